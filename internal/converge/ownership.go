@@ -1,0 +1,121 @@
+package converge
+
+import (
+	"encoding/json"
+	"strings"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/podwright/podwright/plan"
+)
+
+// untouched reports whether one applier still owns every desired field of live.
+//
+// Whoever edits or removes a field takes it from its owner. So if the stamp is
+// ours and the fields are too, what differs is the server's doing: a rounded
+// quantity, say, or an image that a webhook pointed at a mirror. Applying
+// again would change nothing, for ever.
+func untouched(live, desired plan.Object) bool {
+	for _, entry := range live.GetManagedFields() {
+		if entry.Operation != metav1.ManagedFieldsOperationApply || entry.Subresource != "" || entry.FieldsV1 == nil {
+			continue
+		}
+		var owned map[string]any
+		raw, err := entry.FieldsV1.MarshalJSON()
+		if err != nil || json.Unmarshal(raw, &owned) != nil {
+			continue
+		}
+		if fields, err := Fields(desired); err == nil && ownsObject(owned, fields) {
+			return true
+		}
+	}
+	return false
+}
+
+func ownsObject(owned, desired map[string]any) bool {
+	written, metadata := map[string]any{}, map[string]any{}
+	for name, value := range desired {
+		if compared(name) {
+			written[name] = value
+		}
+	}
+	all, _ := desired["metadata"].(map[string]any)
+	for name, value := range all {
+		if writtenMetadata(name) {
+			metadata[name] = value
+		}
+	}
+	written["metadata"] = metadata
+	return len(owned) > 0 && owns(owned, written)
+}
+
+// owns reports whether a node of a FieldsV1 tree covers a value. A node without
+// children stands for a scalar, or for a map or list that is owned whole.
+func owns(node map[string]any, value any) bool {
+	if len(node) == 0 {
+		return true
+	}
+	switch value := value.(type) {
+	case map[string]any:
+		for name, field := range value {
+			child, ok := node["f:"+name].(map[string]any)
+			if ok && !owns(child, field) || !ok && !isBlank(field) {
+				return false
+			}
+		}
+	case []any:
+		for _, element := range value {
+			if !ownsElement(node, element) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// ownsElement looks for a list element, which the tree names by its key fields
+// ("k:") or, in a set, by its value ("v:").
+func ownsElement(node map[string]any, element any) bool {
+	fields, _ := element.(map[string]any)
+	for label, child := range node {
+		var id any
+		kind, encoded, _ := strings.Cut(label, ":")
+		if json.Unmarshal([]byte(encoded), &id) != nil {
+			continue
+		}
+		if kind == "v" && sameScalar(id, element) {
+			return true
+		}
+		keys, _ := id.(map[string]any)
+		children, _ := child.(map[string]any)
+		if kind == "k" && hasKeys(fields, keys) && owns(children, element) {
+			return true
+		}
+	}
+	return false
+}
+
+// hasKeys lets a key be missing, since the server defaults a port's protocol.
+func hasKeys(fields, keys map[string]any) bool {
+	for name, key := range keys {
+		if value, ok := fields[name]; ok && !sameScalar(key, value) {
+			return false
+		}
+	}
+	return true
+}
+
+func isBlank(value any) bool {
+	switch value := value.(type) {
+	case map[string]any:
+		for _, field := range value {
+			if !isBlank(field) {
+				return false
+			}
+		}
+		return true
+	case []any:
+		return len(value) == 0
+	}
+	return value == nil
+}
