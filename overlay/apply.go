@@ -1,0 +1,128 @@
+package overlay
+
+import (
+	"errors"
+	"fmt"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+)
+
+// Apply returns a copy of obj with every layer that targets it applied in
+// order. A fault of a layer is a [*field.Error] with that layer's path.
+func Apply[T Object](set *Set, obj T) (T, error) {
+	var zero T
+	changed, err := set.apply(obj)
+	if err != nil {
+		return zero, err
+	}
+	result, ok := changed.(T)
+	if !ok {
+		return zero, fmt.Errorf("a copy of %T is a %T: give the type its own DeepCopyObject", obj, changed)
+	}
+	return result, nil
+}
+
+func (s *Set) apply(obj Object) (Object, error) {
+	if isNil(obj) {
+		return nil, errors.New("cannot apply overlays: pass a non-nil pointer to an object")
+	}
+	obj, err := clone(obj)
+	if err != nil || s == nil {
+		return obj, err
+	}
+	for i := range s.layers {
+		if l := &s.layers[i]; l.matches(obj) {
+			if obj, err = l.apply(obj); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return obj, nil
+}
+
+// apply returns a changed copy of obj.
+func (l *layer) apply(obj Object) (Object, error) {
+	if (l.kind != "" || l.group != "") && identify(obj).gvk.Kind == "" {
+		return nil, field.Invalid(l.path.Child("target"), field.OmitValueType{},
+			fmt.Sprintf("cannot tell whether it matches the %T %q: set the object's apiVersion and kind", obj, obj.GetName()))
+	}
+	if l.change != nil {
+		return l.call(obj)
+	}
+	doc, err := toDocument(obj)
+	if err != nil {
+		return nil, err
+	}
+	for _, op := range l.operations {
+		if err := op.apply(doc); err != nil {
+			return nil, op.fault(obj, err)
+		}
+	}
+	changed, err := rebuild(obj, doc)
+	if err != nil {
+		return nil, l.blame(obj, err).fault(obj, err)
+	}
+	return changed, nil
+}
+
+func (l *layer) call(obj Object) (Object, error) {
+	changed, err := clone(obj)
+	if err != nil {
+		return nil, err
+	}
+	if err := l.change(changed); err != nil {
+		return nil, fmt.Errorf("%s: on %s: %w", l.path, identify(obj), err)
+	}
+	if identify(changed) != identify(obj) {
+		return nil, field.Forbidden(l.path, fmt.Sprintf("on %s: %v", identify(obj), errIdentity))
+	}
+	// The function may have put its own maps and slices into the object.
+	return clone(changed)
+}
+
+// blame finds the operation after which rebuilding obj first fails with cause.
+// Decoding after every operation instead would slow the layers that work.
+func (l *layer) blame(obj Object, cause error) operation {
+	last := len(l.operations) - 1
+	doc, err := toDocument(obj)
+	for _, op := range l.operations[:last] {
+		if err != nil || op.apply(doc) != nil {
+			break
+		}
+		if _, err := rebuild(obj, doc); err != nil && err.Error() == cause.Error() {
+			return op
+		}
+	}
+	return l.operations[last]
+}
+
+// rebuild returns doc as an object with the type and the identity of original.
+func rebuild(original Object, doc map[string]any) (Object, error) {
+	changed, err := fromDocument(original, doc)
+	if err != nil {
+		return nil, err
+	}
+	if identify(changed) != identify(original) {
+		return nil, errIdentity
+	}
+	return changed, nil
+}
+
+var errIdentity = errors.New("an overlay cannot change apiVersion, kind, name or namespace")
+
+type identity struct {
+	gvk             schema.GroupVersionKind
+	namespace, name string
+}
+
+func identify(obj Object) identity {
+	return identity{obj.GetObjectKind().GroupVersionKind(), obj.GetNamespace(), obj.GetName()}
+}
+
+func (id identity) String() string {
+	if id.gvk.Kind == "" {
+		return fmt.Sprintf("%q", id.name)
+	}
+	return fmt.Sprintf("%s %q", id.gvk.Kind, id.name)
+}
