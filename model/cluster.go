@@ -1,0 +1,51 @@
+// Package model holds the serialisable description of a database cluster, its defaults and its validation.
+//
+// A [Cluster] has three authors. The tenant writes the [Spec], the operator's author supplies the
+// [Engine], and whoever runs the Kubernetes cluster knows the [Environment]. Spec and [State] can be
+// embedded in any custom resource. Defaults exist only in Go, and a zero field always means the default.
+//
+// +kubebuilder:object:generate=true
+package model
+
+import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+// Cluster is everything that Podwright needs to know to generate a database cluster's objects.
+type Cluster struct {
+	// Name is any valid object name.
+	Name string `json:"name"`
+	// Namespace defaults to "default". It is part of the members' DNS names.
+	Namespace string `json:"namespace,omitempty"`
+	// Owner, if set, becomes the owner reference of every object except claims.
+	Owner *metav1.OwnerReference `json:"owner,omitempty"`
+	// Engine says how to run the database.
+	Engine Engine `json:"engine"`
+	// Environment holds facts about the Kubernetes cluster.
+	Environment Environment `json:"environment,omitzero"`
+	// Spec is what the tenant asks for.
+	Spec Spec `json:"spec"`
+}
+
+// Environment holds facts about the Kubernetes cluster.
+type Environment struct {
+	// DNSDomain defaults to cluster.local.
+	DNSDomain string `json:"dnsDomain,omitempty"`
+	// LabelDomain is the prefix of Podwright's label and annotation keys. It defaults to podwright.dev.
+	LabelDomain string `json:"labelDomain,omitempty"`
+	// OpenShift leaves the user, group and fsGroup for the platform to assign.
+	OpenShift bool `json:"openShift,omitempty"`
+	// EndpointsAPI says which objects hold hand-written addresses. It defaults to EndpointSlices.
+	EndpointsAPI EndpointsAPI `json:"endpointsAPI,omitempty"`
+	// NoInPlaceResize replaces a Pod when its CPU or memory changes, for clusters older than 1.33.
+	NoInPlaceResize bool `json:"noInPlaceResize,omitempty"`
+}
+
+// EndpointsAPI names the kinds that hold a selectorless Service's addresses.
+// +kubebuilder:validation:Enum=EndpointSlices;Endpoints;Both
+type EndpointsAPI string
+
+// The choices of EndpointsAPI.
+const (
+	EndpointSlices   EndpointsAPI = "EndpointSlices"
+	LegacyEndpoints  EndpointsAPI = "Endpoints"
+	BothEndpointAPIs EndpointsAPI = "Both"
+)

@@ -1,0 +1,153 @@
+package model
+
+import (
+	corev1 "k8s.io/api/core/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
+)
+
+// Engine says, as plain data, how to run one kind of database. A preset such as engine/postgres
+// returns one, and one can be written by hand. docs/engines.md lists the variables and paths that
+// its containers get.
+type Engine struct {
+	// Name becomes the label app.kubernetes.io/name.
+	Name string `json:"name"`
+	// MadeFor is set by a preset to the [Fingerprint] of the cluster that it read. Using the engine
+	// with a cluster that has changed since is then an error.
+	MadeFor string `json:"madeFor,omitempty"`
+	// Template is the start of a member's Pod. A container without an image gets spec.image.
+	Template corev1.PodTemplateSpec `json:"template"`
+	// Container names the main container. It defaults to the first.
+	Container string `json:"container,omitempty"`
+	// User is the user, group and fsGroup that Pods run as, outside OpenShift. It defaults to 999.
+	User int64 `json:"user,omitempty"`
+	// Ports are added to the main container and published by the Services.
+	Ports []Port `json:"ports"`
+	// Mounts lists the volumes that the engine knows.
+	Mounts []Mount `json:"mounts,omitempty"`
+	// Scripts are files that can change without restarting anything.
+	Scripts map[string]string `json:"scripts,omitempty"`
+	// Files are read at start, so a change restarts the members.
+	Files map[string]string `json:"files,omitempty"`
+	// LiveFiles are read at start, and applied to running members by the reconfigure task.
+	LiveFiles map[string]string `json:"liveFiles,omitempty"`
+	// Rules are what members may do in their namespace. Without any, they get no API token.
+	Rules []rbacv1.PolicyRule `json:"rules,omitempty"`
+	// Credentials are the keys of the cluster's Secret.
+	Credentials []Credential `json:"credentials,omitempty"`
+	// Primary says how the primary is found.
+	Primary Primary `json:"primary"`
+	// AgentObjects are written by the engine's agent. A restore and a teardown delete them.
+	AgentObjects []AgentObject `json:"agentObjects,omitempty"`
+	// SnapshotSafe says that a member can start from a crash-consistent copy of another's data volume.
+	SnapshotSafe bool `json:"snapshotSafe,omitempty"`
+	// Sidecars are injected before those of the spec.
+	Sidecars []Sidecar `json:"sidecars,omitempty"`
+	// Tasks holds the template of each Job that the engine offers.
+	Tasks map[TaskName]Task `json:"tasks,omitempty"`
+}
+
+// Port is a TCP port of the main container.
+type Port struct {
+	// Name has at most 15 characters.
+	Name string `json:"name"`
+	// Port is the same in the container and in the Services.
+	Port int32 `json:"port"`
+	// AppProtocol tells proxies what is spoken.
+	AppProtocol string `json:"appProtocol,omitempty"`
+	// Internal keeps the port out of the primary and replica Services.
+	Internal bool `json:"internal,omitempty"`
+}
+
+// Mount says where the engine wants a volume of the spec.
+type Mount struct {
+	// Volume is the name in spec.volumes.
+	Volume string `json:"volume"`
+	// Path is where the main container and the tasks see it.
+	Path string `json:"path"`
+	// Optional lets the spec leave the volume out.
+	Optional bool `json:"optional,omitempty"`
+	// Scratch says that the volume holds nothing that must be kept, restored or cloned.
+	Scratch bool `json:"scratch,omitempty"`
+}
+
+// Credential is one key of the cluster's Secret. Its value is a password, which an operator may generate.
+type Credential struct {
+	// Key is the key in the Secret.
+	Key string `json:"key"`
+	// Env is the variable in which the main container and the tasks get it.
+	Env string `json:"env"`
+}
+
+// Primary says how the primary is found.
+type Primary struct {
+	// By is the form.
+	By PrimaryForm `json:"by"`
+	// PrimaryRole is the role label's value on the primary. It defaults to primary.
+	PrimaryRole string `json:"primaryRole,omitempty"`
+	// ReplicaRole is the role label's value on a replica. It defaults to replica.
+	ReplicaRole string `json:"replicaRole,omitempty"`
+}
+
+// PrimaryForm is a way to find the primary.
+// +kubebuilder:validation:Enum=Label;Endpoints;Caller
+type PrimaryForm string
+
+// The choices of PrimaryForm.
+const (
+	// ByLabel means that an agent sets the role label.
+	ByLabel PrimaryForm = "Label"
+	// ByEndpoints means that an agent also writes the Endpoints of the leader Service.
+	ByEndpoints PrimaryForm = "Endpoints"
+	// ByCaller means that spec.primary names the primary, and Podwright sets the role label.
+	ByCaller PrimaryForm = "Caller"
+)
+
+// AgentObject is an object in which an agent keeps its lock or its state.
+type AgentObject struct {
+	// Kind is ConfigMap or Endpoints.
+	Kind string `json:"kind"`
+	// Name is the object's name. The agent must give the object the cluster label.
+	Name string `json:"name"`
+	// Protect adds a headless Service of the same name, without which Kubernetes collects Endpoints.
+	Protect bool `json:"protect,omitempty"`
+}
+
+// TaskName names something that an engine does in a Job.
+// +kubebuilder:validation:Enum=switchover;reconfigure;backup;check;restore;discard;clone
+type TaskName string
+
+// The tasks. Each must be safe to run again after being stopped at any point.
+const (
+	// TaskSwitchover makes another member the primary.
+	TaskSwitchover TaskName = "switchover"
+	// TaskReconfigure applies the live files to the running members.
+	TaskReconfigure TaskName = "reconfigure"
+	// TaskBackup backs the running cluster up to its repository.
+	TaskBackup TaskName = "backup"
+	// TaskCheck finds out, while the cluster still runs, whether a restore can succeed.
+	TaskCheck TaskName = "check"
+	// TaskRestore fills a stopped member's claims from a source, to start as the primary.
+	TaskRestore TaskName = "restore"
+	// TaskDiscard empties a stopped member's claims.
+	TaskDiscard TaskName = "discard"
+	// TaskClone fills a new member's claims, to start as a replica.
+	TaskClone TaskName = "clone"
+)
+
+// OnMember reports whether the task mounts the claims of a stopped member.
+func (t TaskName) OnMember() bool { return t == TaskRestore || t == TaskDiscard || t == TaskClone }
+
+// Task is the template of a Job.
+type Task struct {
+	// Container does the work. It defaults to the main container's name and to spec.image.
+	// What it writes to /dev/termination-log, or else the end of its log, explains a failure.
+	Container corev1.Container `json:"container"`
+	// Volumes are added to the Job's Pod.
+	Volumes []corev1.Volume `json:"volumes,omitempty"`
+	// Retries is the Job's backoffLimit. It defaults to 2.
+	Retries *int32 `json:"retries,omitempty"`
+	// DeadlineSeconds is the Job's activeDeadlineSeconds. By default there is none.
+	DeadlineSeconds *int64 `json:"deadlineSeconds,omitempty"`
+	// FromPeer says that a clone task copies from a running member, and so needs no repository or backup.
+	FromPeer bool `json:"fromPeer,omitempty"`
+}

@@ -1,0 +1,85 @@
+package model
+
+import (
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
+)
+
+// Location is a place to keep files. Exactly one field is set.
+type Location struct {
+	// S3 is Amazon S3 or a compatible store.
+	S3 *S3 `json:"s3,omitempty"`
+	// GCS is Google Cloud Storage.
+	GCS *GCS `json:"gcs,omitempty"`
+	// Azure is Azure Blob Storage.
+	Azure *Azure `json:"azure,omitempty"`
+	// Volume is a file system that several Pods can mount at once.
+	Volume *VolumeLocation `json:"volume,omitempty"`
+}
+
+// S3 is a path in an S3 bucket.
+type S3 struct {
+	// Bucket must exist.
+	Bucket string `json:"bucket"`
+	// Path defaults to the bucket's root.
+	Path string `json:"path,omitempty"`
+	// Endpoint is a host with an optional port, reached over HTTPS. It defaults to Amazon's for the region.
+	Endpoint string `json:"endpoint,omitempty"`
+	// Region defaults to us-east-1.
+	Region string `json:"region,omitempty"`
+	// PathStyle puts the bucket in the URL's path and not in its host, as most self-hosted stores need.
+	PathStyle bool `json:"pathStyle,omitempty"`
+	// Access says how to authenticate. The Secret's keys are access-key and secret-key.
+	Access `json:",inline"`
+}
+
+// GCS is a path in a Google Cloud Storage bucket.
+type GCS struct {
+	// Bucket must exist.
+	Bucket string `json:"bucket"`
+	// Path defaults to the bucket's root.
+	Path string `json:"path,omitempty"`
+	// Endpoint is a host with an optional port, reached over HTTPS. It defaults to Google's.
+	Endpoint string `json:"endpoint,omitempty"`
+	// Access says how to authenticate. The Secret's key is key.json, a service account's key file.
+	Access `json:",inline"`
+}
+
+// Azure is a path in an Azure Blob Storage container.
+type Azure struct {
+	// Account is the storage account.
+	Account string `json:"account"`
+	// Container must exist.
+	Container string `json:"container"`
+	// Path defaults to the container's root.
+	Path string `json:"path,omitempty"`
+	// Endpoint is the host that follows the account's name. It defaults to blob.core.windows.net.
+	Endpoint string `json:"endpoint,omitempty"`
+	// Access says how to authenticate. The Secret's key is account-key.
+	Access `json:",inline"`
+}
+
+// Access says how to reach an object store. Exactly one of SecretName and WorkloadIdentity is set.
+type Access struct {
+	// SecretName names the Secret with the store's keys.
+	SecretName string `json:"secretName,omitempty"`
+	// WorkloadIdentity uses the identity that the platform gives the Pod's ServiceAccount.
+	WorkloadIdentity bool `json:"workloadIdentity,omitempty"`
+	// CASecretName names a Secret whose key ca.crt holds the authority that signed the store's certificate.
+	CASecretName string `json:"caSecretName,omitempty"`
+}
+
+// VolumeLocation is a directory on a shared file system. Exactly one of ClaimName, NFS and Size is set.
+type VolumeLocation struct {
+	// ClaimName names an existing ReadWriteMany claim.
+	ClaimName string `json:"claimName,omitempty"`
+	// NFS mounts an export directly.
+	NFS *corev1.NFSVolumeSource `json:"nfs,omitempty"`
+	// Size makes Podwright create the ReadWriteMany claim <cluster>-repository, which it never deletes.
+	// It is allowed only in a cluster's own repository.
+	Size *resource.Quantity `json:"size,omitempty"`
+	// StorageClassName goes with Size.
+	StorageClassName *string `json:"storageClassName,omitempty"`
+	// Path is a directory inside the volume. It defaults to the root.
+	Path string `json:"path,omitempty"`
+}

@@ -1,0 +1,26 @@
+package model
+
+// State is what the caller saves between calls of Next, usually in its resource's status.
+// It holds intentions and observed facts. Losing it costs no data: what matters is written on the claims.
+type State struct {
+	// Starting lists the members whose Pods were asked for and have not been seen yet.
+	Starting []int32 `json:"starting,omitempty"`
+	// Stopping is the Pod that a rollout or a scale-in means to delete, until the outcome has been seen.
+	Stopping *PodVersion `json:"stopping,omitempty"`
+	// Backup records the backups that were seen to complete.
+	Backup BackupState `json:"backup,omitzero"`
+	// Restore follows the latest restore.
+	Restore RestoreState `json:"restore,omitzero"`
+	// Clone follows the current scale-out.
+	Clone CloneState `json:"clone,omitzero"`
+}
+
+// PodVersion identifies a member's Pod as it was once seen.
+type PodVersion struct {
+	// Member is the member's number.
+	Member int32 `json:"member"`
+	// UID is the Pod's UID.
+	UID string `json:"uid,omitempty"`
+	// ResourceVersion is the Pod's resource version.
+	ResourceVersion string `json:"resourceVersion,omitempty"`
+}

@@ -1,0 +1,7 @@
+package model
+
+// CloneState follows a scale-out.
+type CloneState struct {
+	// Method is the method that was chosen.
+	Method CloneMethod `json:"method,omitempty"`
+}

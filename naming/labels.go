@@ -1,0 +1,98 @@
+package naming
+
+import "cmp"
+
+// DefaultDomain is the prefix of Podwright's label and annotation keys, unless the caller picks another.
+const DefaultDomain = "podwright.dev"
+
+// The recommended Kubernetes labels, which Podwright sets but never selects on.
+const (
+	AppName      = "app.kubernetes.io/name"
+	AppInstance  = "app.kubernetes.io/instance"
+	AppManagedBy = "app.kubernetes.io/managed-by"
+)
+
+// The values of the component label, which keeps a Job's Pod out of every selector.
+const (
+	ComponentMember = "member"
+	ComponentJob    = "job"
+)
+
+// Keys holds the label and annotation keys under one domain. Users may set no key under that domain.
+type Keys struct {
+	// Domain is the prefix of every other field.
+	Domain string
+
+	// Cluster labels every object with the cluster's [Base].
+	Cluster string
+	// Component labels a Pod as a member or as part of a Job.
+	Component string
+	// Member labels a member's Pod, claims and Jobs with its number.
+	Member string
+	// Volume labels a claim or a snapshot with its volume's name.
+	Volume string
+	// Role labels a member's Pod as primary or replica, in the engine's own words.
+	Role string
+	// Task labels a Job and its Pod with the task that it runs.
+	Task string
+
+	// Digest annotates an object with the digest of what was desired when it was written.
+	Digest string
+	// Parts annotates a Pod with a digest for each part of its spec, so that drift can be named.
+	Parts string
+	// Owned annotates a Pod with the label and annotation keys that Podwright set.
+	Owned string
+	// Restart annotates a Pod with a digest of what it reads only at start. A change replaces the Pod.
+	Restart string
+	// Settings annotates a Pod with a digest of the live files that it is known to have applied.
+	Settings string
+	// Request annotates a Job with a digest of what it was asked to do.
+	Request string
+
+	// Data annotates a claim with what it holds: empty, filling or filled.
+	Data string
+	// RestoreID annotates a claim with the ID of the restore that its data descends from.
+	RestoreID string
+	// Term annotates the claims of a primary. The highest number marks the last one.
+	Term string
+}
+
+// KeysFor returns the keys under a domain, or under [DefaultDomain] if it is empty.
+func KeysFor(domain string) Keys {
+	d := cmp.Or(domain, DefaultDomain)
+	return Keys{
+		Domain:    d,
+		Cluster:   d + "/cluster",
+		Component: d + "/component",
+		Member:    d + "/member",
+		Volume:    d + "/volume",
+		Role:      d + "/role",
+		Task:      d + "/task",
+		Digest:    d + "/digest",
+		Parts:     d + "/parts",
+		Owned:     d + "/owned",
+		Restart:   d + "/restart",
+		Settings:  d + "/settings",
+		Request:   d + "/request",
+		Data:      d + "/data",
+		RestoreID: d + "/restore-id",
+		Term:      d + "/term",
+	}
+}
+
+// ClusterSelector matches every object of a cluster.
+func (k Keys) ClusterSelector(cluster string) map[string]string {
+	return map[string]string{k.Cluster: Base(cluster)}
+}
+
+// MemberSelector matches the Pods of a cluster's members, and never a Job's Pod.
+func (k Keys) MemberSelector(cluster string) map[string]string {
+	return map[string]string{k.Cluster: Base(cluster), k.Component: ComponentMember}
+}
+
+// RoleSelector matches the members whose role label has the given value.
+func (k Keys) RoleSelector(cluster, role string) map[string]string {
+	selector := k.MemberSelector(cluster)
+	selector[k.Role] = role
+	return selector
+}

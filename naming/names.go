@@ -1,0 +1,130 @@
+// Package naming derives every object name, DNS name, label key and selector of a cluster.
+//
+// Each function takes the cluster's own name, which may be any valid object name, and returns a
+// name that is valid for its kind. Two clusters never derive the same name for one kind: every
+// name is the cluster's [Base] and a suffix, and among the suffixes of a kind none ends with another.
+//
+// The results are stored in users' clusters, so they never change.
+package naming
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/podwright/podwright/hash"
+)
+
+const (
+	// maxPlain leaves room for every suffix under the tightest limit, the 52 of a CronJob.
+	maxPlain = 40
+	// A derived base is one longer than any plain one, so that the two can never be equal.
+	derivedLength = maxPlain + 1
+	maxReadable   = 24
+)
+
+// Base returns the stem of all the cluster's names, which is also the value of its cluster label.
+// A DNS-1035 label of at most 40 characters is its own stem. Any other name is cleaned, shortened
+// and filled to 41 characters with a digest of the original.
+func Base(cluster string) string {
+	if isPlain(cluster) {
+		return cluster
+	}
+	readable := strings.Trim(strings.Map(clean, cluster), "-")
+	if readable == "" || !isLetter(rune(readable[0])) {
+		readable = "c" + readable
+	}
+	readable = strings.TrimRight(readable[:min(len(readable), maxReadable)], "-")
+	digest := hash.Strings(cluster).Hex()
+	return (readable + "-" + digest + digest)[:derivedLength]
+}
+
+func isPlain(name string) bool {
+	return name != "" && len(name) <= maxPlain && isLetter(rune(name[0])) && name[len(name)-1] != '-' &&
+		!strings.ContainsFunc(name, func(r rune) bool { return clean(r) != r })
+}
+
+func clean(r rune) rune {
+	if isLetter(r) || '0' <= r && r <= '9' {
+		return r
+	}
+	return '-'
+}
+
+func isLetter(r rune) bool { return 'a' <= r && r <= 'z' }
+
+// Member returns the name and hostname of a member's Pod, as a StatefulSet called [Base] spells it.
+func Member(cluster string, member int32) string {
+	return Base(cluster) + "-" + strconv.Itoa(int(member))
+}
+
+// MemberOf is the inverse of [Member]. It reports false for any other name.
+func MemberOf(cluster, pod string) (int32, bool) {
+	digits, ours := strings.CutPrefix(pod, Base(cluster)+"-")
+	n, err := strconv.ParseInt(digits, 10, 32)
+	if !ours || err != nil || n < 0 || strconv.Itoa(int(n)) != digits {
+		return 0, false
+	}
+	return int32(n), true
+}
+
+// Claim returns the name of a member's claim for a volume, as a StatefulSet spells it.
+// It is unique because a volume's name has no hyphen.
+func Claim(cluster, volume string, member int32) string {
+	return volume + "-" + Member(cluster, member)
+}
+
+// RepositoryClaim returns the name of the claim that holds backups, where Podwright makes it.
+func RepositoryClaim(cluster string) string { return Base(cluster) + "-repository" }
+
+// Snapshot returns the name of the temporary VolumeSnapshot that new members are cloned from.
+func Snapshot(cluster, volume string) string { return volume + "-" + Base(cluster) + "-clone" }
+
+// PeerService returns the name of the headless Service that gives each member a DNS name.
+func PeerService(cluster string) string { return Base(cluster) + "-peers" }
+
+// PrimaryService returns the name of the Service that leads to the primary.
+func PrimaryService(cluster string) string { return Base(cluster) + "-primary" }
+
+// ReplicaService returns the name of the Service that leads to the replicas.
+func ReplicaService(cluster string) string { return Base(cluster) + "-replicas" }
+
+// Scope returns the name that is set aside for an engine's agent. The leader Service has this name.
+// The agent may derive names from it with the suffixes -leader, -config, -failover and -sync.
+func Scope(cluster string) string { return Base(cluster) + "-ha" }
+
+// ConfigMap returns the name of the ConfigMap that holds the engine's scripts and files.
+func ConfigMap(cluster string) string { return Base(cluster) + "-files" }
+
+// ServiceAccount returns the name of the members' ServiceAccount, and of its Role and RoleBinding.
+func ServiceAccount(cluster string) string { return Base(cluster) + "-member" }
+
+// Credentials returns the default name of the Secret that holds the engine's passwords.
+func Credentials(cluster string) string { return Base(cluster) + "-credentials" }
+
+// Job returns the name of the Job for a task that runs once for the whole cluster.
+// The task is one word of at most 12 letters.
+func Job(cluster, task string) string { return Base(cluster) + "-" + task }
+
+// MemberJob returns the name of the Job for a task that runs for several members at once.
+// A task is named either by [Job] or by MemberJob, never by both.
+func MemberJob(cluster, task string, member int32) string {
+	return Member(cluster, member) + "-" + task
+}
+
+// CronJob returns the name of the CronJob that takes scheduled backups.
+func CronJob(cluster string) string { return Base(cluster) + "-schedule" }
+
+// ServiceHost returns the full DNS name of a Service.
+func ServiceHost(service, namespace, dnsDomain string) string {
+	return service + "." + namespace + ".svc." + dnsDomain
+}
+
+// MemberHost returns the full DNS name of a member, which outlives its Pod.
+func MemberHost(cluster string, member int32, namespace, dnsDomain string) string {
+	return Member(cluster, member) + "." + ServiceHost(PeerService(cluster), namespace, dnsDomain)
+}
+
+// EndpointSlice returns the name of the primary Service's slice for an address family, IPv4 or IPv6.
+func EndpointSlice(cluster, family string) string {
+	return PrimaryService(cluster) + "-" + strings.ToLower(family)
+}
