@@ -1,0 +1,81 @@
+# `make test` and `make bench` need only Go. `.ci/run tools` installs what
+# `make lint` and `make test-api` need.
+
+PODWRIGHT_TOOLS ?= /var/tmp/podwright-tools
+WITH_TOOLS := PATH="$(PODWRIGHT_TOOLS)/bin:$$PATH"
+
+# RUN and BENCH choose tests and benchmarks by name.
+RUN ?= .
+BENCH ?= .
+E2E_TIMEOUT ?= 4h
+
+TAGS := api,e2e
+NEWEST_KUBERNETES := v0.37.2
+CONTROLLER_GEN := go run sigs.k8s.io/controller-tools/cmd/controller-gen@v0.19.0
+
+# The modules whose untagged tests need only Go, and then all of them.
+NESTED := $(patsubst %/go.mod,%,$(wildcard driver/go.mod helm/go.mod examples/operator/go.mod))
+MODULES := . $(NESTED) $(patsubst %/go.mod,%,$(wildcard test/go.mod test/compat/go.mod))
+
+# $(call each,DIRECTORIES,COMMAND) runs in all of them, and fails if any failed.
+each = @status=0; for dir in $(1); do echo "== $@: $$dir"; (cd "$$dir" && $(2)) || status=1; done; exit $$status
+
+# $(call need,PROGRAMS) says what to install, so that no tier skips.
+need = @for program in $(1); do $(WITH_TOOLS) command -v "$$program" >/dev/null || \
+	{ echo "$$program is missing: put it on PATH, or install it with .ci/run tools" >&2; exit 1; }; done
+
+.PHONY: test test-modules test-newest test-race test-api test-e2e bench build lint golden generate check-generated
+
+test: test-modules test-newest
+
+test-modules:
+	$(call each,. $(NESTED) $(wildcard test/compat),go test -run '$(RUN)' ./...)
+
+# go.mod holds the oldest supported libraries, since that becomes every
+# importer's minimum. This runs the same tests on the newest.
+test-newest:
+	@set -e; tmp=$$(mktemp -d); trap 'rm -rf "$$tmp"' EXIT; \
+	echo "== $@: k8s.io $(NEWEST_KUBERNETES)"; \
+	cp go.mod go.sum "$$tmp"; \
+	go mod edit -require=k8s.io/api@$(NEWEST_KUBERNETES) -require=k8s.io/apimachinery@$(NEWEST_KUBERNETES) "$$tmp/go.mod"; \
+	UPDATE_GOLDEN=0 go test -mod=mod -modfile="$$tmp/go.mod" -run '$(RUN)' ./...
+
+test-race:
+	@go test -race -list Contract . | grep '^Test' >/dev/null || { echo "the root package lists no contract test" >&2; exit 1; }
+	go test -race -run Contract .
+
+test-api: export PATH := $(PODWRIGHT_TOOLS)/bin:$(PATH)
+test-api: export KUBEBUILDER_ASSETS ?= $(shell dirname "$$($(WITH_TOOLS) command -v kube-apiserver)")
+test-api:
+	$(call need,etcd kube-apiserver helm kustomize)
+	$(call each,test/api $(NESTED),go test -tags api -count=1 -timeout 30m -run '$(RUN)' ./...)
+
+test-e2e:
+	cd test && go test -tags e2e -count=1 -p 1 -v -timeout $(E2E_TIMEOUT) -run '$(RUN)' ./e2e/...
+
+bench:
+	go test -p 1 -run '^$$' -bench '$(BENCH)' -benchmem ./...
+
+build:
+	$(call each,$(MODULES),go build -o /dev/null ./... && go vet -tags $(TAGS) ./...)
+
+lint: build
+	$(call need,golangci-lint shellcheck actionlint)
+	$(call each,$(MODULES),$(WITH_TOOLS) golangci-lint run ./...)
+	find . \( -name '*.sh' -o -path ./.ci/run \) -exec env $(WITH_TOOLS) shellcheck --external-sources --source-path=SCRIPTDIR {} +
+	$(WITH_TOOLS) actionlint
+
+# Rewrites the golden files. Read the diff before you commit it.
+golden:
+	UPDATE_GOLDEN=1 $(MAKE) test-modules
+
+generate:
+	$(CONTROLLER_GEN) object paths=./model
+	$(call each,$(MODULES),go generate ./...)
+
+# Generates in a copy, so that it works on a tree with uncommitted changes.
+check-generated:
+	@set -e; tmp=$$(mktemp -d); trap 'rm -rf "$$tmp"' EXIT; \
+	cp -R . "$$tmp/before"; rm -rf "$$tmp/before/.git"; cp -R "$$tmp/before" "$$tmp/after"; \
+	$(MAKE) -C "$$tmp/after" generate; \
+	diff -ru "$$tmp/before" "$$tmp/after" || { echo "generated files are stale: run make generate" >&2; exit 1; }
