@@ -38,6 +38,9 @@ type Engine struct {
 	Primary Primary `json:"primary"`
 	// AgentObjects are written by the engine's agent. A restore and a teardown delete them.
 	AgentObjects []AgentObject `json:"agentObjects,omitempty"`
+	// Archives says that members write to the backup repository themselves, so that they get its
+	// variables and mounts. Otherwise only tasks do.
+	Archives bool `json:"archives,omitempty"`
 	// SnapshotSafe says that a member can start from a crash-consistent copy of another's data volume.
 	SnapshotSafe bool `json:"snapshotSafe,omitempty"`
 	// Sidecars are injected before those of the spec.
