@@ -22,6 +22,7 @@ package hash
 import (
 	"crypto/sha256"
 	"encoding/hex"
+	"errors"
 	"fmt"
 	"reflect"
 	"strings"
@@ -101,9 +102,12 @@ func Fields[T any](value T) ([]Field, error) {
 
 func fields(v reflect.Value) ([]Field, error) {
 	if !v.IsValid() {
-		return nil, fmt.Errorf("cannot digest the fields of nil: pass a struct")
+		return nil, errors.New("cannot digest the fields of nil: pass a struct")
 	}
 	l := layoutOf(v.Type())
+	if l.err != nil {
+		return nil, fmt.Errorf("cannot digest %s: %w", v.Type(), l.err)
+	}
 	if l.form != formStruct {
 		return nil, fmt.Errorf("cannot digest the fields of %s: pass a struct with plain JSON fields", v.Type())
 	}
