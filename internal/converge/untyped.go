@@ -3,6 +3,7 @@ package converge
 import (
 	"fmt"
 	"reflect"
+	"strings"
 
 	"k8s.io/apimachinery/pkg/api/resource"
 )
@@ -162,8 +163,11 @@ func sameQuantity(live, desired any) bool {
 }
 
 func quantity(value any) (resource.Quantity, bool) {
-	q, err := resource.ParseQuantity(fmt.Sprint(value))
-	// Comparing with a huge exponent would build a number of that many digits.
-	scale := q.AsDec().Scale()
-	return q, err == nil && scale > -100 && scale < 100
+	text := fmt.Sprint(value)
+	// A huge exponent would take a number of that many digits to compare.
+	if i := strings.IndexAny(text, "eE"); i >= 0 && len(text)-i > len("e+99") {
+		return resource.Quantity{}, false
+	}
+	q, err := resource.ParseQuantity(text)
+	return q, err == nil
 }

@@ -1,0 +1,174 @@
+package component
+
+import (
+	"encoding/json"
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	kjson "k8s.io/apimachinery/pkg/util/json"
+
+	"github.com/podwright/podwright/hash"
+	"github.com/podwright/podwright/internal/converge"
+	"github.com/podwright/podwright/plan"
+)
+
+// immutable describes a field that the server does not let change.
+type immutable struct {
+	path string
+	// fallback is the server's default.
+	fallback any
+	// ifSet means that the server picks a value where there is none.
+	ifSet bool
+}
+
+func immutableFields(ref plan.Ref, live map[string]any) []immutable {
+	switch ref.GroupKind().String() {
+	case "Deployment.apps", "DaemonSet.apps", "ReplicaSet.apps":
+		return []immutable{{path: "spec.selector"}}
+	case "StatefulSet.apps":
+		return []immutable{{path: "spec.selector"}, {path: "spec.serviceName"}, {path: "spec.podManagementPolicy", fallback: "OrderedReady"}}
+	case "Job.batch":
+		return []immutable{{path: "spec.selector", ifSet: true}, {path: "spec.completions", ifSet: true},
+			{path: "spec.completionMode", fallback: "NonIndexed"}, {path: "spec.podFailurePolicy", ifSet: true},
+			{path: "spec.successPolicy"}, {path: "spec.backoffLimitPerIndex"}}
+	case "Service":
+		return []immutable{{path: "spec.clusterIP", ifSet: text(live, "spec", "clusterIP") != corev1.ClusterIPNone}}
+	case "RoleBinding.rbac.authorization.k8s.io", "ClusterRoleBinding.rbac.authorization.k8s.io":
+		return []immutable{{path: "roleRef.kind"}, {path: "roleRef.name"}}
+	case "PersistentVolumeClaim":
+		return []immutable{{path: "spec.storageClassName", ifSet: true}, {path: "spec.volumeName", ifSet: true},
+			{path: "spec.accessModes"}, {path: "spec.volumeMode", fallback: "Filesystem"}}
+	case "StorageClass.storage.k8s.io":
+		return []immutable{{path: "provisioner"}, {path: "parameters"},
+			{path: "reclaimPolicy", fallback: "Delete"}, {path: "volumeBindingMode", fallback: "Immediate"}}
+	case "PriorityClass.scheduling.k8s.io":
+		return []immutable{{path: "value"}}
+	case "ConfigMap", "Secret":
+		fields := []immutable{{path: "type", fallback: "Opaque"}}
+		if sealed, _ := live["immutable"].(bool); sealed {
+			fields = append(fields, immutable{path: "data"}, immutable{path: "binaryData"}, immutable{path: "immutable"})
+		}
+		return fields
+	}
+	return nil
+}
+
+// immutableChange returns the path of a field that an apply would have to change and cannot.
+func (m marks) immutableChange(ref plan.Ref, live, desired map[string]any) string {
+	for _, f := range immutableFields(ref, live) {
+		have, want := f.in(live), f.in(desired)
+		if f.ifSet && want == nil {
+			continue
+		}
+		if converge.Difference(f.path, have, want) != "" || !f.ifSet && converge.Difference(f.path, want, have) != "" {
+			return f.path
+		}
+	}
+	path, _ := templateOf(ref)
+	if path == "" {
+		return ""
+	}
+	// A live template is full of defaults, so only its digest shows a removal.
+	difference := converge.Difference(path, at(live, path), at(desired, path))
+	recorded := hash.Digest(text(live, "metadata", "annotations", m.frozen))
+	switch {
+	case recorded == hash.Digest(text(desired, "metadata", "annotations", m.frozen)):
+		return ""
+	case difference == "" && recorded.Known():
+		return path
+	}
+	return difference
+}
+
+func (f immutable) in(fields map[string]any) any {
+	if value := at(fields, f.path); value != nil && value != "" {
+		return value
+	}
+	return f.fallback
+}
+
+func at(fields map[string]any, path string) any {
+	return nested(fields, strings.Split(path, ".")...)
+}
+
+// templateOf returns the path and Go type of a kind's immutable template.
+func templateOf(ref plan.Ref) (string, reflect.Type) {
+	switch ref.GroupKind().String() {
+	case "Job.batch":
+		return "spec.template", reflect.TypeFor[corev1.PodTemplateSpec]()
+	case "Pod":
+		return "spec", reflect.TypeFor[corev1.PodSpec]()
+	case "StatefulSet.apps":
+		return "spec.volumeClaimTemplates", reflect.TypeFor[[]corev1.PersistentVolumeClaim]()
+	}
+	return "", nil
+}
+
+// freeze records the digest of an object's immutable template. The digest is of
+// the typed form, in which 1Gi and 1024Mi are the same.
+func (m marks) freeze(fields map[string]any, ref plan.Ref) error {
+	path, goType := templateOf(ref)
+	if path == "" {
+		return nil
+	}
+	typed := reflect.New(goType).Interface()
+	encoded, err := json.Marshal(at(fields, path))
+	if err == nil {
+		err = kjson.Unmarshal(encoded, typed)
+	}
+	if err != nil {
+		return fmt.Errorf("%s: %w", path, err)
+	}
+	digest, err := hash.Of(typed)
+	if err != nil {
+		return fmt.Errorf("%s: %w", path, err)
+	}
+	child(child(fields, "metadata"), "annotations")[m.frozen] = string(digest)
+	return nil
+}
+
+// recreation returns how to delete an object so that its data stays, or why that cannot be done.
+func recreation(ref plan.Ref, live, desired map[string]any) (_ metav1.DeletionPropagation, obstacle string) {
+	switch kind := ref.GroupKind(); kind.String() {
+	case "StatefulSet.apps":
+		if adoptsPods(live, desired) {
+			return metav1.DeletePropagationOrphan, ""
+		}
+		if text(live, "spec", "persistentVolumeClaimRetentionPolicy", "whenDeleted") == "Delete" {
+			return "", "recreating it would delete its claims; first set persistentVolumeClaimRetentionPolicy.whenDeleted to Retain, without this change"
+		}
+		return metav1.DeletePropagationForeground, ""
+	case "Deployment.apps", "DaemonSet.apps", "ReplicaSet.apps", "Job.batch":
+		// The old Pods let go of their volumes and ports before the new ones start.
+		return metav1.DeletePropagationForeground, ""
+	default:
+		if converge.Kept(kind.Group, kind.Kind) {
+			return "", "recreating it would lose its data; undo the change"
+		}
+	}
+	return metav1.DeletePropagationBackground, ""
+}
+
+// adoptsPods reports whether a new StatefulSet can take over the running Pods
+// of the old one. Those that it cannot use would hold their names for ever.
+func adoptsPods(live, desired map[string]any) bool {
+	have, want := at(live, "spec.selector"), at(desired, "spec.selector")
+	return converge.Difference("spec.selector", have, want) == "" &&
+		text(live, "spec", "serviceName") == text(desired, "spec", "serviceName") &&
+		slices.Equal(claimNames(live), claimNames(desired))
+}
+
+func claimNames(statefulSet map[string]any) []string {
+	templates, _ := at(statefulSet, "spec.volumeClaimTemplates").([]any)
+	names := make([]string, len(templates))
+	for i, template := range templates {
+		fields, _ := template.(map[string]any)
+		names[i] = text(fields, "metadata", "name")
+	}
+	slices.Sort(names)
+	return names
+}

@@ -1,0 +1,83 @@
+package component
+
+import (
+	"slices"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+)
+
+// Policy says how far a component looks after an object.
+// +kubebuilder:validation:Enum=Present;CreateOnly;Absent
+type Policy string
+
+const (
+	// Present creates the object and keeps it as rendered. It is the default.
+	Present Policy = "Present"
+	// CreateOnly creates the object if it is missing, and never changes it. One
+	// that somebody else made will do, and stays theirs.
+	CreateOnly Policy = "CreateOnly"
+	// Absent takes the object out of the rendered set, so that it is pruned.
+	Absent Policy = "Absent"
+)
+
+// Rule sets the policy of every object of a kind, or of one object.
+type Rule struct {
+	// Group is an API group without a version. The core group is empty, or "core".
+	// +optional
+	Group string `json:"group,omitempty"`
+	Kind  string `json:"kind"`
+	// Namespace goes with Name, and defaults to the component's.
+	// +optional
+	Namespace string `json:"namespace,omitempty"`
+	// +optional
+	Name   string `json:"name,omitempty"`
+	Policy Policy `json:"policy"`
+}
+
+func (r Rule) validate(path *field.Path) field.ErrorList {
+	var faults field.ErrorList
+	if r.Kind == "" {
+		faults = append(faults, field.Required(path.Child("kind"), "name a kind, such as Secret"))
+	}
+	if r.Namespace != "" && r.Name == "" {
+		faults = append(faults, field.Required(path.Child("name"), "a rule with a namespace is for one object"))
+	}
+	if known := []Policy{Present, CreateOnly, Absent}; !slices.Contains(known, r.Policy) {
+		faults = append(faults, field.NotSupported(path.Child("policy"), r.Policy, known))
+	}
+	return faults
+}
+
+// policies holds each rule's index under what it matches. A rule for a whole
+// kind has no name.
+type policies map[identity]int
+
+func (c *Component) policies(scope scopes) policies {
+	all := make(policies, len(c.Policies))
+	for i, rule := range c.Policies {
+		all[c.target(rule, scope)] = i
+	}
+	return all
+}
+
+func (c *Component) target(rule Rule, scope scopes) identity {
+	id := identity{kind: schema.GroupKind{Group: rule.Group, Kind: rule.Kind}, name: rule.Name}
+	if rule.Group == "core" {
+		id.kind.Group = ""
+	}
+	if rule.Name != "" {
+		id.namespace = scope.namespace(id.kind, rule.Namespace, c.Namespace)
+	}
+	return id
+}
+
+func (p policies) of(id identity, rules []Rule) Policy {
+	if i, ok := p[id]; ok {
+		return rules[i].Policy
+	}
+	if i, ok := p[identity{kind: id.kind}]; ok {
+		return rules[i].Policy
+	}
+	return Present
+}
