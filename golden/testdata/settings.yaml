@@ -1,0 +1,6 @@
+apiVersion: v1
+data:
+  compression: "on"
+kind: ConfigMap
+metadata:
+  name: settings
