@@ -33,8 +33,9 @@ const (
 	sumSize    = 16
 	digestSize = len(version) + 2*sumSize
 
-	// bufferSize holds the encoding of a usual PodSpec, which so stays on the stack.
-	bufferSize = 6 << 10
+	// These hold the encoding of a usual PodSpec, and of a usual container's largest field.
+	valueBufferSize = 3 << 10
+	fieldBufferSize = 1 << 10
 )
 
 // Digest is a version prefix and the first 128 bits of a SHA-256 sum in
@@ -63,12 +64,8 @@ func (d Digest) Hex() string {
 // Of returns the digest of value. A pointer has the digest of what it points to.
 // Channels, functions, complex numbers and cycles are errors.
 func Of[T any](value T) (Digest, error) {
-	return of(reflect.ValueOf(value))
-}
-
-func of(v reflect.Value) (Digest, error) {
-	var buffer [bufferSize]byte
-	encoded, err := appendDynamic(buffer[:0], v, 0)
+	v := reflect.ValueOf(value)
+	encoded, err := appendDynamic(make([]byte, 0, valueBufferSize), v, 0)
 	if err != nil {
 		return "", fmt.Errorf("cannot digest %s: %w", v.Type(), err)
 	}
@@ -97,10 +94,7 @@ type Field struct {
 // Fields returns a digest for each field of a struct, or of a pointer to one,
 // sorted by name. The fields that [Of] leaves out are left out here too.
 func Fields[T any](value T) ([]Field, error) {
-	return fields(reflect.Indirect(reflect.ValueOf(value)))
-}
-
-func fields(v reflect.Value) ([]Field, error) {
+	v := reflect.Indirect(reflect.ValueOf(value))
 	if !v.IsValid() {
 		return nil, errors.New("cannot digest the fields of nil: pass a struct")
 	}
@@ -111,11 +105,11 @@ func fields(v reflect.Value) ([]Field, error) {
 	if l.form != formStruct {
 		return nil, fmt.Errorf("cannot digest the fields of %s: pass a struct with plain JSON fields", v.Type())
 	}
-	var buffer [bufferSize]byte
+	encoded := make([]byte, 0, fieldBufferSize)
 	result := make([]Field, 0, min(len(l.fields), 16))
 	for i := range l.fields {
-		encoded, err := appendFields(buffer[:0], l.fields[i:i+1], v, 0)
-		if err != nil {
+		var err error
+		if encoded, err = appendFields(encoded[:0], l.fields[i:i+1], v, 0); err != nil {
 			return nil, fmt.Errorf("cannot digest %s: %w", v.Type(), err)
 		}
 		if len(encoded) > 0 {
