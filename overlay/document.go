@@ -46,7 +46,11 @@ func clone(obj Object) (Object, error) {
 		if err != nil {
 			return nil, err
 		}
-		return fromDocument(obj, doc)
+		copied, err := fromDocument(obj, doc)
+		if err != nil {
+			return nil, fmt.Errorf("reading %s: %w", identify(obj), err)
+		}
+		return copied, nil
 	}
 	copied, ok := obj.DeepCopyObject().(Object)
 	if !ok {
