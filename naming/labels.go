@@ -96,3 +96,13 @@ func (k Keys) RoleSelector(cluster, role string) map[string]string {
 	selector[k.Role] = role
 	return selector
 }
+
+// Has reports whether key is one of the keys that Podwright itself reads or writes.
+func (k Keys) Has(key string) bool {
+	switch key {
+	case k.Cluster, k.Component, k.Member, k.Volume, k.Role, k.Task,
+		k.Digest, k.Parts, k.Owned, k.Restart, k.Settings, k.Request, k.Data, k.RestoreID, k.Term:
+		return true
+	}
+	return false
+}

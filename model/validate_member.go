@@ -1,0 +1,3 @@
+package model
+
+func (c *checker) memberPod(*Cluster) {}

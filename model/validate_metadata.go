@@ -1,0 +1,94 @@
+package model
+
+import (
+	"fmt"
+	"strings"
+
+	apivalidation "k8s.io/apimachinery/pkg/api/validation"
+
+	"github.com/podwright/podwright/naming"
+)
+
+// maxAnnotationBytes is the API server's limit for one object, less room for Podwright's own annotations.
+const maxAnnotationBytes = apivalidation.TotalAnnotationSizeLimitB - 8<<10
+
+// author says who wrote a part of the model, since an engine may use names that a user may not.
+type author bool
+
+const (
+	byUser   author = false
+	byEngine author = true
+)
+
+// generatedKinds are the kinds that Podwright makes.
+var generatedKinds = []string{
+	"ConfigMap", "CronJob", "EndpointSlice", "Endpoints", "Job", "PersistentVolumeClaim", "Pod",
+	"PodDisruptionBudget", "Role", "RoleBinding", "Service", "ServiceAccount", "StatefulSet", "VolumeSnapshot",
+}
+
+// metadata checks the labels and annotations under p. Inherited is the size of the annotations that the
+// same objects get from elsewhere.
+func (c *checker) metadata(p *place, m Metadata, inherited int, who author) {
+	count := len(c.errs)
+	for key, value := range m.Labels {
+		c.label(p.child("labels").key(key), key, value)
+		c.unreserved(p.child("labels").key(key), key, who)
+	}
+	for key, value := range m.Annotations {
+		entry := p.child("annotations").key(key)
+		if !isLabelKey(key) && !isLabelKey(strings.ToLower(key)) {
+			c.invalid(entry, key, labelKey.remedy)
+		}
+		c.unreserved(entry, key, who)
+		c.text(entry, value)
+	}
+	c.sortFrom(count)
+	if size := inherited + sizeOf(m.Annotations); size > maxAnnotationBytes && inherited <= maxAnnotationBytes {
+		c.forbidden(p.child("annotations"),
+			fmt.Sprintf("an object would get %d bytes of annotations: keep them within %d", size, maxAnnotationBytes))
+	}
+}
+
+func (c *checker) label(p *place, key, value string) {
+	if !isLabelKey(key) {
+		c.invalid(p, key, labelKey.remedy)
+	}
+	c.allow(p, value, labelValue)
+}
+
+func (c *checker) unreserved(p *place, key string, who author) {
+	prefix, _, prefixed := strings.Cut(key, "/")
+	switch {
+	case key == naming.AppName || key == naming.AppInstance || key == naming.AppManagedBy:
+		c.invalid(p, key, "this key is reserved, as Podwright sets it: use another")
+	case prefixed && prefix == c.domain && (who == byUser || naming.KeysFor(c.domain).Has(key)):
+		c.invalid(p, key, "keys under "+c.domain+"/ are reserved for Podwright: use another prefix")
+	}
+}
+
+// specMetadata checks every label and annotation of a spec.
+func (c *checker) specMetadata(p *place, spec *Spec) {
+	c.metadata(p, Metadata{spec.Labels, spec.Annotations}, 0, byUser)
+	common := sizeOf(spec.Annotations)
+	count := len(c.errs)
+	for kind, m := range spec.Kinds {
+		needOneOf(c, p.child("kinds").key(kind), kind, generatedKinds...)
+		c.metadata(p.child("kinds").key(kind), m, common, byUser)
+	}
+	c.sortFrom(count)
+
+	of := func(kind string) int { return common + sizeOf(spec.Kinds[kind].Annotations) }
+	primary, replicas := &spec.Services.Primary, &spec.Services.Replicas
+	c.metadata(p.child("pod"), Metadata{spec.Pod.Labels, spec.Pod.Annotations}, of("Pod"), byUser)
+	c.metadata(p.child("jobs"), Metadata{spec.Jobs.Labels, spec.Jobs.Annotations}, max(of("Job"), of("CronJob"), of("Pod")), byUser)
+	c.metadata(p.child("services").child("primary"), Metadata{primary.Labels, primary.Annotations}, of("Service"), byUser)
+	c.metadata(p.child("services").child("replicas"), Metadata{replicas.Labels, replicas.Annotations}, of("Service"), byUser)
+}
+
+func sizeOf(entries map[string]string) int {
+	size := 0
+	for key, value := range entries {
+		size += len(key) + len(value)
+	}
+	return size
+}
