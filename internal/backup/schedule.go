@@ -1,0 +1,40 @@
+// Package backup plans a cluster's backups: the first one, the scheduled ones and those on request.
+package backup
+
+import (
+	batchv1 "k8s.io/api/batch/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/utils/ptr"
+
+	"github.com/podwright/podwright/internal/job"
+	"github.com/podwright/podwright/internal/resolve"
+	"github.com/podwright/podwright/naming"
+)
+
+// CronJob returns the CronJob that takes scheduled backups, or nil if there is no schedule.
+// Its Jobs reach the primary through its Service, so it needs no change after a failover.
+func CronJob(c *resolve.Resolved) (*batchv1.CronJob, error) {
+	backup := c.Spec.Backup
+	if backup == nil || backup.Schedule == "" {
+		return nil, nil
+	}
+	name := naming.CronJob(c.Name)
+	template, err := job.New(c, job.Backup(c, name, "", "scheduled"))
+	if err != nil {
+		return nil, err
+	}
+	return resolve.Finish(c, &batchv1.CronJob{
+		TypeMeta:   metav1.TypeMeta{APIVersion: "batch/v1", Kind: "CronJob"},
+		ObjectMeta: c.Meta("CronJob", name),
+		Spec: batchv1.CronJobSpec{
+			Schedule:          backup.Schedule,
+			TimeZone:          ptr.To(backup.TimeZone),
+			ConcurrencyPolicy: batchv1.ForbidConcurrent,
+			Suspend:           ptr.To(c.Spec.Hibernate),
+			JobTemplate: batchv1.JobTemplateSpec{
+				ObjectMeta: metav1.ObjectMeta{Labels: template.Labels, Annotations: template.Annotations},
+				Spec:       template.Spec,
+			},
+		},
+	})
+}

@@ -1,0 +1,45 @@
+package generate
+
+import (
+	"cmp"
+
+	corev1 "k8s.io/api/core/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/utils/ptr"
+
+	"github.com/podwright/podwright/internal/resolve"
+	"github.com/podwright/podwright/naming"
+	"github.com/podwright/podwright/plan"
+)
+
+// Access returns the members' ServiceAccount, unless the user brings one, and the engine's Role and its binding.
+func Access(c *resolve.Resolved) ([]plan.Object, error) {
+	name := naming.ServiceAccount(c.Name)
+	var objects []plan.Object
+	if c.Spec.Pod.ServiceAccountName == "" {
+		objects = append(objects, &corev1.ServiceAccount{
+			TypeMeta:   metav1.TypeMeta{APIVersion: "v1", Kind: "ServiceAccount"},
+			ObjectMeta: c.Meta("ServiceAccount", name),
+			// The Pods that need the token ask for it.
+			AutomountServiceAccountToken: ptr.To(false),
+		})
+	}
+	if len(c.Engine.Rules) == 0 {
+		return finishAll(c, objects)
+	}
+	role := &rbacv1.Role{
+		TypeMeta:   metav1.TypeMeta{APIVersion: "rbac.authorization.k8s.io/v1", Kind: "Role"},
+		ObjectMeta: c.Meta("Role", name),
+		Rules:      make([]rbacv1.PolicyRule, len(c.Engine.Rules)),
+	}
+	for i := range c.Engine.Rules {
+		c.Engine.Rules[i].DeepCopyInto(&role.Rules[i])
+	}
+	return finishAll(c, append(objects, role, &rbacv1.RoleBinding{
+		TypeMeta:   metav1.TypeMeta{APIVersion: "rbac.authorization.k8s.io/v1", Kind: "RoleBinding"},
+		ObjectMeta: c.Meta("RoleBinding", name),
+		RoleRef:    rbacv1.RoleRef{APIGroup: rbacv1.GroupName, Kind: "Role", Name: name},
+		Subjects:   []rbacv1.Subject{{Kind: rbacv1.ServiceAccountKind, Name: cmp.Or(c.Spec.Pod.ServiceAccountName, name), Namespace: c.Namespace}},
+	}))
+}

@@ -1,0 +1,71 @@
+package generate
+
+import (
+	"slices"
+	"strconv"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/utils/ptr"
+
+	"github.com/podwright/podwright/internal/resolve"
+	"github.com/podwright/podwright/naming"
+)
+
+const claimKind = "PersistentVolumeClaim"
+
+// Claim returns a member's claim for one volume. Claims carry no stamp: they are created once, and
+// afterwards only patched.
+func Claim(c *resolve.Resolved, volume resolve.Volume, member int32) (*corev1.PersistentVolumeClaim, error) {
+	claim := volumeClaim(c, volume, naming.Claim(c.Name, volume.Name, member))
+	claim.Labels[c.Keys.Member] = strconv.Itoa(int(member))
+	return resolve.Overlay(c, claim)
+}
+
+// Claims returns a member's claims, in the order of the spec's volumes.
+func Claims(c *resolve.Resolved, member int32) ([]*corev1.PersistentVolumeClaim, error) {
+	claims := make([]*corev1.PersistentVolumeClaim, len(c.Volumes))
+	for i, volume := range c.Volumes {
+		var err error
+		if claims[i], err = Claim(c, volume, member); err != nil {
+			return nil, err
+		}
+	}
+	return claims, nil
+}
+
+// RepositoryClaim returns the claim that holds the backups, or nil unless Podwright is to make it.
+func RepositoryClaim(c *resolve.Resolved) (*corev1.PersistentVolumeClaim, error) {
+	backup := c.Spec.Backup
+	if backup == nil || backup.Repository.Volume == nil || backup.Repository.Volume.Size == nil {
+		return nil, nil
+	}
+	volume := backup.Repository.Volume
+	// Every member archives to it, from whichever node it runs on.
+	return resolve.Overlay(c, newClaim(c, naming.RepositoryClaim(c.Name), *volume.Size, volume.StorageClassName, corev1.ReadWriteMany))
+}
+
+func volumeClaim(c *resolve.Resolved, volume resolve.Volume, name string) *corev1.PersistentVolumeClaim {
+	claim := newClaim(c, name, volume.Size, volume.StorageClassName, corev1.ReadWriteOnce)
+	claim.Labels[c.Keys.Volume] = volume.Name
+	if len(volume.AccessModes) > 0 {
+		claim.Spec.AccessModes = slices.Clone(volume.AccessModes)
+	}
+	return claim
+}
+
+func newClaim(c *resolve.Resolved, name string, size resource.Quantity, class *string, mode corev1.PersistentVolumeAccessMode) *corev1.PersistentVolumeClaim {
+	claim := &corev1.PersistentVolumeClaim{
+		TypeMeta:   metav1.TypeMeta{APIVersion: "v1", Kind: claimKind},
+		ObjectMeta: c.Meta(claimKind, name),
+		Spec: corev1.PersistentVolumeClaimSpec{
+			AccessModes: []corev1.PersistentVolumeAccessMode{mode},
+			Resources:   corev1.VolumeResourceRequirements{Requests: corev1.ResourceList{corev1.ResourceStorage: size.DeepCopy()}},
+		},
+	}
+	if class != nil {
+		claim.Spec.StorageClassName = ptr.To(*class)
+	}
+	return claim
+}

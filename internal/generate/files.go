@@ -1,0 +1,65 @@
+package generate
+
+import (
+	"maps"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/podwright/podwright/hash"
+	"github.com/podwright/podwright/internal/resolve"
+	"github.com/podwright/podwright/model"
+	"github.com/podwright/podwright/naming"
+)
+
+// ConfigMap returns the ConfigMap with the engine's scripts and files.
+func ConfigMap(c *resolve.Resolved) (*corev1.ConfigMap, error) {
+	data := liveFiles(c)
+	maps.Copy(data, c.Engine.Scripts)
+	maps.Copy(data, c.Engine.Files)
+	return resolve.Finish(c, &corev1.ConfigMap{
+		TypeMeta:   metav1.TypeMeta{APIVersion: "v1", Kind: "ConfigMap"},
+		ObjectMeta: c.Meta("ConfigMap", naming.ConfigMap(c.Name)),
+		Data:       data,
+	})
+}
+
+func liveFiles(c *resolve.Resolved) map[string]string {
+	files := map[string]string{}
+	maps.Copy(files, c.Engine.LiveFiles)
+	if c.Engine.Primary.By == model.ByCaller {
+		files["primary"] = naming.Member(c.Name, c.NamedPrimary())
+	}
+	return files
+}
+
+// SettingsDigest digests the files that the reconfigure task applies. It is empty if there are none.
+func SettingsDigest(c *resolve.Resolved) string { return digestFiles(liveFiles(c)) }
+
+// restartDigest digests what must restart the members although their spec stays the same.
+// Scripts stay out, so that fixing one restarts nobody.
+func restartDigest(c *resolve.Resolved) string {
+	parts := []string{digestFiles(c.Engine.Files), c.Spec.Rollout.RestartID}
+	if !c.Has(model.TaskReconfigure) {
+		// Nothing else would apply them.
+		if settings := SettingsDigest(c); settings != "" {
+			parts = append(parts, settings)
+		}
+	}
+	if !slices.ContainsFunc(parts, func(part string) bool { return part != "" }) {
+		return ""
+	}
+	return string(hash.Strings(parts...))
+}
+
+func digestFiles(files map[string]string) string {
+	if len(files) == 0 {
+		return ""
+	}
+	parts := make([]string, 0, 2*len(files))
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		parts = append(parts, name, files[name])
+	}
+	return string(hash.Strings(parts...))
+}

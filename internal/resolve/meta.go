@@ -1,0 +1,44 @@
+package resolve
+
+import (
+	"maps"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/podwright/podwright/naming"
+)
+
+// ManagedBy is the value of the label app.kubernetes.io/managed-by.
+const ManagedBy = "podwright"
+
+// Meta returns the metadata of one of the cluster's objects, in fresh maps.
+func (c *Resolved) Meta(kind, name string) metav1.ObjectMeta {
+	meta := c.TemplateMeta(kind)
+	meta.Name, meta.Namespace = name, c.Namespace
+	// Garbage collection must never take data with the owner.
+	if c.Owner != nil && kind != "PersistentVolumeClaim" {
+		meta.OwnerReferences = []metav1.OwnerReference{*c.Owner.DeepCopy()}
+	}
+	return meta
+}
+
+// TemplateMeta returns only the labels and annotations of [Resolved.Meta].
+func (c *Resolved) TemplateMeta(kind string) metav1.ObjectMeta {
+	meta := metav1.ObjectMeta{Labels: map[string]string{
+		naming.AppName:      c.Engine.Name,
+		naming.AppInstance:  c.Base,
+		naming.AppManagedBy: ManagedBy,
+		c.Keys.Cluster:      c.Base,
+	}}
+	Add(&meta, c.Spec.Labels, c.Spec.Annotations)
+	Add(&meta, c.Spec.Kinds[kind].Labels, c.Spec.Kinds[kind].Annotations)
+	return meta
+}
+
+// Add copies labels and annotations into metadata that came from [Resolved.Meta].
+func Add(meta *metav1.ObjectMeta, labels, annotations map[string]string) {
+	maps.Copy(meta.Labels, labels)
+	for key, value := range annotations {
+		metav1.SetMetaDataAnnotation(meta, key, value)
+	}
+}

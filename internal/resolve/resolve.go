@@ -1,0 +1,94 @@
+// Package resolve copies, defaults and validates a cluster once, and derives what every generator needs from it.
+package resolve
+
+import (
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/podwright/podwright/internal/invalid"
+	"github.com/podwright/podwright/model"
+	"github.com/podwright/podwright/naming"
+	"github.com/podwright/podwright/overlay"
+)
+
+// Resolved is a valid cluster with its defaults. It shares no memory with the caller's cluster.
+// Generators read it and copy whatever they put into an object.
+type Resolved struct {
+	*model.Cluster
+	// Base is the stem of the cluster's names.
+	Base string
+	// Keys are the label and annotation keys.
+	Keys naming.Keys
+	// Members is the wanted number of members.
+	Members int32
+	// Volumes are those of the spec, with what the engine says about them.
+	Volumes []Volume
+
+	overlays *overlay.Set
+}
+
+// Volume is a volume of the spec, with what the engine says about it.
+type Volume struct {
+	model.Volume
+	// Path is where the main container mounts it, if it does.
+	Path string
+	// Data says that it holds the database's data.
+	Data bool
+}
+
+// Cluster resolves a cluster.
+func Cluster(cluster *model.Cluster) (*Resolved, error) {
+	if err := invalid.Error(model.Validate(cluster, nil)); err != nil {
+		return nil, err
+	}
+	defaulted := model.Default(cluster)
+	c := &Resolved{
+		Cluster: defaulted,
+		Base:    naming.Base(defaulted.Name),
+		Keys:    naming.KeysFor(defaulted.Environment.LabelDomain),
+		Members: *defaulted.Spec.Members,
+	}
+	for _, spec := range c.Spec.Volumes {
+		volume := Volume{Volume: spec, Path: spec.MountPath}
+		for _, mount := range c.Engine.Mounts {
+			if mount.Volume == spec.Name {
+				volume.Path, volume.Data = mount.Path, !mount.Scratch
+			}
+		}
+		c.Volumes = append(c.Volumes, volume)
+	}
+	if len(c.Spec.Overlays) > 0 {
+		var err error
+		if c.overlays, err = overlay.Compile(c.Spec.Overlays, overlaysPath()); err != nil {
+			return nil, err
+		}
+	}
+	return c, nil
+}
+
+// CheckMember returns an error unless a cluster can have a member with this number. A number
+// beyond spec.members is fine: a member outlives a scale-in for as long as it is the primary.
+func CheckMember(member int32) error {
+	if member < 0 || member >= model.MaxMembers {
+		return field.Invalid(field.NewPath("member"), member, "use a member's number, from 0 to 999")
+	}
+	return nil
+}
+
+// Has reports whether the engine offers a task.
+func (c *Resolved) Has(task model.TaskName) bool {
+	_, ok := c.Engine.Tasks[task]
+	return ok
+}
+
+// NamedPrimary returns the member that the caller names as the primary, which defaults to 0.
+func (c *Resolved) NamedPrimary() int32 {
+	if c.Spec.Primary == nil {
+		return 0
+	}
+	return *c.Spec.Primary
+}
+
+// Host returns the DNS name of one of the cluster's Services.
+func (c *Resolved) Host(service string) string {
+	return naming.ServiceHost(service, c.Namespace, c.Environment.DNSDomain)
+}

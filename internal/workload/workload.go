@@ -1,0 +1,188 @@
+// Package workload builds what a member's Pod and a Job's Pod have in common. It is the code behind
+// docs/engine-contract.md.
+package workload
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+	"k8s.io/utils/ptr"
+
+	"github.com/podwright/podwright/internal/invalid"
+	"github.com/podwright/podwright/internal/location"
+	"github.com/podwright/podwright/internal/resolve"
+	"github.com/podwright/podwright/internal/sidecar"
+	"github.com/podwright/podwright/model"
+	"github.com/podwright/podwright/naming"
+)
+
+const (
+	filesVolume = "podwright-files"
+	filesPath   = "/podwright/files"
+	tlsVolume   = "podwright-tls"
+	tlsPath     = "/podwright/tls"
+	tmpVolume   = "podwright-tmp"
+	tmpPath     = "/tmp"
+)
+
+// Builder adds to a Pod spec that its caller owns.
+type Builder struct {
+	c *resolve.Resolved
+	// user is a private copy of spec.pod, whose parts the one Pod under construction can keep.
+	user *model.Pod
+	spec *corev1.PodSpec
+}
+
+// New gives spec the cluster's security context, scheduling, pull secrets and built-in volumes.
+func New(c *resolve.Resolved, spec *corev1.PodSpec) Builder {
+	b := Builder{c: c, user: c.Spec.Pod.DeepCopy(), spec: spec}
+	spec.SecurityContext = podSecurity(c, spec.SecurityContext, b.user.SecurityContext)
+	// Variables named after Services would be read as settings by programs that scan their environment.
+	spec.EnableServiceLinks = cmp.Or(spec.EnableServiceLinks, ptr.To(false))
+	spec.ServiceAccountName = cmp.Or(b.user.ServiceAccountName, naming.ServiceAccount(c.Name))
+	spec.ImagePullSecrets = append(spec.ImagePullSecrets, b.user.ImagePullSecrets...)
+	spec.Tolerations = append(spec.Tolerations, b.user.Tolerations...)
+	spec.Affinity = cmp.Or(b.user.Affinity, spec.Affinity)
+	spec.PriorityClassName = cmp.Or(b.user.PriorityClassName, spec.PriorityClassName)
+	if spec.NodeSelector == nil {
+		spec.NodeSelector = b.user.NodeSelector
+	} else {
+		maps.Copy(spec.NodeSelector, b.user.NodeSelector)
+	}
+
+	spec.Volumes = append(spec.Volumes,
+		corev1.Volume{Name: filesVolume, VolumeSource: corev1.VolumeSource{ConfigMap: &corev1.ConfigMapVolumeSource{
+			LocalObjectReference: corev1.LocalObjectReference{Name: naming.ConfigMap(c.Name)},
+			DefaultMode:          ptr.To[int32](0o555),
+		}}},
+		corev1.Volume{Name: tmpVolume, VolumeSource: corev1.VolumeSource{EmptyDir: &corev1.EmptyDirVolumeSource{}}},
+	)
+	if tls := c.Spec.TLS; tls != nil {
+		spec.Volumes = append(spec.Volumes, corev1.Volume{Name: tlsVolume, VolumeSource: corev1.VolumeSource{
+			// Servers refuse a key that others can read, which the default of 0644 allows.
+			Secret: &corev1.SecretVolumeSource{SecretName: tls.SecretName, DefaultMode: ptr.To[int32](0o440)},
+		}})
+	}
+	spec.Volumes = append(spec.Volumes, b.user.Volumes...)
+	return b
+}
+
+// Claims adds a volume for each of a member's claims. With no member name the claims' names stay empty.
+func (b Builder) Claims(member string) {
+	for _, volume := range b.c.Volumes {
+		source := &corev1.PersistentVolumeClaimVolumeSource{}
+		b.spec.Volumes = append(b.spec.Volumes, corev1.Volume{Name: volume.Name, VolumeSource: corev1.VolumeSource{PersistentVolumeClaim: source}})
+	}
+	if n, ok := naming.MemberOf(b.c.Name, member); ok {
+		NameClaims(b.c, b.spec, n)
+	}
+}
+
+// NameClaims points the volumes that [Builder.Claims] added at a member's claims.
+func NameClaims(c *resolve.Resolved, spec *corev1.PodSpec, member int32) {
+	EachClaim(c, spec, func(volume string, source *corev1.PersistentVolumeClaimVolumeSource) {
+		source.ClaimName = naming.Claim(c.Name, volume, member)
+	})
+}
+
+// EachClaim visits the volumes that [Builder.Claims] added.
+func EachClaim(c *resolve.Resolved, spec *corev1.PodSpec, visit func(string, *corev1.PersistentVolumeClaimVolumeSource)) {
+	for i := range spec.Volumes {
+		volume := &spec.Volumes[i]
+		if volume.PersistentVolumeClaim != nil && slices.ContainsFunc(c.Volumes, func(v resolve.Volume) bool { return v.Name == volume.Name }) {
+			visit(volume.Name, volume.PersistentVolumeClaim)
+		}
+	}
+}
+
+// Support completes one of the engine's containers other than the main one.
+func (b Builder) Support(container *corev1.Container) {
+	b.complete(container)
+	container.Env = sidecar.MergeEnv(b.builtinEnv(), container.Env)
+	container.SecurityContext = containerSecurity(container.SecurityContext, nil)
+}
+
+// Main says what the main container of a member or a Job gets beyond what all of them do.
+type Main struct {
+	// Data mounts the member's claims.
+	Data bool
+	// Repository attaches the cluster's own repository, if it has one.
+	Repository bool
+	// Source attaches a repository to restore from, and SourceArchive names a part of it.
+	Source        *model.Location
+	SourceArchive string
+	// Env is the task's own input. Its values are literal text.
+	Env []corev1.EnvVar
+}
+
+// Main completes the main container of a member or a Job.
+func (b Builder) Main(container *corev1.Container, main Main) {
+	b.complete(container)
+	engineEnv := container.Env
+	container.Env = append(b.builtinEnv(), b.credentials()...)
+	ownClaim := naming.RepositoryClaim(b.c.Name)
+	if backup := b.c.Spec.Backup; main.Repository && backup != nil {
+		location.Attach(b.spec, container, location.Repository, &backup.Repository, backup.Archive, ownClaim)
+	}
+	if main.Source != nil {
+		location.Attach(b.spec, container, location.Source, main.Source, main.SourceArchive, ownClaim)
+	}
+	for _, env := range main.Env {
+		container.Env = append(container.Env, corev1.EnvVar{Name: env.Name, Value: location.Literal(env.Value)})
+	}
+	container.Env = sidecar.MergeEnv(container.Env, engineEnv, b.user.Env)
+	container.EnvFrom = append(container.EnvFrom, b.user.EnvFrom...)
+	container.SecurityContext = containerSecurity(container.SecurityContext, b.user.ContainerSecurityContext)
+	if !main.Data {
+		return
+	}
+	for _, volume := range b.c.Volumes {
+		if volume.Path != "" {
+			container.VolumeMounts = append(container.VolumeMounts, corev1.VolumeMount{Name: volume.Name, MountPath: volume.Path})
+		}
+	}
+	container.VolumeMounts = append(container.VolumeMounts, b.user.VolumeMounts...)
+}
+
+func (b Builder) complete(container *corev1.Container) {
+	container.Image = cmp.Or(container.Image, b.c.Spec.Image)
+	container.ImagePullPolicy = cmp.Or(container.ImagePullPolicy, b.user.ImagePullPolicy)
+	container.TerminationMessagePolicy = cmp.Or(container.TerminationMessagePolicy, corev1.TerminationMessageFallbackToLogsOnError)
+	container.VolumeMounts = append(container.VolumeMounts, corev1.VolumeMount{Name: filesVolume, MountPath: filesPath, ReadOnly: true})
+	if !mountsTmp(container.VolumeMounts) {
+		container.VolumeMounts = append(container.VolumeMounts, corev1.VolumeMount{Name: tmpVolume, MountPath: tmpPath})
+	}
+	if b.c.Spec.TLS != nil {
+		container.VolumeMounts = append(container.VolumeMounts, corev1.VolumeMount{Name: tlsVolume, MountPath: tlsPath, ReadOnly: true})
+	}
+}
+
+func mountsTmp(mounts []corev1.VolumeMount) bool {
+	return slices.ContainsFunc(mounts, func(mount corev1.VolumeMount) bool { return mount.MountPath == tmpPath })
+}
+
+// UserInitContainers adds the spec's init containers, restricted unless they say otherwise.
+func (b Builder) UserInitContainers() {
+	for _, container := range b.user.InitContainers {
+		container.ImagePullPolicy = cmp.Or(container.ImagePullPolicy, b.user.ImagePullPolicy)
+		container.SecurityContext = cmp.Or(container.SecurityContext, sidecar.Restricted())
+		b.spec.InitContainers = append(b.spec.InitContainers, container)
+	}
+}
+
+// Sidecars injects the sidecars that belong in a task's Job, or in a member if the task is empty.
+func (b Builder) Sidecars(main string, task model.TaskName) error {
+	var errs field.ErrorList
+	for i := range b.c.Engine.Sidecars {
+		s := b.c.Engine.Sidecars[i]
+		s.Container.Image = cmp.Or(s.Container.Image, b.c.Spec.Image)
+		errs = append(errs, sidecar.Inject(b.spec, main, &s, task, b.user.ImagePullPolicy, field.NewPath("engine", "sidecars").Index(i))...)
+	}
+	for i := range b.c.Spec.Sidecars {
+		errs = append(errs, sidecar.Inject(b.spec, main, &b.c.Spec.Sidecars[i], task, b.user.ImagePullPolicy, field.NewPath("spec", "sidecars").Index(i))...)
+	}
+	return invalid.Error(errs)
+}

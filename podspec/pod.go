@@ -1,0 +1,38 @@
+// Package podspec makes a member's Pod, and holds the tools that work on any Pod: injecting a
+// sidecar, forking a helper, and classifying drift.
+package podspec
+
+import (
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/podwright/podwright/internal/generate"
+	"github.com/podwright/podwright/internal/resolve"
+	"github.com/podwright/podwright/model"
+)
+
+// Pod returns a member's Pod, stamped so that its drift can be told later. Members count from 0.
+// It meets the restricted Pod Security Standard and has a read-only root, unless the model says otherwise.
+func Pod(cluster *model.Cluster, member int32) (*corev1.Pod, error) {
+	c, err := resolve.Cluster(cluster)
+	if err != nil {
+		return nil, err
+	}
+	if err := resolve.CheckMember(member); err != nil {
+		return nil, err
+	}
+	pods, err := generate.NewPods(c)
+	if err != nil {
+		return nil, err
+	}
+	return pods.Pod(member)
+}
+
+// Template returns what all members' Pods have in common, for a StatefulSet. It has no hostname and
+// no volumes for the claims, since the StatefulSet supplies those.
+func Template(cluster *model.Cluster) (*corev1.PodTemplateSpec, error) {
+	c, err := resolve.Cluster(cluster)
+	if err != nil {
+		return nil, err
+	}
+	return generate.Template(c)
+}

@@ -1,0 +1,150 @@
+package podwright
+
+import (
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/podwright/podwright/internal/backup"
+	"github.com/podwright/podwright/internal/generate"
+	"github.com/podwright/podwright/internal/invalid"
+	"github.com/podwright/podwright/internal/resolve"
+	"github.com/podwright/podwright/model"
+	"github.com/podwright/podwright/plan"
+)
+
+// Workload is the kind of object that runs the members.
+type Workload string
+
+// The choices of Workload.
+const (
+	// Pods gives bare Pods and their claims. Only an operator replaces one that is evicted.
+	Pods Workload = "pods"
+	// StatefulSet gives one StatefulSet, for those who run no operator.
+	StatefulSet Workload = "statefulset"
+)
+
+// Options shapes the output of [Render].
+type Options struct {
+	// Workload defaults to Pods.
+	Workload Workload
+	// LeaderService is the leader Service as read back from the API server. Only an engine whose
+	// agent writes Endpoints needs it, for its cluster IPs.
+	LeaderService *corev1.Service
+}
+
+// Render returns the objects of a running cluster, in the order in which to apply them.
+// The Secrets that [Secrets] lists must exist too.
+//
+// It refuses a model that applying objects cannot bring about, such as a restore: that takes [Next].
+func Render(cluster *model.Cluster, options Options) ([]plan.Object, error) {
+	c, err := resolve.Cluster(cluster)
+	if err != nil {
+		return nil, err
+	}
+	if err := invalid.Error(unrenderable(c, options)); err != nil {
+		return nil, err
+	}
+	objects, err := steadyState(c, options.Workload)
+	if err != nil {
+		return nil, err
+	}
+	if c.Engine.Primary.By == model.ByEndpoints {
+		endpoints, err := generate.PrimaryEndpoints(c, options.LeaderService)
+		if err != nil {
+			return nil, err
+		}
+		objects = append(objects, endpoints...)
+	}
+	if err := invalid.Error(unmatchedOverlays(c, objects)); err != nil {
+		return nil, err
+	}
+	return objects, nil
+}
+
+func unrenderable(c *resolve.Resolved, options Options) field.ErrorList {
+	const needsNext = " takes steps in sequence, which applying objects cannot do: use an operator built on Next, or podwright plan"
+	spec := field.NewPath("spec")
+	var errs field.ErrorList
+	if c.Spec.Bootstrap != nil {
+		errs = append(errs, field.Forbidden(spec.Child("bootstrap"), "filling a cluster from a backup"+needsNext))
+	}
+	if c.Spec.Restore != nil && c.Spec.Restore.Enabled {
+		errs = append(errs, field.Forbidden(spec.Child("restore"), "a restore"+needsNext))
+	}
+	if method := c.Spec.ScaleOut.Method; method == model.CloneSnapshot || method == model.CloneBackup {
+		errs = append(errs, field.Forbidden(spec.Child("scaleOut", "method"), "cloning by "+string(method)+needsNext))
+	}
+	if c.Spec.Backup != nil && c.Spec.Backup.RequestID != "" {
+		errs = append(errs, field.Forbidden(spec.Child("backup", "requestID"), "a backup on request"+needsNext))
+	}
+	switch options.Workload {
+	case "", Pods:
+		if c.Spec.Hibernate {
+			errs = append(errs, field.Forbidden(spec.Child("hibernate"), "stopping bare Pods"+needsNext))
+		}
+	case StatefulSet:
+		if c.Engine.Primary.By == model.ByCaller {
+			errs = append(errs, field.Forbidden(field.NewPath("engine", "primary", "by"),
+				"the Pods of a StatefulSet cannot have different role labels: render Pods"))
+		}
+		if c.Spec.Rollout.HoldPrimary {
+			errs = append(errs, field.Forbidden(spec.Child("rollout", "holdPrimary"), "holding the primary back"+needsNext))
+		}
+	default:
+		errs = append(errs, field.NotSupported(field.NewPath("workload"), options.Workload, []Workload{Pods, StatefulSet}))
+	}
+	return errs
+}
+
+// steadyState returns every object of a running cluster that needs no observation.
+func steadyState(c *resolve.Resolved, workload Workload) ([]plan.Object, error) {
+	objects, err := generate.Shared(c)
+	if err != nil {
+		return nil, err
+	}
+	if repository, err := generate.RepositoryClaim(c); err != nil {
+		return nil, err
+	} else if repository != nil {
+		objects = append(objects, repository)
+	}
+	if objects, err = appendMembers(objects, c, workload); err != nil {
+		return nil, err
+	}
+	if schedule, err := backup.CronJob(c); err != nil {
+		return nil, err
+	} else if schedule != nil {
+		objects = append(objects, schedule)
+	}
+	return objects, nil
+}
+
+func appendMembers(objects []plan.Object, c *resolve.Resolved, workload Workload) ([]plan.Object, error) {
+	if workload == StatefulSet {
+		set, err := generate.StatefulSet(c)
+		if err != nil {
+			return nil, err
+		}
+		return append(objects, set), nil
+	}
+	for member := range c.Members {
+		claims, err := generate.Claims(c, member)
+		if err != nil {
+			return nil, err
+		}
+		for _, claim := range claims {
+			objects = append(objects, claim)
+		}
+	}
+	pods, err := generate.NewPods(c)
+	if err != nil {
+		return nil, err
+	}
+	for member := range c.Members {
+		pod, err := pods.Pod(member)
+		if err != nil {
+			return nil, err
+		}
+		objects = append(objects, pod)
+	}
+	return objects, nil
+}

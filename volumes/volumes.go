@@ -1,0 +1,23 @@
+// Package volumes makes the claims of a cluster's members.
+package volumes
+
+import (
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/podwright/podwright/internal/generate"
+	"github.com/podwright/podwright/internal/resolve"
+	"github.com/podwright/podwright/model"
+)
+
+// Claims returns a member's claims, in the order of spec.volumes. Members count from 0.
+// A claim has no owner reference, so its data outlives the cluster.
+func Claims(cluster *model.Cluster, member int32) ([]*corev1.PersistentVolumeClaim, error) {
+	c, err := resolve.Cluster(cluster)
+	if err != nil {
+		return nil, err
+	}
+	if err := resolve.CheckMember(member); err != nil {
+		return nil, err
+	}
+	return generate.Claims(c, member)
+}
