@@ -23,7 +23,7 @@ func Validate(cluster *Cluster, path *field.Path) field.ErrorList {
 	c.environment(top("environment"), &cluster.Environment)
 	c.engine(top("engine"), &cluster.Engine)
 	c.spec(top("spec"), &cluster.Spec)
-	c.memberPod(cluster)
+	c.combined(cluster)
 	c.abilities(cluster)
 	c.madeFor(cluster)
 	return c.errs

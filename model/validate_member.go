@@ -1,3 +1,264 @@
 package model
 
-func (c *checker) memberPod(*Cluster) {}
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/utils/ptr"
+)
+
+// podParts collects what the containers of one Pod share.
+type podParts struct {
+	*checker
+	cluster *Cluster
+	// task is empty for a member.
+	task                                      TaskName
+	volumes, emptyDirs, containers, portNames nameSet
+	ports                                     map[listener]bool
+}
+
+type listener struct {
+	port     int32
+	protocol corev1.Protocol
+}
+
+// mountTable holds what one container sees at each clean path.
+type mountTable map[string]mounted
+
+type mounted struct{ volume, subPath string }
+
+func (c *checker) memberPod(cluster *Cluster) {
+	pod := podParts{checker: c, cluster: cluster, ports: map[listener]bool{}}
+	spec, p := &cluster.Engine.Template.Spec, top("engine").child("template").child("spec")
+	pod.addVolumes(p.child("volumes"), spec.Volumes)
+	for i, port := range cluster.Engine.Ports {
+		pod.addPort(top("engine").child("ports").index(i), "port", corev1.ContainerPort{Name: port.Name, ContainerPort: port.Port})
+	}
+	main, mainMounts := cluster.Engine.mainIndex(), builtinMounts()
+	for i := range spec.Containers {
+		if i == main {
+			pod.addContainer(p.child("containers").index(i), &spec.Containers[i], mainMounts, byEngine, cluster.Engine.Ports)
+		} else {
+			pod.addContainer(p.child("containers").index(i), &spec.Containers[i], builtinMounts(), byEngine, nil)
+		}
+	}
+	pod.addInitContainers(p.child("initContainers"), spec.InitContainers, byEngine)
+	pod.addData(mainMounts)
+	pod.addInitContainers(top("spec").child("pod").child("initContainers"), cluster.Spec.Pod.InitContainers, byUser)
+	pod.addSidecars(top("engine").child("sidecars"), cluster.Engine.Sidecars, mainMounts, byEngine)
+	pod.addSidecars(top("spec").child("sidecars"), cluster.Spec.Sidecars, mainMounts, byUser)
+}
+
+func (c *checker) taskPod(cluster *Cluster, name TaskName, task *Task) {
+	pod := podParts{checker: c, cluster: cluster, task: name, ports: map[listener]bool{}}
+	p, mainMounts := top("engine").child("tasks").key(string(name)), builtinMounts()
+	pod.addVolumes(p.child("volumes"), task.Volumes)
+	if task.Container.Name == "" {
+		pod.containers.repeats(cluster.Engine.Template.Spec.Containers[cluster.Engine.mainIndex()].Name)
+	}
+	pod.addContainer(p.child("container"), &task.Container, mainMounts, byEngine, nil)
+	if name.OnMember() {
+		pod.addData(mainMounts)
+	}
+	pod.addSidecars(top("engine").child("sidecars"), cluster.Engine.Sidecars, mainMounts, byEngine)
+	pod.addSidecars(top("spec").child("sidecars"), cluster.Spec.Sidecars, mainMounts, byUser)
+}
+
+func builtinMounts() mountTable {
+	return mountTable{reservedDirectory + "/files": {volume: filesVolume}, reservedDirectory + "/tls": {volume: tlsVolume}}
+}
+
+func (pod *podParts) String() string {
+	if pod.task == "" {
+		return "a member's Pod"
+	}
+	return "the Pod of the " + string(pod.task) + " task"
+}
+
+func (pod *podParts) runs(s *Sidecar) bool {
+	if pod.task == "" {
+		return ptr.Deref(s.Members, len(s.Tasks) == 0)
+	}
+	return slices.ContainsFunc(s.Tasks, func(task SidecarTask) bool { return task.Name == pod.task })
+}
+
+// addVolumes adds all the Pod's volumes, the engine's first, so that a clash is reported at the user's field.
+func (pod *podParts) addVolumes(list *place, own []corev1.Volume) {
+	spec := &pod.cluster.Spec
+	pod.addPodVolumes(list, own)
+	if pod.task == "" || pod.task.OnMember() {
+		for i := range spec.Volumes {
+			// A name that comes twice in spec.volumes has been reported already.
+			if name := spec.Volumes[i].Name; pod.volumes.repeats(name) && slices.ContainsFunc(own, func(v corev1.Volume) bool { return v.Name == name }) {
+				pod.duplicate(top("spec").child("volumes").index(i).child("name"), name, "the engine has a volume of this name: use another")
+			}
+		}
+	}
+	pod.addPodVolumes(top("spec").child("pod").child("volumes"), spec.Pod.Volumes)
+	pod.addShared(top("engine").child("sidecars"), pod.cluster.Engine.Sidecars)
+	pod.addShared(top("spec").child("sidecars"), spec.Sidecars)
+}
+
+func (pod *podParts) addPodVolumes(list *place, volumes []corev1.Volume) {
+	for i := range volumes {
+		volume := &volumes[i]
+		if pod.volumes.repeats(volume.Name) {
+			pod.duplicate(list.index(i).child("name"), volume.Name, pod.String()+" has another volume of this name: rename it")
+		}
+		if volume.EmptyDir != nil || volume.VolumeSource == (corev1.VolumeSource{}) {
+			pod.emptyDirs.repeats(volume.Name)
+		}
+	}
+}
+
+func (pod *podParts) addShared(list *place, sidecars []Sidecar) {
+	for i := range sidecars {
+		if !pod.runs(&sidecars[i]) {
+			continue
+		}
+		for j, shared := range sidecars[i].Shared {
+			if pod.volumes.repeats(shared.Name) && !pod.emptyDirs.has(shared.Name) {
+				pod.duplicate(list.index(i).child("shared").index(j).child("name"), shared.Name,
+					pod.String()+" has a volume of this name that is not an emptyDir: rename it")
+			}
+			pod.emptyDirs.repeats(shared.Name)
+		}
+	}
+}
+
+// addData mounts the claims and the user's volumes in the main container.
+func (pod *podParts) addData(table mountTable) {
+	spec, p := &pod.cluster.Spec, top("spec")
+	for i, mount := range pod.cluster.Engine.Mounts {
+		if pod.cluster.hasVolume(mount.Volume) {
+			pod.mount(top("engine").child("mounts").index(i).child("path"), table, mount.Path, mounted{volume: mount.Volume}, false)
+		}
+	}
+	for i := range spec.Volumes {
+		if volume := &spec.Volumes[i]; pod.cluster.Engine.mountOf(volume.Name) == nil {
+			pod.mount(p.child("volumes").index(i).child("mountPath"), table, volume.MountPath, mounted{volume: volume.Name}, false)
+		}
+	}
+	pod.addMounts(p.child("pod").child("volumeMounts"), spec.Pod.VolumeMounts, table, byUser, false)
+}
+
+func (pod *podParts) addInitContainers(list *place, containers []corev1.Container, who author) {
+	for i := range containers {
+		container, p := &containers[i], list.index(i)
+		if keepsRunning(container) {
+			pod.addContainer(p, container, builtinMounts(), who, nil)
+			continue
+		}
+		pod.addName(p, container)
+		pod.addMounts(p.child("volumeMounts"), container.VolumeMounts, builtinMounts(), who, false)
+	}
+}
+
+func (pod *podParts) addContainer(p *place, container *corev1.Container, table mountTable, who author, morePorts []Port) {
+	pod.addName(p, container)
+	pod.addPorts(p, container, morePorts)
+	pod.addMounts(p.child("volumeMounts"), container.VolumeMounts, table, who, false)
+}
+
+func (pod *podParts) addSidecars(list *place, sidecars []Sidecar, main mountTable, who author) {
+	if _, replaced := main["/tmp"]; !replaced {
+		main["/tmp"] = mounted{volume: tmpVolume}
+	}
+	for i := range sidecars {
+		s, p := &sidecars[i], list.index(i)
+		if !pod.runs(s) {
+			continue
+		}
+		pod.addName(p.child("container"), &s.Container)
+		pod.addPorts(p.child("container"), &s.Container, nil)
+		table := mountTable{}
+		if s.InheritMounts {
+			for directory, content := range main {
+				table[directory] = content
+			}
+		}
+		// Injection merges equal mounts, so only different ones clash.
+		pod.addMounts(p.child("container").child("volumeMounts"), s.Container.VolumeMounts, table, who, true)
+		for j, shared := range s.Shared {
+			at := p.child("shared").index(j).child("mountPath")
+			pod.mount(at, main, shared.MountPath, mounted{volume: shared.Name}, true)
+			pod.mount(at, table, shared.MountPath, mounted{volume: shared.Name}, true)
+		}
+	}
+}
+
+func (pod *podParts) addName(p *place, container *corev1.Container) {
+	if pod.containers.repeats(container.Name) {
+		pod.duplicate(p.child("name"), container.Name, pod.String()+" has another container of this name: rename it")
+	}
+}
+
+func (pod *podParts) addPorts(p *place, container *corev1.Container, more []Port) {
+	for i, port := range container.Ports {
+		pod.addPort(p.child("ports").index(i), "containerPort", port)
+	}
+	pod.probedPort(p.child("livenessProbe"), container.LivenessProbe, container, more)
+	pod.probedPort(p.child("readinessProbe"), container.ReadinessProbe, container, more)
+	pod.probedPort(p.child("startupProbe"), container.StartupProbe, container, more)
+}
+
+func (pod *podParts) addPort(p *place, numberField string, port corev1.ContainerPort) {
+	// A Service that targets a name would reach whichever container comes first.
+	if pod.portNames.repeats(port.Name) {
+		pod.duplicate(p.child("name"), port.Name, pod.String()+" has another port of this name: rename it")
+	}
+	id := listener{port.ContainerPort, cmp.Or(port.Protocol, corev1.ProtocolTCP)}
+	if pod.ports[id] {
+		pod.duplicate(p.child(numberField), port.ContainerPort, "the containers of "+pod.String()+" share one network, in which this port is taken: use another")
+	}
+	pod.ports[id] = true
+}
+
+// probedPort catches a name that the API server accepts and the kubelet then cannot find.
+func (pod *podParts) probedPort(p *place, probe *corev1.Probe, container *corev1.Container, more []Port) {
+	var handler, name string
+	switch {
+	case probe == nil:
+	case probe.HTTPGet != nil:
+		handler, name = "httpGet", probe.HTTPGet.Port.StrVal
+	case probe.TCPSocket != nil:
+		handler, name = "tcpSocket", probe.TCPSocket.Port.StrVal
+	}
+	if isPortName(name) && !slices.ContainsFunc(more, func(port Port) bool { return port.Name == name }) &&
+		!slices.ContainsFunc(container.Ports, func(port corev1.ContainerPort) bool { return port.Name == name }) {
+		pod.invalid(p.child(handler).child("port"), name, "the container has no port of this name: add it to its ports, or use a number")
+	}
+}
+
+func (pod *podParts) addMounts(list *place, mounts []corev1.VolumeMount, table mountTable, who author, merged bool) {
+	for i := range mounts {
+		mount, p := &mounts[i], list.index(i)
+		if isDNSLabel(mount.Name) && !pod.volumes.has(mount.Name) && !pod.builtIn(mount.Name, who) {
+			pod.invalid(p.child("name"), mount.Name, pod.String()+" has no volume of this name: add it to spec.pod.volumes, or remove the mount")
+		}
+		pod.mount(p.child("mountPath"), table, mount.MountPath, mounted{mount.Name, cmp.Or(mount.SubPath, mount.SubPathExpr)}, merged)
+	}
+}
+
+func (pod *podParts) builtIn(volume string, who author) bool {
+	if volume == tlsVolume {
+		return pod.cluster.Spec.TLS != nil
+	}
+	return volume == filesVolume || volume == tmpVolume || who == byEngine && strings.HasPrefix(volume, reservedVolumePrefix)
+}
+
+func (pod *podParts) mount(p *place, table mountTable, directory string, content mounted, merged bool) {
+	if directory == "" {
+		return
+	}
+	clean := path.Clean(directory)
+	if other, taken := table[clean]; !taken {
+		table[clean] = content
+	} else if !merged || other != content {
+		pod.duplicate(p, directory, fmt.Sprintf("the volume %q is mounted here already: use another path", other.volume))
+	}
+}

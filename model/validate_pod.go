@@ -11,7 +11,13 @@ import (
 	"k8s.io/utils/ptr"
 )
 
-const reservedVolumePrefix = "podwright-"
+// The volumes that Podwright adds to a Pod.
+const (
+	reservedVolumePrefix = "podwright-"
+	filesVolume          = reservedVolumePrefix + "files"
+	tlsVolume            = reservedVolumePrefix + "tls"
+	tmpVolume            = reservedVolumePrefix + "tmp"
+)
 
 // ValidateSidecar returns the faults that show in a sidecar without the Pod that it joins.
 // A nil path stands for sidecar.

@@ -1,0 +1,120 @@
+package model
+
+import (
+	"fmt"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/podwright/podwright/naming"
+)
+
+// combined checks how the engine's and the user's parts fit together in the objects that they share.
+func (c *checker) combined(cluster *Cluster) {
+	c.volumesFit(cluster)
+	c.agentObjectsFit(cluster)
+	for i := range cluster.Spec.Pod.Env {
+		name := cluster.Spec.Pod.Env[i].Name
+		if slices.ContainsFunc(cluster.Engine.Credentials, func(credential Credential) bool { return credential.Env == name }) {
+			c.invalid(top("spec").child("pod").child("env").index(i).child("name"), name,
+				"this variable holds one of the engine's passwords: remove it, and put the password in the Secret of spec.secretName")
+		}
+	}
+	if cluster.Engine.mainIndex() < 0 {
+		return
+	}
+	count := len(c.errs)
+	c.memberPod(cluster)
+	for _, name := range taskNames {
+		if task, ok := cluster.Engine.Tasks[name]; ok {
+			c.taskPod(cluster, name, &task)
+		}
+	}
+	if len(c.errs) > count {
+		// One field can be at fault in several Pods.
+		var fields nameSet
+		rest := slices.DeleteFunc(c.errs[count:], func(err *field.Error) bool { return fields.repeats(err.Field) })
+		c.errs = c.errs[:count+len(rest)]
+	}
+}
+
+func (c *checker) volumesFit(cluster *Cluster) {
+	list, mounts := top("spec").child("volumes"), cluster.Engine.Mounts
+	for _, mount := range mounts {
+		if !mount.Optional && !cluster.hasVolume(mount.Volume) {
+			c.required(list, fmt.Sprintf("the engine needs the volume %q: add {name: %s, size: 10Gi}", mount.Volume, printable(mount.Volume)))
+		}
+	}
+	var mounted nameSet
+	for i := range cluster.Spec.Volumes {
+		volume := &cluster.Spec.Volumes[i]
+		mount := cluster.Engine.mountOf(volume.Name)
+		if mount != nil && volume.MountPath != "" && volume.MountPath != mount.Path {
+			c.invalid(list.index(i).child("mountPath"), volume.MountPath, "remove it: the engine mounts this volume at "+printable(mount.Path))
+		}
+		if mount != nil || volume.MountPath != "" || volume.Name == "" {
+			continue
+		}
+		if mounted.count == 0 {
+			mounted = cluster.mountedVolumes()
+		}
+		if !mounted.has(volume.Name) {
+			known := make([]string, len(mounts))
+			for j, mount := range mounts {
+				known[j] = mount.Volume
+			}
+			c.invalid(list.index(i).child("name"), volume.Name, fmt.Sprintf("nothing mounts this volume: set its mountPath, or use a name that the engine knows, %q", known))
+		}
+	}
+}
+
+func (e *Engine) mountOf(volume string) *Mount {
+	if i := slices.IndexFunc(e.Mounts, func(m Mount) bool { return m.Volume == volume }); i >= 0 {
+		return &e.Mounts[i]
+	}
+	return nil
+}
+
+// mountedVolumes returns the volumes that any container mounts by name.
+func (c *Cluster) mountedVolumes() nameSet {
+	var names nameSet
+	add := func(mounts []corev1.VolumeMount) {
+		for i := range mounts {
+			names.repeats(mounts[i].Name)
+		}
+	}
+	add(c.Spec.Pod.VolumeMounts)
+	for _, containers := range [...][]corev1.Container{c.Engine.Template.Spec.InitContainers, c.Engine.Template.Spec.Containers, c.Spec.Pod.InitContainers} {
+		for i := range containers {
+			add(containers[i].VolumeMounts)
+		}
+	}
+	for _, sidecars := range [...][]Sidecar{c.Engine.Sidecars, c.Spec.Sidecars} {
+		for i := range sidecars {
+			add(sidecars[i].Container.VolumeMounts)
+		}
+	}
+	for _, task := range c.Engine.Tasks {
+		add(task.Container.VolumeMounts)
+	}
+	return names
+}
+
+// agentObjectsFit keeps an agent's objects, which a restore deletes, apart from Podwright's.
+func (c *checker) agentObjectsFit(cluster *Cluster) {
+	var protected nameSet
+	for i, object := range cluster.Engine.AgentObjects {
+		name := cluster.Name
+		taken := object.Kind == "ConfigMap" && object.Name == naming.ConfigMap(name)
+		if object.Kind == "Endpoints" || object.Protect {
+			taken = taken || object.Name == naming.PeerService(name) || object.Name == naming.PrimaryService(name) || object.Name == naming.ReplicaService(name)
+		}
+		if object.Protect {
+			taken = taken || protected.repeats(object.Name) || cluster.Engine.Primary.By == ByEndpoints && object.Name == naming.Scope(name)
+		}
+		if taken {
+			c.duplicate(top("engine").child("agentObjects").index(i).child("name"), object.Name, "Podwright makes an object of this name already: use another")
+		}
+	}
+}
