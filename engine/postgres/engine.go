@@ -1,0 +1,129 @@
+// Package postgres is the preset for PostgreSQL 15 to 18 under Patroni 3.0.2 or later.
+//
+// [Engine] reads a cluster and returns the [model.Engine] that runs it. docs/postgres.md lists the
+// defaults, and the programs that the image must hold.
+package postgres
+
+import (
+	"embed"
+	"io/fs"
+	"path"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/podwright/podwright/internal/invalid"
+	"github.com/podwright/podwright/model"
+)
+
+const (
+	superuser  = "postgres"
+	replicator = "replicator"
+
+	portName = "postgres"
+	apiPort  = 8008
+
+	dataVolume = "data"
+	walVolume  = "wal"
+
+	filesDir  = "/podwright/files"
+	tlsDir    = "/podwright/tls"
+	dataMount = "/pgdata"
+	walMount  = "/pgwal"
+	// The root of a volume may hold lost+found, which PostgreSQL's tools refuse.
+	dataDir = dataMount + "/data"
+	walDir  = walMount + "/wal"
+	// runDir holds the socket and whatever else a container writes for itself.
+	runDir = "/tmp/postgresql"
+)
+
+//go:embed scripts/*.sh
+var scripts embed.FS
+
+// builder collects the engine, and the faults found on the way.
+type builder struct {
+	// cluster and options have their defaults, but may be invalid.
+	cluster *model.Cluster
+	options Options
+
+	engine model.Engine
+	// fixed holds the PostgreSQL settings that a feature needs, and that spec.config may not set.
+	fixed map[string]string
+	// defaults holds the PostgreSQL settings that spec.config may override.
+	defaults map[string]string
+	faults   field.ErrorList
+}
+
+// Engine returns the engine for a cluster, whose own Engine field it ignores. Call it again whenever
+// the cluster changes. Faults are reported under engine.postgres and spec.config.
+func Engine(cluster *model.Cluster, options Options) (model.Engine, error) {
+	if cluster == nil {
+		return model.Engine{}, invalid.Error(field.ErrorList{field.Required(field.NewPath("cluster"), "pass the cluster that the engine is for")})
+	}
+	madeFor, err := model.Fingerprint(cluster)
+	if err != nil {
+		return model.Engine{}, err
+	}
+	b := &builder{
+		cluster:  model.Default(cluster),
+		options:  options.withDefaults(),
+		engine:   model.Engine{Name: "postgres", MadeFor: madeFor, SnapshotSafe: true},
+		fixed:    map[string]string{},
+		defaults: map[string]string{},
+	}
+	b.validateOptions()
+	b.addMember()
+	b.addAgent()
+	b.addTasks()
+	// Features that add settings come before this line.
+	settings := b.settings()
+	if len(b.faults) > 0 {
+		return model.Engine{}, invalid.Error(b.faults)
+	}
+	if err := b.addFiles(settings); err != nil {
+		return model.Engine{}, err
+	}
+	if err := b.addScripts(); err != nil {
+		return model.Engine{}, err
+	}
+	return b.engine, nil
+}
+
+func (b *builder) refuse(path *field.Path, value any, remedy string) {
+	b.faults = append(b.faults, field.Invalid(path, value, remedy))
+}
+
+// addScripts adds every file under scripts, by its base name.
+func (b *builder) addScripts() error {
+	b.engine.Scripts = map[string]string{}
+	return fs.WalkDir(scripts, ".", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
+		}
+		text, err := scripts.ReadFile(name)
+		b.engine.Scripts[path.Base(name)] = string(text)
+		return err
+	})
+}
+
+func (b *builder) addTasks() {
+	b.engine.Tasks = map[model.TaskName]model.Task{
+		model.TaskSwitchover:  b.task("switchover.sh"),
+		model.TaskReconfigure: b.task("reconfigure.sh"),
+	}
+}
+
+// task returns a task that runs one script, with the variables that lib.sh needs.
+func (b *builder) task(script string) model.Task {
+	return model.Task{Container: corev1.Container{Command: []string{filesDir + "/" + script}, Env: b.scriptEnv()}}
+}
+
+// volume returns the spec's volume of that name, or nil.
+func (b *builder) volume(name string) *model.Volume {
+	for i, volume := range b.cluster.Spec.Volumes {
+		if volume.Name == name {
+			return &b.cluster.Spec.Volumes[i]
+		}
+	}
+	return nil
+}

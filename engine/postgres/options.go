@@ -1,0 +1,133 @@
+package postgres
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"k8s.io/apimachinery/pkg/api/resource"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+	"k8s.io/utils/ptr"
+)
+
+// Options is what stands under engine.postgres in a cluster file. The zero value gives asynchronous
+// replication on port 5432, and a database called app.
+type Options struct {
+	// Port is where PostgreSQL listens. It defaults to 5432.
+	Port int32 `json:"port,omitempty"`
+	// Database names the application's database, which is created if it is missing. It defaults to app.
+	Database string `json:"database,omitempty"`
+	// Owner names the role that owns Database. It defaults to the database's name.
+	Owner string `json:"owner,omitempty"`
+	// Synchronous makes a commit wait for replicas, so that a failover loses nothing that was acknowledged.
+	Synchronous *Synchronous `json:"synchronous,omitempty"`
+	// MaxFailoverLag is how far, in bytes of WAL, a replica may be behind and still be promoted
+	// automatically. It defaults to 1Mi.
+	MaxFailoverLag *resource.Quantity `json:"maxFailoverLag,omitempty"`
+	// HBA holds lines of pg_hba.conf. They replace the default, which admits every role with its
+	// password, and follow the lines that members and Jobs need.
+	HBA []string `json:"hba,omitempty"`
+	// AllowPlaintext admits clients without TLS although spec.tls is set. A running cluster needs it
+	// while TLS is being turned on.
+	AllowPlaintext bool `json:"allowPlaintext,omitempty"`
+	// UseEndpoints keeps Patroni's lock in the Endpoints of the leader Service, not in a ConfigMap.
+	// It must not change once the cluster has started.
+	UseEndpoints bool `json:"useEndpoints,omitempty"`
+}
+
+// Synchronous shapes synchronous replication.
+type Synchronous struct {
+	// Standbys is the number of replicas that a commit waits for, while so many are up. It defaults to 1.
+	Standbys int32 `json:"standbys,omitempty"`
+	// PreferAvailability lets the primary commit alone while no replica is up. By default commits wait.
+	PreferAvailability bool `json:"preferAvailability,omitempty"`
+}
+
+const (
+	// maxIdentifier is the length in bytes beyond which PostgreSQL silently cuts a name.
+	maxIdentifier = 63
+	// minPort is the lowest that a process without capabilities can listen on.
+	minPort = 1024
+	maxPort = 65535
+	// maxLag keeps the byte count exact in JSON.
+	maxLag = 1 << 50
+)
+
+var optionsPath = field.NewPath("engine", "postgres")
+
+func (o Options) withDefaults() Options {
+	o.Port = cmp.Or(o.Port, 5432)
+	o.Database = cmp.Or(o.Database, "app")
+	o.Owner = cmp.Or(o.Owner, o.Database)
+	o.MaxFailoverLag = ptr.To(ptr.Deref(o.MaxFailoverLag, resource.MustParse("1Mi")).DeepCopy())
+	if o.Synchronous != nil {
+		synchronous := *o.Synchronous
+		synchronous.Standbys = cmp.Or(synchronous.Standbys, 1)
+		o.Synchronous = &synchronous
+	}
+	return o
+}
+
+func (b *builder) validateOptions() {
+	o := b.options
+	if o.Port < minPort || o.Port > maxPort || o.Port == apiPort {
+		b.refuse(optionsPath.Child("port"), o.Port, "use a port from 1024 to 65535 other than 8008, which is Patroni's")
+	}
+	if lag := o.MaxFailoverLag.AsApproximateFloat64(); !(lag >= 0 && lag <= maxLag) {
+		b.refuse(optionsPath.Child("maxFailoverLag"), o.MaxFailoverLag.String(), "use a size from 0 to 1Pi, such as 16Mi")
+	}
+	if s := o.Synchronous; s != nil {
+		path := optionsPath.Child("synchronous", "standbys")
+		if s.Standbys < 0 {
+			b.refuse(path, s.Standbys, "use 1 or more")
+		} else if s.Standbys >= *b.cluster.Spec.Members && !s.PreferAvailability {
+			b.refuse(path, s.Standbys, "there are not so many replicas: raise spec.members, or set preferAvailability")
+		}
+	}
+	b.validateNames()
+	for i, line := range o.HBA {
+		if fault := hbaFault(line, b.cluster.Spec.TLS != nil); fault != "" {
+			b.refuse(optionsPath.Child("hba").Index(i), line, fault)
+		}
+	}
+}
+
+func (b *builder) validateNames() {
+	database, owner := b.options.Database, b.options.Owner
+	if fault := identifierFault(database, "postgres", "template0", "template1"); fault != "" {
+		b.refuse(optionsPath.Child("database"), database, fault)
+		if owner == database {
+			return
+		}
+	}
+	fault := identifierFault(owner, superuser, replicator, "public", "none")
+	if strings.HasPrefix(owner, "pg_") {
+		fault = "PostgreSQL reserves role names that start with pg_: choose another"
+	}
+	if fault != "" {
+		b.refuse(optionsPath.Child("owner"), owner, fault)
+	}
+}
+
+func identifierFault(name string, taken ...string) string {
+	switch {
+	case len(name) > maxIdentifier:
+		return "use at most 63 bytes, since PostgreSQL cuts a longer name short"
+	case slices.Contains(taken, name):
+		return "this name is reserved: choose another"
+	}
+	return lineFault(name)
+}
+
+// lineFault says why text cannot stand on one line of a configuration file.
+func lineFault(text string) string {
+	if !utf8.ValidString(text) {
+		return "use UTF-8 text"
+	}
+	if strings.ContainsFunc(text, func(r rune) bool { return unicode.IsControl(r) && r != '\t' }) {
+		return "use one line without control characters"
+	}
+	return ""
+}

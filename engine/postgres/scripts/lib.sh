@@ -1,0 +1,128 @@
+# shellcheck shell=bash disable=SC2034
+# What every script needs. Sourcing it starts no process and writes nothing.
+set -euo pipefail
+
+files=${BASH_SOURCE[0]%/*}
+data_dir=$PGDATA
+# Empty unless WAL has a volume of its own.
+wal_dir=${PODWRIGHT_WAL_DIR:-}
+run_dir=${PGPASSFILE%/*}
+
+export LC_ALL=C.UTF-8 PGCLIENTENCODING=UTF8 PGCONNECT_TIMEOUT=10
+
+log() { printf 'podwright: %s\n' "$*" >&2; }
+
+report() {
+  log "$@"
+  if [[ -w /dev/termination-log ]]; then printf '%s\n' "$*" >/dev/termination-log; fi
+}
+
+# fail REASON ends the script. A Job is tried again.
+fail() {
+  report "$@"
+  exit 1
+}
+
+# refuse REASON ends the script for a fault that trying again cannot mend.
+refuse() {
+  report "$@"
+  exit 64
+}
+
+# await SECONDS COMMAND... repeats the command until it succeeds.
+await() {
+  local deadline=$((SECONDS + $1))
+  until "${@:2}"; do
+    ((SECONDS < deadline)) || return 1
+    sleep 2
+  done
+}
+
+# sql [PSQL ARGUMENTS...] runs as the superuser, by default on the local server, and prints bare values.
+sql() { psql --no-psqlrc --no-password --quiet --tuples-only --no-align --set=ON_ERROR_STOP=1 --dbname=postgres "$@"; }
+
+# set_up_user makes this process the user postgres, whatever its ID, and lets it log in to any member.
+set_up_user() {
+  mkdir -p "$run_dir"
+  export HOME=$run_dir
+  if [[ $(id -un 2>/dev/null) != postgres ]]; then
+    printf 'postgres:x:%s:%s::%s:/bin/bash\n' "$UID" "$(id -g)" "$run_dir" >"$run_dir/passwd"
+    printf 'postgres:x:%s:\n' "$(id -g)" >"$run_dir/group"
+    export LD_PRELOAD=libnss_wrapper.so${LD_PRELOAD:+:$LD_PRELOAD} NSS_WRAPPER_PASSWD=$run_dir/passwd NSS_WRAPPER_GROUP=$run_dir/group
+    [[ $(id -un 2>/dev/null) == postgres ]] || refuse "the image has no user postgres with the ID $UID, and no libnss_wrapper.so to stand in for one"
+  fi
+  check_passwords
+  (
+    umask 077
+    pgpass_line postgres "$SUPERUSER_PASSWORD" >"$PGPASSFILE"
+    pgpass_line replicator "$REPLICATION_PASSWORD" >>"$PGPASSFILE"
+  )
+}
+
+pgpass_line() {
+  local password=${2//\\/\\\\}
+  printf '*:*:*:%s:%s\n' "$1" "${password//:/\\:}"
+}
+
+check_passwords() {
+  check_password superuser-password "$SUPERUSER_PASSWORD"
+  check_password replication-password "$REPLICATION_PASSWORD"
+  check_password owner-password "$OWNER_PASSWORD"
+  # Patroni's client writes Latin-1 where its server expects UTF-8.
+  [[ $PATRONI_RESTAPI_PASSWORD =~ ^[\ -~]+$ ]] || refuse "the Secret's patroni-password must be printable ASCII, and not empty"
+}
+
+check_password() {
+  [[ $2 =~ ^[^[:cntrl:]]+$ ]] || refuse "the Secret's $1 must be one line of UTF-8, not empty and with no newline at its end"
+  # PostgreSQL would store such text as the hash that it resembles.
+  [[ ! $2 =~ ^(md5[0-9a-f]{32}$|SCRAM-SHA-256\$) ]] || refuse "the Secret's $1 must be the password itself, not a hash"
+}
+
+has_data() { [[ -s $data_dir/global/pg_control ]]; }
+
+# link_wal moves pg_wal to the WAL volume, if there is one. It can be stopped at any point.
+link_wal() {
+  local link=$data_dir/pg_wal
+  if [[ -n $wal_dir && ! -L $link ]]; then
+    if [[ -d $link ]]; then
+      rm -rf "$wal_dir"
+      cp -R "$link" "$wal_dir"
+      sync -f "$wal_dir"
+      mv -T "$link" "$link.moved"
+    fi
+    ln -s "$wal_dir" "$link"
+  fi
+  [[ -d $link ]] || refuse "$link leads nowhere: bring back the volume that held this member's WAL, or delete all of the member's claims"
+  rm -rf "$link.moved"
+}
+
+# ensure_roles [PSQL ARGUMENTS...] gives a primary the cluster's roles, passwords and database.
+# The passwords travel in the environment, and are kept out of the server's log and statistics.
+ensure_roles() {
+  sql "$@" <<'SQL'
+SET synchronous_commit = local;
+SET default_transaction_read_only = off;
+SET statement_timeout = 0;
+SET password_encryption = 'scram-sha-256';
+SET log_statement = none;
+SET log_min_error_statement = panic;
+SET log_min_duration_statement = -1;
+SET log_min_duration_sample = -1;
+SET log_transaction_sample_rate = 0;
+SET pg_stat_statements.track = none;
+SET pgaudit.log = none;
+\set VERBOSITY terse
+\getenv superuser_password SUPERUSER_PASSWORD
+\getenv replication_password REPLICATION_PASSWORD
+\getenv owner_password OWNER_PASSWORD
+\getenv owner PODWRIGHT_OWNER
+\getenv database PODWRIGHT_DATABASE
+SELECT format('CREATE ROLE %I LOGIN', name) FROM unnest(ARRAY['replicator', :'owner']) AS name
+  WHERE NOT EXISTS (SELECT FROM pg_roles WHERE rolname = name) \gexec
+ALTER ROLE postgres PASSWORD :'superuser_password';
+ALTER ROLE replicator REPLICATION PASSWORD :'replication_password';
+ALTER ROLE :"owner" PASSWORD :'owner_password';
+SELECT format('CREATE DATABASE %I OWNER %I', :'database', :'owner')
+  WHERE NOT EXISTS (SELECT FROM pg_database WHERE datname = :'database') \gexec
+SQL
+}

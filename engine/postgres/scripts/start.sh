@@ -1,0 +1,107 @@
+#!/usr/bin/env bash
+# Prepares a member, and then becomes Patroni.
+# shellcheck source=lib.sh
+source "${0%/*}/lib.sh"
+# shellcheck source=patroni.sh
+source "$files/patroni.sh"
+# shellcheck source=kubernetes.sh
+source "$files/kubernetes.sh"
+
+# may_initialise succeeds on one member at most, and only once every other has said that it is empty.
+# Patroni would let the quickest member create a database, even beside one that holds data.
+may_initialise() {
+  local peer state silent
+  while ! is_initialised; do
+    list_peers
+    silent=()
+    for peer in "${peers[@]}"; do
+      ((${peer##*-} > ${POD_NAME##*-})) || return 1
+      state=$(rest "$peer" /patroni) || true
+      [[ $state != *'"database_system_identifier"'* ]] || return 1
+      [[ $state == *'"role": "uninitialized"'* ]] || silent+=("$peer")
+    done
+    ((${#silent[@]} > 0)) || return 0
+    log "waiting to hear that ${silent[*]} hold no data, before creating a database"
+    sleep 3
+  done
+  return 1
+}
+
+# initialise works beside the data directory, so that a member never starts on half a database.
+initialise() {
+  local new=$data_dir.new
+  if [[ -d $wal_dir && -n $(ls -A "$wal_dir") ]]; then
+    refuse "the data volume is empty, but $wal_dir holds the WAL of an earlier database: bring back its data, or delete the WAL claim too"
+  fi
+  rm -rf "$new"
+  initdb --pgdata="$new" --username=postgres --encoding=UTF8 --locale=C.UTF-8 --data-checksums \
+    --auth-local=peer --auth-host=scram-sha-256 --no-instructions --no-sync
+  pg_ctl start --pgdata="$new" --timeout=600 --options="-c listen_addresses= -c unix_socket_directories=$run_dir"
+  ensure_roles
+  pg_ctl stop --pgdata="$new" --timeout=600
+  sync -f "$new"
+  mv -T "$new" "$data_dir"
+}
+
+has_primary() {
+  local peer
+  list_peers
+  for peer in "${peers[@]}"; do
+    if is "$peer" primary; then return; fi
+  done
+  ((${#peers[@]} == 0))
+}
+
+# apply_lower_limits finishes what Patroni cannot do at start. It starts every member as a replica,
+# which must keep the old limits until it is promoted, or has replayed the primary's new ones.
+apply_lower_limits() {
+  until { is localhost primary || ! exceeds_limits; } && rest_write localhost POST /restart '{}' >/dev/null; do sleep 5; done
+  log "restarted PostgreSQL to apply a lowered limit"
+}
+
+# reload_certificate makes PostgreSQL notice a renewal.
+reload_certificate() {
+  local loaded current
+  loaded=$(<"$PODWRIGHT_TLS_DIR/tls.crt")
+  while sleep 30; do
+    current=$(<"$PODWRIGHT_TLS_DIR/tls.crt")
+    if [[ $current != "$loaded" ]] && pg_ctl reload --silent; then loaded=$current; fi
+  done
+}
+
+# Process 1 ignores a signal that it does not handle.
+trap 'exit 143' TERM
+
+command -v postgres >/dev/null || refuse "the image must have PostgreSQL's own bin directory on PATH"
+# /tmp outlives a container, and with it the lock of a socket.
+rm -rf "$run_dir"
+set_up_user
+
+# The server's archive_command and restore_command inherit this environment.
+if [[ -n ${PODWRIGHT_REPOSITORY_TYPE:-} ]]; then
+  # shellcheck source=/dev/null
+  source "$files/archive-env.sh"
+fi
+
+publish_config
+if ! has_data; then
+  if [[ -d $data_dir && -n $(ls -A "$data_dir") ]]; then
+    refuse "$data_dir holds files but no database: save what you need, and delete the member's claims"
+  fi
+  if may_initialise; then initialise; fi
+elif [[ -e $data_dir/standby.signal ]] && ! is_initialised; then
+  # Patroni has lost its record of who was ahead, so the last primary gets a head start.
+  await 120 has_primary || log "no member has become the primary, so this replica stands for election"
+fi
+
+if has_data; then
+  # fsGroup can leave a mode that PostgreSQL refuses.
+  chmod 0700 "$data_dir"
+  # The number in it belongs to another container, and may by now be that of any process.
+  rm -f "$data_dir/postmaster.pid"
+  link_wal
+  if exceeds_limits; then apply_lower_limits & fi
+fi
+if [[ -n ${PODWRIGHT_TLS_DIR:-} ]]; then reload_certificate & fi
+
+exec patroni "$files/patroni.json"

@@ -1,0 +1,61 @@
+#!/usr/bin/env bash
+# Makes one of PODWRIGHT_CANDIDATES the primary.
+# shellcheck source=lib.sh
+source "${0%/*}/lib.sh"
+# shellcheck source=patroni.sh
+source "$files/patroni.sh"
+
+# More standbys than any cluster has, so that a later run recognises what a stopped one left.
+everyone=10000
+reason="no candidate answers and knows a primary"
+read -ra candidates <<<"$PODWRIGHT_CANDIDATES"
+((${#candidates[@]} > 0)) || refuse "there is no candidate to switch over to"
+
+# set_standbys MEMBER COUNT
+set_standbys() { rest_write "$1" PATCH /config "{\"synchronous_node_count\":$2}" >/dev/null; }
+
+restore_standbys() {
+  local member config pattern='"synchronous_node_count":([0-9]+)'
+  [[ $(<"$files/shared.json") =~ $pattern ]]
+  for member in "${candidates[@]}"; do
+    config=$(rest "$member" /config) || continue
+    if [[ $config != *"\"synchronous_node_count\": $everyone"* ]] || set_standbys "$member" "${BASH_REMATCH[1]}"; then return; fi
+  done
+  return 1
+}
+
+# Requests go to a candidate: it has been restarted already, and so knows a changed password.
+step() {
+  local candidate config check='replica?lag=16MB' standby=
+  find_leader "${candidates[@]}" || return 1
+  if [[ " ${candidates[*]} " == *" $leader "* ]]; then
+    reason="$leader holds the lock, but has not been promoted"
+    [[ $(rest "$leader" /primary) =~ \"role\":\ \"(master|primary)\" ]]
+    return
+  fi
+  reason="no candidate is within 16MB of $leader"
+  for candidate in "${candidates[@]}"; do
+    is "$candidate" "$check" || continue
+    config=$(rest "$candidate" /config) || continue
+    if [[ $config == *'"synchronous_mode": true'* ]] && ! is "$candidate" sync; then
+      standby=$candidate
+      continue
+    fi
+    reason=$(rest_write "$candidate" POST /switchover "{\"leader\":\"$leader\",\"candidate\":\"$candidate\"}") || true
+    log "$leader to $candidate: $reason"
+    return 1
+  done
+  if [[ -n $standby ]]; then
+    # Patroni hands over only to a synchronous standby, and keeps the one that it has.
+    reason="no candidate has become a synchronous standby"
+    set_standbys "$standby" "$everyone"
+  fi
+  return 1
+}
+
+trap 'exit 143' TERM
+trap 'restore_standbys || true' EXIT
+await 300 step || fail "the switchover from $PODWRIGHT_FROM did not finish: $reason"
+await 60 restore_standbys || fail "$leader is the primary, but the number of synchronous standbys could not be set back"
+trap - EXIT
+log "$leader is the primary"
