@@ -5,7 +5,7 @@ import (
 	rbacv1 "k8s.io/api/rbac/v1"
 )
 
-// Engine says, as plain data, how to run one kind of database. A preset such as engine/postgres
+// Engine says, as plain data, how to run one kind of database. A preset from an engine package
 // returns one, and one can be written by hand. docs/engines.md lists the variables and paths that
 // its containers get.
 type Engine struct {
