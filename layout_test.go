@@ -22,7 +22,7 @@ const layoutModule = "github.com/podwright/podwright"
 // layoutRows lists the root module's packages. Each may import only from the
 // rows above its own. A name also stands for the directories below it.
 var layoutRows = [][]string{
-	{"hash", "internal/invalid", "internal/manifest"},
+	{"hash", "internal/invalid", "internal/manifest", "internal/decode"},
 	{"naming"},
 	{"model"},
 	{"plan", "overlay"},
@@ -40,7 +40,7 @@ var layoutRows = [][]string{
 
 var (
 	// layoutImpure may do I/O.
-	layoutImpure = []string{"cmd", "examples", "golden"}
+	layoutImpure = []string{"cmd", "examples", "golden", "clusterfile/internal/reference"}
 	// layoutKnowsEngines may name an engine.
 	layoutKnowsEngines = []string{"cmd", "examples", "engine", "clusterfile"}
 

@@ -1,0 +1,161 @@
+// Package decode reads YAML and JSON that people wrote, directed by the Go type that it must fit.
+//
+// The usual way, YAML to JSON to Go, guesses a scalar's type before it knows the field, and so turns
+// "on" into true and "1.10" into 1.1. It also loses the lines and stops at the first fault.
+package decode
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"reflect"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+)
+
+// MaxDepth is the deepest nesting of values and merges.
+const MaxDepth = 100
+
+// Limits bound the work that one file can cause.
+type Limits struct {
+	// Bytes bounds the file. Its text may be four times as long once aliases are expanded.
+	Bytes int
+	// Values bounds the scalars, lists and mappings once aliases are expanded.
+	Values int
+}
+
+// marks bounds the punctuation. The parser builds a whole document before its values can be counted,
+// at 160 bytes for a node, and each mark starts at most two nodes.
+func (l Limits) marks() int { return 3 * l.Values }
+
+// file is what the documents of one file share.
+type file struct {
+	name   string
+	limits Limits
+	// values and text count what has been decoded so far.
+	values, text int
+	faults       int
+	layouts      map[reflect.Type][]Field
+	// stopped is set once reading on is pointless or unsafe.
+	stopped *Fault
+}
+
+// Parse returns a file's documents. It leaves out empty ones, and puts the items of a v1 List or of
+// a top-level list in its place. Its error is a *Fault.
+func Parse(name string, data []byte, limits Limits) ([]*Document, error) {
+	roots, fault := parse(data, limits)
+	if fault != nil {
+		fault.File = name
+		return nil, fault
+	}
+	f := &file{name: name, limits: limits}
+	var documents []*Document
+	for _, root := range roots {
+		document := f.document(root)
+		switch {
+		case isNull(root):
+		case root.Kind == yaml.SequenceNode:
+			documents = append(documents, document.Items()...)
+		case document.Text("kind") == "List" && document.Child("items") != nil:
+			documents = append(documents, document.Child("items").Items()...)
+		default:
+			documents = append(documents, document)
+		}
+	}
+	if f.stopped != nil {
+		return nil, f.stopped
+	}
+	return documents, nil
+}
+
+func parse(data []byte, limits Limits) ([]*yaml.Node, *Fault) {
+	if len(data) > limits.Bytes {
+		return nil, faultf(0, "the file is larger than the limit of %d MiB: split it", limits.Bytes>>20)
+	}
+	text, fault := toText(data)
+	if fault != nil {
+		return nil, fault
+	}
+	if countMarks(text) > limits.marks() {
+		return nil, faultf(0, "the file has more than the limit of %d separators and comments: split it", limits.marks())
+	}
+	if roots, ok := parseJSON(text, limits.marks()); ok {
+		return roots, nil
+	}
+	if fault := checkCharacters(text); fault != nil {
+		return nil, fault
+	}
+	// The parser reads YAML 1.2, but refuses a file that says so.
+	if rest, ok := strings.CutPrefix(text, "%YAML 1.2"); ok {
+		text = "%YAML 1.1" + rest
+	}
+	roots, err := parseYAML(text)
+	if err != nil {
+		return nil, syntaxFault(text, err)
+	}
+	return roots, nil
+}
+
+func parseYAML(text string) (roots []*yaml.Node, err error) {
+	// The library lets the panics of its own internal errors through.
+	defer func() {
+		if cause := recover(); cause != nil {
+			roots, err = nil, fmt.Errorf("the YAML parser failed: %v", cause)
+		}
+	}()
+	decoder := yaml.NewDecoder(strings.NewReader(text))
+	for {
+		var document yaml.Node
+		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
+			return roots, nil
+		} else if err != nil {
+			return nil, err
+		}
+		roots = append(roots, document.Content...)
+	}
+}
+
+func countMarks(text string) int {
+	count := 0
+	for i := range len(text) {
+		switch text[i] {
+		case ',', ':', '?', '[', '{', '#':
+			count++
+		case '-':
+			if i+1 == len(text) || text[i+1] <= ' ' {
+				count++
+			}
+		}
+	}
+	return count
+}
+
+// spend counts values and text against the limits, and reports whether to go on.
+func (f *file) spend(line, values, text int) bool {
+	f.values, f.text = f.values+values, f.text+text
+	switch {
+	case f.values > f.limits.Values:
+		f.stop(line, "the file has more than the limit of %d values once aliases are expanded: use fewer aliases, or split it", f.limits.Values)
+	case f.text > 4*f.limits.Bytes:
+		f.stop(line, "the file has more than the limit of %d MiB of text once aliases are expanded: use fewer aliases, or split it", 4*f.limits.Bytes>>20)
+	}
+	return f.stopped == nil
+}
+
+// descend reports whether depth is within the limit.
+func (f *file) descend(line, depth int) bool {
+	if depth > MaxDepth {
+		f.stop(line, "%s", tooDeep)
+	}
+	return f.stopped == nil
+}
+
+var tooDeep = fmt.Sprintf("values nest deeper than the limit of %d: flatten them, and check that no alias is inside its own anchor", MaxDepth)
+
+func (f *file) stop(line int, format string, args ...any) {
+	if f.stopped == nil {
+		f.stopped = faultf(line, format, args...)
+		f.stopped.File = f.name
+	}
+}
