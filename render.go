@@ -98,7 +98,7 @@ func unrenderable(c *resolve.Resolved, options Options) field.ErrorList {
 
 // steadyState returns every object of a running cluster that needs no observation.
 func steadyState(c *resolve.Resolved, workload Workload) ([]plan.Object, error) {
-	objects, err := generate.Shared(c)
+	objects, err := generate.Shared(c, nil)
 	if err != nil {
 		return nil, err
 	}

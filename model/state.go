@@ -3,8 +3,6 @@ package model
 // State is what the caller saves between calls of Next, usually in its resource's status.
 // It holds intentions and observed facts. Losing it costs no data: what matters is written on the claims.
 type State struct {
-	// Starting lists the members whose Pods were asked for and have not been seen yet.
-	Starting []int32 `json:"starting,omitempty"`
 	// Stopping is the Pod that a rollout or a scale-in means to delete, until the outcome has been seen.
 	Stopping *PodVersion `json:"stopping,omitempty"`
 	// Backup records the backups that were seen to complete.

@@ -40,7 +40,7 @@ type Keys struct {
 	Digest string
 	// Parts annotates a Pod with a digest for each part of its spec, so that drift can be named.
 	Parts string
-	// Owned annotates a Pod with the label and annotation keys that Podwright set.
+	// Owned annotates a Pod or a claim with the label and annotation keys that Podwright set.
 	Owned string
 	// Restart annotates a Pod with a digest of what it reads only at start. A change replaces the Pod.
 	Restart string
@@ -55,6 +55,10 @@ type Keys struct {
 	RestoreID string
 	// Term annotates the claims of a primary. The highest number marks the last one.
 	Term string
+	// Size annotates a claim that was made larger than the model asked, with what it asked.
+	Size string
+	// Fence annotates a Pod to move its resource version on, which voids a pending conditional delete.
+	Fence string
 }
 
 // KeysFor returns the keys under a domain, or under [DefaultDomain] if it is empty.
@@ -77,6 +81,8 @@ func KeysFor(domain string) Keys {
 		Data:      d + "/data",
 		RestoreID: d + "/restore-id",
 		Term:      d + "/term",
+		Size:      d + "/size",
+		Fence:     d + "/fence",
 	}
 }
 

@@ -2,6 +2,7 @@ package generate
 
 import (
 	"cmp"
+	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
@@ -14,7 +15,8 @@ import (
 )
 
 // Access returns the members' ServiceAccount, unless the user brings one, and the engine's Role and its binding.
-func Access(c *resolve.Resolved) ([]plan.Object, error) {
+// The accounts in use by running members stay bound, or changing the account would cut their agents off.
+func Access(c *resolve.Resolved, inUse []string) ([]plan.Object, error) {
 	name := naming.ServiceAccount(c.Name)
 	var objects []plan.Object
 	if c.Spec.Pod.ServiceAccountName == "" {
@@ -36,10 +38,16 @@ func Access(c *resolve.Resolved) ([]plan.Object, error) {
 	for i := range c.Engine.Rules {
 		c.Engine.Rules[i].DeepCopyInto(&role.Rules[i])
 	}
+	accounts := append([]string{cmp.Or(c.Spec.Pod.ServiceAccountName, name)}, inUse...)
+	slices.Sort(accounts)
+	var subjects []rbacv1.Subject
+	for _, account := range slices.Compact(accounts) {
+		subjects = append(subjects, rbacv1.Subject{Kind: rbacv1.ServiceAccountKind, Name: account, Namespace: c.Namespace})
+	}
 	return finishAll(c, append(objects, role, &rbacv1.RoleBinding{
 		TypeMeta:   metav1.TypeMeta{APIVersion: "rbac.authorization.k8s.io/v1", Kind: "RoleBinding"},
 		ObjectMeta: c.Meta("RoleBinding", name),
 		RoleRef:    rbacv1.RoleRef{APIGroup: rbacv1.GroupName, Kind: "Role", Name: name},
-		Subjects:   []rbacv1.Subject{{Kind: rbacv1.ServiceAccountKind, Name: cmp.Or(c.Spec.Pod.ServiceAccountName, name), Namespace: c.Namespace}},
+		Subjects:   subjects,
 	}))
 }

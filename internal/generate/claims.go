@@ -3,6 +3,7 @@ package generate
 import (
 	"slices"
 	"strconv"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
@@ -20,7 +21,37 @@ const claimKind = "PersistentVolumeClaim"
 func Claim(c *resolve.Resolved, volume resolve.Volume, member int32) (*corev1.PersistentVolumeClaim, error) {
 	claim := volumeClaim(c, volume, naming.Claim(c.Name, volume.Name, member))
 	claim.Labels[c.Keys.Member] = strconv.Itoa(int(member))
-	return resolve.Overlay(c, claim)
+	return finishClaim(c, claim)
+}
+
+// finishClaim lists the user's keys on the claim, so that removing one from the model can be seen.
+func finishClaim(c *resolve.Resolved, claim *corev1.PersistentVolumeClaim) (*corev1.PersistentVolumeClaim, error) {
+	claim, err := resolve.Overlay(c, claim)
+	if err != nil {
+		return nil, err
+	}
+	if owned := userKeys(c, claim.Labels) + ";" + userKeys(c, claim.Annotations); owned != ";" {
+		metav1.SetMetaDataAnnotation(&claim.ObjectMeta, c.Keys.Owned, owned)
+	}
+	return claim, nil
+}
+
+func userKeys(c *resolve.Resolved, entries map[string]string) string {
+	var keys []string
+	for key := range entries {
+		if !c.Reserved(key) {
+			keys = append(keys, key)
+		}
+	}
+	slices.Sort(keys)
+	return strings.Join(keys, ",")
+}
+
+// OwnedKeys returns the user's label and annotation keys that Podwright set on a claim.
+func OwnedKeys(c *resolve.Resolved, claim *corev1.PersistentVolumeClaim) (labels, annotations []string) {
+	labelKeys, annotationKeys, _ := strings.Cut(claim.Annotations[c.Keys.Owned], ";")
+	comma := func(r rune) bool { return r == ',' }
+	return strings.FieldsFunc(labelKeys, comma), strings.FieldsFunc(annotationKeys, comma)
 }
 
 // Claims returns a member's claims, in the order of the spec's volumes.
@@ -43,7 +74,7 @@ func RepositoryClaim(c *resolve.Resolved) (*corev1.PersistentVolumeClaim, error)
 	}
 	volume := backup.Repository.Volume
 	// Every member archives to it, from whichever node it runs on.
-	return resolve.Overlay(c, newClaim(c, naming.RepositoryClaim(c.Name), *volume.Size, volume.StorageClassName, corev1.ReadWriteMany))
+	return finishClaim(c, newClaim(c, naming.RepositoryClaim(c.Name), *volume.Size, volume.StorageClassName, corev1.ReadWriteMany))
 }
 
 func volumeClaim(c *resolve.Resolved, volume resolve.Volume, name string) *corev1.PersistentVolumeClaim {

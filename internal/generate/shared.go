@@ -6,8 +6,9 @@ import (
 )
 
 // Shared returns the objects that belong to no single member and need no observation, in apply order.
-func Shared(c *resolve.Resolved) ([]plan.Object, error) {
-	objects, err := Access(c)
+// inUse lists the ServiceAccounts of the running members.
+func Shared(c *resolve.Resolved, inUse []string) ([]plan.Object, error) {
+	objects, err := Access(c, inUse)
 	if err != nil {
 		return nil, err
 	}

@@ -2,6 +2,7 @@ package resolve
 
 import (
 	"maps"
+	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
@@ -33,6 +34,12 @@ func (c *Resolved) TemplateMeta(kind string) metav1.ObjectMeta {
 	Add(&meta, c.Spec.Labels, c.Spec.Annotations)
 	Add(&meta, c.Spec.Kinds[kind].Labels, c.Spec.Kinds[kind].Annotations)
 	return meta
+}
+
+// Reserved reports whether a label or annotation key is Podwright's own.
+func (c *Resolved) Reserved(key string) bool {
+	domain, _, prefixed := strings.Cut(key, "/")
+	return prefixed && domain == c.Keys.Domain || key == naming.AppName || key == naming.AppInstance || key == naming.AppManagedBy
 }
 
 // Add copies labels and annotations into metadata that came from [Resolved.Meta].

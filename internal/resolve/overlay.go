@@ -14,7 +14,6 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/podwright/podwright/internal/converge"
-	"github.com/podwright/podwright/naming"
 	"github.com/podwright/podwright/overlay"
 	"github.com/podwright/podwright/plan"
 )
@@ -120,7 +119,7 @@ func owners(obj metav1.Object) string {
 func (id identity) meta(path string, obj metav1.Object) {
 	for name, entries := range map[string]map[string]string{"labels": obj.GetLabels(), "annotations": obj.GetAnnotations()} {
 		for key, value := range entries {
-			if strings.HasPrefix(key, id.Keys.Domain+"/") || key == naming.AppName || key == naming.AppInstance || key == naming.AppManagedBy {
+			if id.Reserved(key) {
 				id.values[path+"."+name+"["+key+"]"] = value
 			}
 		}

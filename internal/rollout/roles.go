@@ -1,0 +1,41 @@
+package rollout
+
+import (
+	"github.com/podwright/podwright/internal/generate"
+	"github.com/podwright/podwright/internal/step"
+	"github.com/podwright/podwright/model"
+)
+
+// namedPrimaryFits refuses a named primary without data while others have some: they would copy its emptiness.
+func (r rollout) namedPrimaryFits() bool {
+	if r.C.Engine.Primary.By != model.ByCaller || !r.HasData() {
+		return true
+	}
+	named := r.named()
+	if named != nil && r.Current(named) {
+		return true
+	}
+	if named != nil && named.Held {
+		r.Wait("PrimaryHasNoData", "waiting for the data of "+named.Name+", which spec.primary names")
+	} else {
+		r.BlockOn("PrimaryHasNoData", "spec.primary", "the member that is named as the primary has no current data, and others do: name one of those")
+	}
+	return false
+}
+
+// assignRoles writes the role label where the caller names the primary. It demotes first, so that the
+// primary Service never has two members.
+func (r rollout) assignRoles() {
+	if r.C.Engine.Primary.By != model.ByCaller {
+		return
+	}
+	for _, promoting := range []bool{false, true} {
+		for _, m := range r.Members {
+			role := generate.NamedRole(r.C, m.Number)
+			if m.Held || !m.Running() || m.Pod.Labels[r.C.Keys.Role] == role || promoting != (m.Number == r.C.NamedPrimary()) {
+				continue
+			}
+			r.Do(r.Patch("Pod", m.Pod, "spec.primary makes it a "+role, step.Edits{r.C.Keys.Role: &role}, nil))
+		}
+	}
+}

@@ -1,0 +1,131 @@
+package podwright
+
+import (
+	"slices"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/podwright/podwright/internal/backup"
+	"github.com/podwright/podwright/internal/resolve"
+	"github.com/podwright/podwright/internal/rollout"
+	"github.com/podwright/podwright/internal/step"
+	"github.com/podwright/podwright/internal/upkeep"
+	"github.com/podwright/podwright/model"
+	"github.com/podwright/podwright/plan"
+)
+
+// Input is what [Queries] and [Next] work from.
+type Input struct {
+	// Cluster is what is wanted.
+	Cluster *model.Cluster
+	// State is that of the previous result. The zero value is always safe.
+	State model.State
+	// Observed answers the queries. [Queries] ignores it.
+	Observed plan.Observation
+	// Deleting tears the cluster down. The plan is Settled once only kept claims are left.
+	Deleting bool
+}
+
+// Result is what to do next, and how the cluster stands.
+type Result struct {
+	plan.Plan
+	// State must be saved before any action runs.
+	State model.State `json:"state"`
+	// Conditions say more than the plan's status does. They have no time.
+	Conditions []metav1.Condition `json:"conditions,omitempty"`
+	// Members lists the wanted members, and any other that still has a Pod.
+	Members []MemberStatus `json:"members,omitempty"`
+	// Primary is the name of the ready primary's Pod, if there is one.
+	Primary string `json:"primary,omitempty"`
+	// Ready is the number of ready members.
+	Ready int32 `json:"ready"`
+}
+
+// MemberStatus is how one member stands.
+type MemberStatus struct {
+	// Name is its Pod's name.
+	Name string `json:"name"`
+	// Ready says that its Pod runs and passes its probes.
+	Ready bool `json:"ready"`
+}
+
+// Queries returns the objects to fetch for [Next]. Fetch them in this order.
+func Queries(input Input) ([]plan.Query, error) {
+	c, err := resolve.Cluster(input.Cluster)
+	if err != nil {
+		return nil, err
+	}
+	return slices.Concat(upkeep.Queries(c), step.Queries(c)), nil
+}
+
+// Next plans the next actions. An operator answers the [Queries], calls Next, saves the state, runs
+// the actions in order until one fails, and repeats. It may crash anywhere in that loop, since a phase
+// advances only on what is observed. A query without an answer is an error.
+func Next(input Input) (Result, error) {
+	c, err := resolve.Cluster(input.Cluster)
+	if err != nil {
+		return Result{}, err
+	}
+	w, err := step.Observe(c, &input.State, input.Observed)
+	if err != nil {
+		return Result{}, err
+	}
+	if input.Deleting {
+		tearDown(w)
+	} else {
+		advance(w)
+	}
+	return result(w)
+}
+
+// advance runs the steps in their order of precedence.
+func advance(w *step.World) {
+	objects := upkeep.Observe(w)
+	objects.Shared()
+	rollout.RepositoryClaim(w)
+	rollout.Step(w)
+	if schedule, err := backup.CronJob(w.C); !w.Fail(err) && schedule != nil {
+		objects.Ensure(schedule)
+	}
+	objects.Prune("the model no longer has it")
+	remarkOnOverlays(w)
+}
+
+func tearDown(w *step.World) {
+	rollout.Record(w)
+	upkeep.Observe(w).TearDown()
+}
+
+// remarkOnOverlays reports a layer that matches nothing. It is no reason to stop looking after a cluster.
+func remarkOnOverlays(w *step.World) {
+	if len(w.C.Spec.Overlays) == 0 {
+		return
+	}
+	objects, err := steadyState(w.C, Pods)
+	if w.Fail(err) {
+		return
+	}
+	for _, fault := range unmatchedOverlays(w.C, objects) {
+		w.Remark("OverlayUnmatched", fault.Field, fault.Detail)
+	}
+}
+
+func result(w *step.World) (Result, error) {
+	p, err := w.Plan()
+	if err != nil {
+		return Result{}, err
+	}
+	result := Result{Plan: p, State: w.State, Conditions: w.Conditions}
+	if primary := w.Primary(); primary != nil {
+		result.Primary = primary.Name
+	}
+	for _, m := range w.Members {
+		if m.Wanted || m.Pod != nil {
+			result.Members = append(result.Members, MemberStatus{Name: m.Name, Ready: m.Ready()})
+		}
+		if m.Ready() {
+			result.Ready++
+		}
+	}
+	return result, nil
+}
