@@ -1,0 +1,60 @@
+package clusterfile
+
+import (
+	"errors"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/util/validation/field"
+	"k8s.io/utils/ptr"
+
+	"github.com/podwright/podwright/clusterfile/internal/format"
+	"github.com/podwright/podwright/engine/postgres"
+	"github.com/podwright/podwright/internal/decode"
+	"github.com/podwright/podwright/model"
+)
+
+var enginePath = field.NewPath("engine")
+
+// setEngine gives the cluster the one engine that the file names. A key without a value, as in
+// "postgres:", names it too.
+func (d *Document) setEngine(choice format.Engine) (err error) {
+	var named []string
+	for _, key := range []string{"postgres", "valkey", "custom"} {
+		if d.source.Has(enginePath.Child(key)) {
+			named = append(named, key)
+		}
+	}
+	if len(named) == 0 {
+		return field.Required(enginePath, "set one of postgres, valkey and custom, as in engine: {postgres: {}}")
+	}
+	if len(named) > 1 {
+		return field.Forbidden(enginePath, "keep only one of "+strings.Join(named, " and "))
+	}
+	switch d.engine = named[0]; d.engine {
+	case "postgres":
+		d.Cluster.Engine, err = postgres.Engine(d.Cluster, ptr.Deref(choice.Postgres, postgres.Options{}))
+	case "custom":
+		d.Cluster.Engine = ptr.Deref(choice.Custom, model.Engine{})
+	}
+	return err
+}
+
+func aboutEngine(err error) bool {
+	var fault *field.Error
+	return errors.As(err, &fault) && (fault.Field == "engine" || strings.HasPrefix(fault.Field, "engine."))
+}
+
+// underEngine moves the paths of a model's engine to where the file has it, under engine.<key>.
+func underEngine(err error, key string) error {
+	errs := decode.Flatten(err)
+	prefix := enginePath.Child(key).String()
+	for i, err := range errs {
+		fault, ok := err.(*field.Error) //nolint:errorlint // A wrapper has already printed the path.
+		if ok && key != "" && aboutEngine(fault) && !strings.HasPrefix(fault.Field+".", prefix+".") {
+			moved := *fault
+			moved.Field = prefix + strings.TrimPrefix(fault.Field, "engine")
+			errs[i] = &moved
+		}
+	}
+	return errors.Join(errs...)
+}

@@ -1,0 +1,115 @@
+// Package clusterfile loads cluster files, the YAML or JSON form of a [model.Cluster].
+//
+// It reads files as editors and tools save them, keeps text as typed wherever text is expected, and
+// reports every fault at once, each with its file, line and field. docs/cluster-file.md describes
+// the format.
+package clusterfile
+
+//go:generate go run ./internal/reference -schema cluster.schema.json -markdown ../docs/cluster-file-reference.md
+
+import (
+	"errors"
+	"fmt"
+	"strconv"
+
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/podwright/podwright/internal/decode"
+	"github.com/podwright/podwright/model"
+)
+
+// File is the contents of a cluster file.
+type File struct {
+	// Name stands for the file in faults.
+	Name string
+	// Data is YAML or JSON, in UTF-8 or UTF-16, and may hold several clusters.
+	Data []byte
+}
+
+// Fault is something wrong at one place in a file. Its fields are File, Line, which is 0 for a fault
+// of the whole file, and Err, which is a [*field.Error] if the fault has a field.
+type Fault = decode.Fault
+
+// Document is one cluster of a file.
+type Document struct {
+	// Cluster is valid, and holds the engine that its preset made for it. To change it, change the file.
+	Cluster *model.Cluster
+
+	source *decode.Document
+	// where is the file and line, and engine the key under engine.
+	where, engine string
+}
+
+// Locate gives an error about the cluster, such as Render's, the file and lines that it concerns.
+func (d Document) Locate(err error) error {
+	if d.source == nil {
+		return err
+	}
+	return d.source.Locate(underEngine(err, d.engine))
+}
+
+// Load returns the clusters of the files, in order, once all of them are valid.
+//
+// Its error prints one fault on each line. It joins a [*Fault] for each, as [errors.Join] does, so
+// [errors.As] reaches the first Fault and the first [*field.Error].
+//
+// A file without a cluster is a fault, and so are two clusters of one name in one namespace.
+func Load(files ...File) ([]Document, error) {
+	var all []Document
+	var errs []error
+	first := map[[2]string]string{}
+	for _, file := range files {
+		documents, err := loadFile(file)
+		errs = append(errs, err)
+		for _, d := range documents {
+			if c := d.Cluster; c != nil && c.Name != "" {
+				id := [2]string{model.Default(&model.Cluster{Namespace: c.Namespace}).Namespace, c.Name}
+				if where, taken := first[id]; taken {
+					d.source.Report(field.Invalid(field.NewPath("metadata", "name"), c.Name,
+						fmt.Sprintf("the cluster at %s has the same name and namespace: rename or remove one", where)))
+				} else {
+					first[id] = d.where
+				}
+			}
+			errs = append(errs, d.source.Err())
+		}
+		all = append(all, documents...)
+	}
+	if err := decode.Join(errs...); err != nil {
+		return nil, err
+	}
+	return all, nil
+}
+
+// loadFile leaves each document's faults in its source.
+func loadFile(file File) ([]Document, error) {
+	sources, err := decode.Parse(file.Name, file.Data, decode.Limits{Bytes: MaxBytes, Values: MaxValues})
+	if err != nil {
+		return nil, err
+	}
+	if len(sources) == 0 {
+		return nil, &Fault{File: file.Name, Err: errors.New("the file holds no cluster: write one with metadata.name, engine and spec")}
+	}
+	var documents []Document
+	var buildable []Document
+	room := maxOutput
+	for _, source := range sources {
+		d := Document{source: source, where: file.Name + ":" + strconv.Itoa(source.Line())}
+		if d.read() && room >= 0 {
+			if room -= outputSize(d.Cluster); room < 0 {
+				source.Report(tooMuchOutput(d.Cluster))
+			}
+			buildable = append(buildable, d)
+		}
+		if documents = append(documents, d); source.Stopped() {
+			return documents, nil
+		}
+	}
+	// Objects are built last, so that a file past a limit is refused before that work.
+	if room >= 0 {
+		for _, d := range buildable {
+			d.checkObjects()
+		}
+	}
+	return documents, nil
+}

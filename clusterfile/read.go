@@ -1,0 +1,66 @@
+package clusterfile
+
+import (
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/podwright/podwright"
+	"github.com/podwright/podwright/clusterfile/internal/format"
+	"github.com/podwright/podwright/internal/decode"
+	"github.com/podwright/podwright/internal/invalid"
+	"github.com/podwright/podwright/model"
+)
+
+// read fills in the cluster as far as it can, and reports whether its model is valid.
+func (d *Document) read() bool {
+	if !d.isCluster() {
+		return false
+	}
+	var file format.Cluster
+	decode.Decode(d.source, &file)
+	d.typeOverlays(file.Spec.Overlays)
+	if d.source.Stopped() {
+		return false
+	}
+	d.Cluster = &model.Cluster{Name: file.Metadata.Name, Namespace: file.Metadata.Namespace, Environment: file.Environment, Spec: file.Spec}
+
+	err := d.setEngine(file.Engine)
+	d.source.Report(underEngine(err, d.engine))
+	faults := model.Validate(d.Cluster, nil)
+	if err != nil {
+		// The rest of the model can be checked without an engine.
+		faults = faults.Filter(aboutEngine)
+	}
+	d.source.Report(underEngine(invalid.Error(faults), d.engine))
+	return err == nil && len(faults) == 0 && d.source.Err() == nil
+}
+
+// isCluster stops at another kind of object, whose every field would be a fault.
+func (d *Document) isCluster() bool {
+	if kind := d.source.Text("kind"); kind != "" && kind != format.Kind {
+		d.source.Refuse("kind", "use "+format.Kind+", and keep other objects in a file of their own")
+		return false
+	}
+	if version := d.source.Text("apiVersion"); version != "" && version != format.APIVersion {
+		d.source.Refuse("apiVersion", "use "+format.APIVersion)
+		return false
+	}
+	return true
+}
+
+// typeOverlays reads each overlay's value again as the type that its path leads to, so that a label's
+// 1.10 stays text and a port's "8080" becomes a number.
+func (d *Document) typeOverlays(overlays []model.Overlay) {
+	for i, overlay := range overlays {
+		for j, operation := range overlay.Operations {
+			if t := decode.TypeAt(overlay.Target.Kind, operation.Path); t != nil && operation.Value != nil && !d.source.Stopped() {
+				path := field.NewPath("spec", "overlays").Index(i).Child("operations").Index(j).Child("value")
+				overlay.Operations[j].Value = d.source.Retype(path, t)
+			}
+		}
+	}
+}
+
+// checkObjects reports the faults that show only once objects are built.
+func (d *Document) checkObjects() {
+	d.source.Report(underEngine(podwright.Validate(d.Cluster), d.engine))
+}

@@ -1,0 +1,88 @@
+package main
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+
+	"github.com/podwright/podwright/clusterfile"
+	"github.com/podwright/podwright/internal/decode"
+)
+
+// objectLimits apply to files of whole objects, which are far longer than cluster files.
+var objectLimits = decode.Limits{Bytes: 64 << 20, Values: 2_000_000}
+
+// input reads the files that the arguments name.
+type input struct {
+	stdin    io.Reader
+	terminal bool
+	consumed bool
+}
+
+func (in *input) isEmpty() bool {
+	buffered := bufio.NewReader(in.stdin)
+	in.stdin = buffered
+	_, err := buffered.Peek(1)
+	return err != nil
+}
+
+// read returns at most one byte more than limit, which is enough to refuse the file.
+func (in *input) read(name string, limit int) (clusterfile.File, error) {
+	source := in.stdin
+	if name == "-" {
+		if in.consumed {
+			return clusterfile.File{}, usageError("standard input can be read only once")
+		}
+		name, in.consumed = "<stdin>", true
+	} else {
+		file, err := os.Open(name)
+		if err != nil {
+			return clusterfile.File{}, unreadable(name, err)
+		}
+		defer file.Close()
+		source = file
+	}
+	data, err := io.ReadAll(io.LimitReader(source, int64(limit)+1))
+	if err != nil {
+		return clusterfile.File{}, unreadable(name, err)
+	}
+	return clusterfile.File{Name: name, Data: data}, nil
+}
+
+func unreadable(name string, err error) error {
+	if pathErr := new(fs.PathError); errors.As(err, &pathErr) {
+		err = pathErr.Err
+	}
+	return fmt.Errorf("%s: cannot be read: %w", name, err)
+}
+
+// clusters loads cluster files, and reports the faults of all of them.
+func (in *input) clusters(names []string) ([]clusterfile.Document, error) {
+	if len(names) == 0 {
+		return nil, usageError("name a cluster file, or - for standard input")
+	}
+	var files []clusterfile.File
+	var errs []error
+	for _, name := range names {
+		if file, err := in.read(name, clusterfile.MaxBytes); err != nil {
+			errs = append(errs, err)
+		} else {
+			files = append(files, file)
+		}
+	}
+	documents, err := clusterfile.Load(files...)
+	return documents, errors.Join(append(errs, err)...)
+}
+
+// documents parses a file of objects.
+func (in *input) documents(name string) ([]*decode.Document, clusterfile.File, error) {
+	file, err := in.read(name, objectLimits.Bytes)
+	if err != nil {
+		return nil, file, err
+	}
+	documents, err := decode.Parse(file.Name, file.Data, objectLimits)
+	return documents, file, err
+}

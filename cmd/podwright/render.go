@@ -1,0 +1,63 @@
+package main
+
+import (
+	"errors"
+	"flag"
+
+	"github.com/podwright/podwright"
+	"github.com/podwright/podwright/clusterfile"
+	"github.com/podwright/podwright/internal/manifest"
+	"github.com/podwright/podwright/plan"
+)
+
+var renderCommand = command{
+	name:    "render",
+	summary: "print the objects of running clusters",
+	help: `Usage: podwright render FILE... [-o yaml|json] [--workload pods|statefulset] [--observed FILE]
+
+Prints the objects of each cluster, in the order in which to apply them. It refuses a cluster
+that takes steps in sequence, such as a restore: see podwright help plan.
+
+Flags:
+  -o, --output FORMAT   yaml (the default), or json for a v1 List
+  --workload KIND       pods (the default), or statefulset. Choose statefulset if you run no
+                        operator, since nothing else replaces an evicted Pod
+  --observed FILE       what kubectl get services -o yaml prints. Only an engine whose agent
+                        writes Endpoints needs it, for the leader Service's address
+
+Examples:
+  podwright render cluster.yaml --workload statefulset | kubectl apply --server-side -f -
+  podwright render -o json shop.yaml blog.yaml > objects.json
+`,
+	bind: func(flags *flag.FlagSet) action {
+		output, workload, observedFile := outputFlag(flags, "yaml", "json"), workloadFlag(flags), fileFlag(flags, "observed")
+		return func(in *input, files []string) ([]byte, error) {
+			documents, loadErr := in.clusters(files)
+			seen, observedErr := in.observed(*observedFile)
+			if err := errors.Join(loadErr, observedErr); err != nil {
+				return nil, err
+			}
+			objects, err := render(documents, podwright.Workload(*workload), seen)
+			if err != nil {
+				return nil, err
+			}
+			if *output == "json" {
+				return manifest.JSON(objects)
+			}
+			return manifest.YAML(objects)
+		}
+	},
+}
+
+func render(documents []clusterfile.Document, workload podwright.Workload, seen observed) ([]plan.Object, error) {
+	var all, objects []plan.Object
+	var errs []error
+	for _, document := range documents {
+		leader, err := seen.leaderService(document.Cluster)
+		if err == nil {
+			objects, err = podwright.Render(document.Cluster, podwright.Options{Workload: workload, LeaderService: leader})
+		}
+		all, errs = append(all, objects...), append(errs, document.Locate(err))
+	}
+	return all, errors.Join(errs...)
+}

@@ -1,0 +1,123 @@
+package main
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/podwright/podwright"
+	"github.com/podwright/podwright/clusterfile"
+)
+
+var secretsCommand = command{
+	name:    "secrets",
+	summary: "list the Secrets that clusters need, with commands that create them",
+	help: `Usage: podwright secrets FILE... [-o text|yaml|json]
+
+Lists the Secrets that must exist before the clusters can start. The text is a shell script of
+kubectl commands, which draws new passwords as it runs and reads other keys from files. It never
+changes a Secret that exists.
+
+Flags:
+  -o, --output FORMAT   text (the default), yaml or json
+
+Examples:
+  podwright secrets cluster.yaml
+  podwright secrets cluster.yaml | sh
+  podwright secrets cluster.yaml -o json | jq -r '.[].name'
+`,
+	bind: func(flags *flag.FlagSet) action {
+		output := outputFlag(flags, "text", "yaml", "json")
+		return func(in *input, files []string) ([]byte, error) {
+			documents, err := in.clusters(files)
+			if err != nil {
+				return nil, err
+			}
+			secrets, err := neededSecrets(documents)
+			if err != nil {
+				return nil, err
+			}
+			if *output == "text" {
+				return secretScript(secrets), nil
+			}
+			return encode(secrets, *output)
+		}
+	},
+}
+
+// secret is a Secret that one or more clusters need.
+type secret struct {
+	Namespace string `json:"namespace"`
+	podwright.Secret
+	Clusters []string `json:"clusters"`
+}
+
+// neededSecrets lists a Secret that clusters share once, with the keys of all of them.
+func neededSecrets(documents []clusterfile.Document) ([]*secret, error) {
+	all := []*secret{}
+	byName := map[[2]string]*secret{}
+	var errs []error
+	for _, document := range documents {
+		cluster, namespace := document.Cluster, namespaceOf(document.Cluster)
+		needs, err := podwright.Secrets(cluster)
+		errs = append(errs, document.Locate(err))
+		for _, need := range needs {
+			s := byName[[2]string{namespace, need.Name}]
+			if s == nil {
+				s = &secret{Namespace: namespace, Secret: need}
+				byName[[2]string{namespace, need.Name}], all = s, append(all, s)
+			}
+			s.Keys = slices.Compact(slices.Sorted(slices.Values(slices.Concat(s.Keys, need.Keys))))
+			s.Generated = s.Generated && need.Generated
+			s.Clusters = append(s.Clusters, cluster.Name)
+		}
+	}
+	return all, errors.Join(errs...)
+}
+
+// randomPassword needs only POSIX tools: a missing openssl would leave the password empty.
+const randomPassword = `$(od -An -N24 -tx1 /dev/urandom | tr -d ' \n')`
+
+func secretScript(secrets []*secret) []byte {
+	if len(secrets) == 0 {
+		return []byte("# No Secrets are needed.\n")
+	}
+	var out []byte
+	for i, s := range secrets {
+		if i > 0 {
+			out = append(out, '\n')
+		}
+		create := fmt.Sprintf("kubectl --namespace %s create secret generic %s", shellWord(s.Namespace), shellWord(s.Name))
+		out = fmt.Appendf(out, "# For %s: ", strings.Join(s.Clusters, ", "))
+		switch {
+		case len(s.Keys) == 0:
+			out = fmt.Appendf(out, "each file in the directory becomes a key.\n%s --from-file=%s\n", create, shellWord(s.Name+"/"))
+		case s.Generated:
+			// On standard input, the passwords stay out of the list of processes.
+			out = fmt.Appendf(out, "new passwords. Data from a backup or from kept claims needs its old ones.\n%s --from-env-file=/dev/stdin <<EOF\n", create)
+			for _, key := range s.Keys {
+				out = fmt.Appendf(out, "%s=%s\n", key, randomPassword) // The model allows only [-._a-zA-Z0-9] in these keys.
+			}
+			out = append(out, "EOF\n"...)
+		default:
+			out = fmt.Appendf(out, "put each value in its file first; a key or password must not end in a newline.\n%s", create)
+			for _, key := range s.Keys {
+				out = fmt.Appendf(out, " \\\n  --from-file=%s", shellWord(key+"="+s.Name+"/"+key))
+			}
+			out = append(out, '\n')
+		}
+	}
+	return out
+}
+
+var plainWord = regexp.MustCompile(`^[-./=\w]+$`)
+
+func shellWord(text string) string {
+	if plainWord.MatchString(text) {
+		return text
+	}
+	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
+}
