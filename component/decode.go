@@ -24,6 +24,10 @@ import (
 // Each object needs an apiVersion, a kind and a name.
 func Decode(manifest []byte) ([]plan.Object, error) {
 	manifest = bytes.TrimPrefix(manifest, []byte("\ufeff"))
+	if !bytes.HasSuffix(manifest, []byte("\n")) {
+		// The reader drops an unfinished last line that exactly fills its buffer.
+		manifest = append(slices.Clip(manifest), '\n')
+	}
 	decoder := yaml.NewYAMLOrJSONDecoder(bytes.NewReader(manifest), 4096)
 	var d decoded
 	for i := 0; ; i++ {

@@ -1,0 +1,47 @@
+package plan_test
+
+import (
+	"fmt"
+
+	"github.com/podwright/podwright/plan"
+)
+
+func Example() {
+	member := pod("store", "shop-1", nil)
+	fmt.Print(plan.New([]plan.Action{
+		{Verb: plan.Apply, Ref: plan.Ref{Kind: "Service", Namespace: "store", Name: "shop-replicas"}, Reason: "it does not exist"},
+		{Verb: plan.Patch, Ref: plan.RefOf(pod("store", "shop-0", nil)), Subresource: "resize", Reason: "its memory changed"},
+		{Verb: plan.Delete, Ref: plan.RefOf(member), Replacement: member, Reason: "its image changed"},
+	}, []plan.Note{
+		{Status: plan.Settled, Reason: "NoShrink", Message: "claims stay at 40Gi", Field: "spec.volumes[0].size"},
+	}).Text())
+	// Output:
+	// Status: Progressing
+	//
+	// Actions, in order:
+	//     + apply Service store/shop-replicas
+	//         it does not exist
+	//     ~ patch Pod store/shop-0 (resize)
+	//         its memory changed
+	//   -/+ delete Pod store/shop-1
+	//         its image changed
+	//
+	// Notes:
+	//   remark   NoShrink: claims stay at 40Gi (spec.volumes[0].size)
+	//
+	// Plan: 1 to add, 1 to change, 1 to replace, 0 to delete.
+}
+
+func ExampleSort() {
+	objects := []plan.Object{
+		untyped("example.com/v1", "Widget", "widget"),
+		untyped("apps/v1", "Deployment", "deployment"),
+		untyped("v1", "Secret", "secret"),
+		untyped("v1", "ConfigMap", "settings"),
+		untyped("apiextensions.k8s.io/v1", "CustomResourceDefinition", "definition"),
+		untyped("v1", "Namespace", "namespace"),
+	}
+	plan.Sort(objects)
+	fmt.Println(names(objects))
+	// Output: namespace definition secret settings deployment widget
+}
