@@ -30,7 +30,7 @@ var layoutRows = [][]string{
 	{"internal/workload"},
 	{"internal/generate", "internal/job"},
 	{"podspec", "services", "volumes", "internal/step"},
-	{"internal/restoring", "internal/cloning", "internal/backup", "internal/rollout", "component"},
+	{"internal/restoring", "internal/cloning", "internal/backup", "internal/rollout", "internal/upkeep", "component"},
 	{"restore", "clone"},
 	{"."},
 	{"engine"},
