@@ -15,6 +15,7 @@ import (
 
 	"github.com/podwright/podwright/internal/invalid"
 	"github.com/podwright/podwright/internal/location"
+	"github.com/podwright/podwright/internal/resolve"
 	"github.com/podwright/podwright/internal/sidecar"
 	"github.com/podwright/podwright/model"
 	"github.com/podwright/podwright/naming"
@@ -73,7 +74,7 @@ func Fork(parent *corev1.Pod, helper Helper) (*corev1.Pod, error) {
 	}
 	maps.Copy(pod.Labels, helper.Labels)
 	pod.Labels[naming.AppInstance] = naming.Base(helper.Name)
-	pod.Labels[naming.AppManagedBy] = "podwright"
+	pod.Labels[naming.AppManagedBy] = resolve.ManagedBy
 	pod.Labels[keys.Component] = "helper"
 
 	spec := &pod.Spec
