@@ -26,7 +26,8 @@ var layoutRows = [][]string{
 	{"naming"},
 	{"model"},
 	{"plan", "overlay"},
-	{"internal/resolve", "internal/converge", "internal/sidecar", "internal/drift", "internal/location"},
+	{"internal/converge"},
+	{"internal/resolve", "internal/sidecar", "internal/drift", "internal/location"},
 	{"internal/workload"},
 	{"internal/generate", "internal/job"},
 	{"podspec", "services", "volumes", "internal/step"},
@@ -39,7 +40,7 @@ var layoutRows = [][]string{
 }
 
 var (
-	// layoutImpure may do I/O.
+	// layoutImpure may do I/O. So may any program, since nothing can import it.
 	layoutImpure = []string{"cmd", "examples", "golden", "clusterfile/internal/reference"}
 	// layoutKnowsEngines may name an engine.
 	layoutKnowsEngines = []string{"cmd", "examples", "engine", "clusterfile"}
@@ -96,7 +97,7 @@ func layoutFaults(name, source string) []string {
 				faults = append(faults, "imports "+target+", which is not in a row above")
 			}
 		}
-		if !layoutWithin(dir, layoutImpure) {
+		if file.Name.Name != "main" && !layoutWithin(dir, layoutImpure) {
 			faults = append(faults, layoutImpurities(file, spec, imported)...)
 		}
 	}
