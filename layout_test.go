@@ -41,7 +41,7 @@ var layoutRows = [][]string{
 
 var (
 	// layoutImpure may do I/O. So may any program, since nothing can import it.
-	layoutImpure = []string{"cmd", "examples", "golden", "clusterfile/internal/reference"}
+	layoutImpure = []string{"cmd", "examples", "golden"}
 	// layoutKnowsEngines may name an engine.
 	layoutKnowsEngines = []string{"cmd", "examples", "engine", "clusterfile"}
 
