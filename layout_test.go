@@ -36,14 +36,14 @@ var layoutRows = [][]string{
 	{"."},
 	{"engine"},
 	{"clusterfile", "golden", "internal/sim"},
-	{"cmd", "examples"},
+	{"cmd", "examples", "internal/testcluster"},
 }
 
 var (
 	// layoutImpure may do I/O. So may any program, since nothing can import it.
-	layoutImpure = []string{"cmd", "examples", "golden"}
+	layoutImpure = []string{"cmd", "examples", "internal/testcluster", "golden"}
 	// layoutKnowsEngines may name an engine.
-	layoutKnowsEngines = []string{"cmd", "examples", "engine", "clusterfile"}
+	layoutKnowsEngines = []string{"cmd", "examples", "internal/testcluster", "engine", "clusterfile"}
 
 	// layoutBannedImports reach files, the network, the environment or chance,
 	// and so do the packages below them.
