@@ -96,10 +96,10 @@ link_wal() {
   rm -rf "$link.moved"
 }
 
-# ensure_roles [PSQL ARGUMENTS...] gives a primary the cluster's roles, passwords and database.
+# ensure_roles gives the primary at PGHOST the cluster's roles, passwords and database.
 # The passwords travel in the environment, and are kept out of the server's log and statistics.
 ensure_roles() {
-  sql "$@" <<'SQL'
+  sql --file=- <<'SQL'
 SET synchronous_commit = local;
 SET default_transaction_read_only = off;
 SET statement_timeout = 0;
