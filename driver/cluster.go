@@ -1,0 +1,41 @@
+package driver
+
+import (
+	"context"
+	"time"
+
+	"github.com/podwright/podwright"
+	"github.com/podwright/podwright/model"
+	"github.com/podwright/podwright/plan"
+)
+
+// ClusterResult is the outcome of one turn for a cluster.
+type ClusterResult struct {
+	// Result is the last plan made. Its Status is empty if none could be. While
+	// deleting, a Settled status means that the finalizer can go.
+	podwright.Result
+	// RequeueAfter is when to call again, or zero once there is nothing to wait for.
+	RequeueAfter time.Duration
+}
+
+// Cluster runs one turn of the loop for a cluster, and fills in input.Observed
+// itself. It reads no Secret.
+//
+// A stale observation is no error, only a short RequeueAfter. An invalid model
+// is a terminal error, which controller-runtime does not retry.
+func (d *Driver) Cluster(ctx context.Context, input podwright.Input, owner Owner[model.State]) (ClusterResult, error) {
+	var result podwright.Result
+	planned, requeue, err := loop[model.State]{
+		Driver: d, owner: owner, state: input.State, confirm: input.Deleting,
+		queries: func() ([]plan.Query, error) { return podwright.Queries(input) },
+		next: func(observed plan.Observation) (_ step[model.State], err error) {
+			input.Observed = observed
+			result, err = podwright.Next(input)
+			return step[model.State]{result.Plan, result.State, result.Conditions}, err
+		},
+	}.turn(ctx)
+	if !planned {
+		result = podwright.Result{}
+	}
+	return ClusterResult{Result: result, RequeueAfter: requeue}, err
+}

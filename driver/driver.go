@@ -1,0 +1,215 @@
+// Package driver runs Podwright's plans on controller-runtime.
+//
+// One call of [Driver.Cluster] or [Driver.Component] is one turn of the loop: it
+// answers the planner's queries, plans, saves the state if it changed, runs the
+// actions in order, and reports through conditions and events. A reconciler
+// makes one such call and returns the requeue hint.
+//
+// [Driver.Observe] and [Driver.Run] are the two halves, for other planners.
+package driver
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"k8s.io/apimachinery/pkg/api/equality"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+	"k8s.io/client-go/tools/events"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+
+	"github.com/podwright/podwright/plan"
+)
+
+// Driver holds the clients. It keeps no state, so one serves any number of
+// clusters and components at once.
+type Driver struct {
+	// Client writes, and reads first. It may be a manager's cached client.
+	Client client.Client
+	// Live is an uncached reader, such as a manager's GetAPIReader. Whenever a
+	// plan made from Client would write anything, it is made again from Live.
+	// Leave it nil only if Client has no cache.
+	Live client.Reader
+	// Events, if set, gets an event on the owner for each action, and for each
+	// change of the status or its reason.
+	Events events.EventRecorder
+	// FieldManager is the name that owns the applied fields, "podwright" by
+	// default. Keep it the same, or removed fields stay behind.
+	FieldManager string
+}
+
+// Owner is the caller's own resource, which asks for the cluster or component
+// and whose status holds the state S.
+type Owner[S any] struct {
+	// Object is the resource as it was read. It gets the events, and nothing is
+	// written while the server has a newer version of it. It may be nil.
+	Object client.Object
+	// Save stores the state durably. It is called before any action, and only
+	// if the state changed. It should fail with a Conflict if Object is out of
+	// date, as a status update does.
+	Save func(context.Context, S) error
+	// Conditions, if set, is brought up to date in place, after Save and on
+	// errors too. The caller stores it.
+	Conditions *[]metav1.Condition
+}
+
+// ErrStale means that the cluster has moved on since it was observed. It is no
+// failure: observe and plan again.
+var ErrStale = errors.New("the observation is out of date")
+
+// The requeue hints. Watches usually wake a reconciler sooner; these cover what
+// it does not watch.
+const (
+	afterWriting = time.Second
+	whileWaiting = 5 * time.Second
+	whileBlocked = 30 * time.Second
+)
+
+// step is the part of a planner's result that the loop needs.
+type step[S any] struct {
+	plan       plan.Plan
+	state      S
+	conditions []metav1.Condition
+}
+
+// loop is one turn for any planner.
+type loop[S any] struct {
+	*Driver
+	owner   Owner[S]
+	state   S
+	queries func() ([]plan.Query, error)
+	next    func(plan.Observation) (step[S], error)
+	// untyped reads every kind as Unstructured.
+	untyped bool
+	// confirm distrusts the cache even when it shows nothing to do. After a
+	// removal the caller stops looking, so no later turn would mend a mistake.
+	confirm bool
+}
+
+// turn reports whether the last call of next is one to go by.
+func (l loop[S]) turn(ctx context.Context) (planned bool, requeue time.Duration, err error) {
+	if l.Client == nil || l.owner.Save == nil {
+		return false, 0, errors.New("driver: set Driver.Client and Owner.Save")
+	}
+	r := reporter{events: l.Events, object: l.owner.Object, conditions: l.owner.Conditions}
+	if r.object != nil {
+		// Save may replace the object with a newer one than was planned for.
+		r.generation = r.object.GetGeneration()
+	}
+	s, err := l.plan(ctx)
+	if planned = err == nil; planned {
+		err = l.act(ctx, s, r)
+	}
+	switch {
+	case errors.Is(err, ErrStale):
+		r.retrying(err)
+		return planned, afterWriting, nil
+	case err != nil:
+		r.failure(err)
+		if errors.As(err, new(*field.Error)) {
+			// Trying again cannot help; editing the resource wakes the reconciler.
+			err = reconcile.TerminalError(err)
+		}
+		return planned, 0, err
+	}
+	r.outcome(s.plan, s.conditions)
+	return true, requeueAfter(s.plan), nil
+}
+
+func requeueAfter(p plan.Plan) time.Duration {
+	switch {
+	case len(p.Actions) > 0:
+		return afterWriting
+	case p.Status == plan.Progressing:
+		return whileWaiting
+	case p.Status == plan.Blocked:
+		return whileBlocked
+	}
+	return 0
+}
+
+// plan trusts a cache only to say that there is nothing to write. Preconditions
+// alone are not enough: they guard the object written, but a stale view of its
+// neighbours can make it look safe to stop a second member.
+func (l loop[S]) plan(ctx context.Context) (step[S], error) {
+	queries, err := l.queries()
+	if err != nil {
+		return step[S]{}, err
+	}
+	s, err := l.planFrom(ctx, l.Client, queries)
+	if err != nil || l.Live == nil || len(s.plan.Actions) == 0 && !l.changed(s) && !l.confirm {
+		return s, err
+	}
+	if err := l.checkOwner(ctx); err != nil {
+		return step[S]{}, err
+	}
+	return l.planFrom(ctx, l.Live, queries)
+}
+
+func (l loop[S]) planFrom(ctx context.Context, reader client.Reader, queries []plan.Query) (step[S], error) {
+	observed, err := observer{l.Driver, reader, l.untyped}.observe(ctx, queries)
+	if err != nil {
+		return step[S]{}, err
+	}
+	return l.next(observed)
+}
+
+func (l loop[S]) changed(s step[S]) bool {
+	return !equality.Semantic.DeepEqual(l.state, s.state)
+}
+
+// checkOwner makes sure that the model and the state, which came from a cache
+// too, are the latest.
+func (l loop[S]) checkOwner(ctx context.Context) error {
+	owner := l.owner.Object
+	if owner == nil || owner.GetResourceVersion() == "" {
+		return nil
+	}
+	gvk, err := l.Client.GroupVersionKindFor(owner)
+	if err != nil {
+		return fmt.Errorf("find the owner's kind: %w", err)
+	}
+	latest := &metav1.PartialObjectMetadata{}
+	latest.SetGroupVersionKind(gvk)
+	if err := l.Live.Get(ctx, client.ObjectKeyFromObject(owner), latest); client.IgnoreNotFound(err) != nil {
+		return fmt.Errorf("read %s %s: %w", gvk.Kind, owner.GetName(), err)
+	}
+	if latest.ResourceVersion != owner.GetResourceVersion() {
+		return fmt.Errorf("%w: %s %s has changed", ErrStale, gvk.Kind, owner.GetName())
+	}
+	return nil
+}
+
+func (l loop[S]) act(ctx context.Context, s step[S], r reporter) error {
+	if l.changed(s) {
+		if err := l.owner.Save(ctx, s.state); apierrors.IsConflict(err) {
+			return fmt.Errorf("%w: save the state: %w", ErrStale, err)
+		} else if err != nil {
+			return fmt.Errorf("save the state: %w", err)
+		}
+	}
+	for _, action := range s.plan.Actions {
+		if err := l.Run(ctx, action); err != nil {
+			return err
+		}
+		r.action(action)
+	}
+	return nil
+}
+
+func (d *Driver) manager() client.FieldOwner {
+	return client.FieldOwner(cmp.Or(d.FieldManager, "podwright"))
+}
+
+// live returns the freshest reader that there is.
+func (d *Driver) live() client.Reader {
+	if d.Live != nil {
+		return d.Live
+	}
+	return d.Client
+}

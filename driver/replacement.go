@@ -1,0 +1,87 @@
+package driver
+
+import (
+	"context"
+	"regexp"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/resource"
+	podresource "k8s.io/component-helpers/resource"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/podwright/podwright/plan"
+)
+
+// tryReplacement creates a Delete's replacement as a dry run. The server looks
+// for the name last, so AlreadyExists means that validation and admission passed.
+func (d *Driver) tryReplacement(ctx context.Context, action plan.Action) error {
+	if action.Replacement == nil {
+		return nil
+	}
+	err := d.create(ctx, action.Replacement, client.DryRunAll)
+	if apierrors.IsAlreadyExists(err) || apierrors.IsForbidden(err) && d.fitsAfterDelete(ctx, action.Ref, err.Error()) {
+		return nil
+	}
+	return err
+}
+
+// quotaRefusal matches the refusal of the quota plugin, which has no structured
+// form. The plugin runs last, so every other check has passed.
+var quotaRefusal = regexp.MustCompile(`exceeded quota: \S+, requested: (\S+), used: (\S+), limited: (\S+)$`)
+
+// fitsAfterDelete reports whether a refusal is only a quota counting the old
+// object and its replacement together. Otherwise a full namespace could never roll.
+func (d *Driver) fitsAfterDelete(ctx context.Context, old plan.Ref, refusal string) bool {
+	match := quotaRefusal.FindStringSubmatch(refusal)
+	if match == nil {
+		return false
+	}
+	requested, used, limited := amounts(match[1]), amounts(match[2]), amounts(match[3])
+	var pod corev1.Pod
+	if old.APIVersion == "v1" && old.Kind == "Pod" {
+		// A Pod that has ended counts for nothing, so deleting it frees nothing.
+		err := d.live().Get(ctx, client.ObjectKey{Namespace: old.Namespace, Name: old.Name}, &pod)
+		if err != nil || pod.Status.Phase == corev1.PodFailed || pod.Status.Phase == corev1.PodSucceeded {
+			return false
+		}
+	}
+	for name, need := range requested {
+		need.Add(used[name])
+		need.Sub(share(&pod, name))
+		if need.Cmp(limited[name]) > 0 {
+			return false
+		}
+	}
+	return len(requested) > 0
+}
+
+// amounts reads "pods=1,requests.cpu=500m", or returns nil.
+func amounts(list string) map[string]resource.Quantity {
+	all := map[string]resource.Quantity{}
+	for pair := range strings.SplitSeq(list, ",") {
+		name, value, _ := strings.Cut(pair, "=")
+		amount, err := resource.ParseQuantity(value)
+		if err != nil {
+			return nil
+		}
+		all[name] = amount
+	}
+	return all
+}
+
+// share returns what the old object takes of a quota. Its Pod is empty if it is of another kind.
+func share(pod *corev1.Pod, quota string) resource.Quantity {
+	switch quota {
+	case "pods", "services", "configmaps", "secrets":
+		return resource.MustParse("1")
+	}
+	if strings.HasPrefix(quota, "count/") {
+		return resource.MustParse("1")
+	}
+	if name, ok := strings.CutPrefix(quota, "limits."); ok {
+		return podresource.PodLimits(pod, podresource.PodResourcesOptions{})[corev1.ResourceName(name)]
+	}
+	return podresource.PodRequests(pod, podresource.PodResourcesOptions{})[corev1.ResourceName(strings.TrimPrefix(quota, "requests."))]
+}

@@ -1,0 +1,136 @@
+package driver
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+	"k8s.io/client-go/tools/events"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/podwright/podwright/plan"
+)
+
+// The conditions that mirror a plan's status. Exactly one of them is true.
+const (
+	// ConditionSettled is true when there is nothing to do. Its message then
+	// holds the plan's remarks.
+	ConditionSettled = string(plan.Settled)
+	// ConditionProgressing is true while the driver writes, waits or retries.
+	ConditionProgressing = string(plan.Progressing)
+	// ConditionBlocked is true when a person must step in.
+	ConditionBlocked = string(plan.Blocked)
+)
+
+// maxMessage is the most bytes that an event's note may have.
+const maxMessage = 1024
+
+// reporter writes conditions and events. Any of its fields may be unset.
+type reporter struct {
+	events     events.EventRecorder
+	object     client.Object
+	generation int64
+	conditions *[]metav1.Condition
+}
+
+func (r reporter) action(action plan.Action) {
+	ref := action.Ref
+	// Events that differ only in their note are merged, so each names its target.
+	related := &corev1.ObjectReference{APIVersion: ref.APIVersion, Kind: ref.Kind, Namespace: ref.Namespace, Name: ref.Name, UID: ref.UID}
+	if r.events != nil && r.object != nil {
+		r.events.Eventf(r.object, related, corev1.EventTypeNormal, string(action.Verb), string(action.Verb), "%s", clip(action.String()+": "+action.Reason))
+	}
+}
+
+func (r reporter) outcome(p plan.Plan, extra []metav1.Condition) {
+	reason := ""
+	var messages []string
+	for _, note := range p.Notes {
+		if note.Status != p.Status {
+			continue
+		}
+		if reason == "" && p.Status != plan.Settled {
+			reason = note.Reason
+		}
+		if note.Field != "" && !strings.Contains(note.Message, note.Field) {
+			note.Message = note.Field + ": " + note.Message
+		}
+		messages = append(messages, note.Message)
+	}
+	if len(messages) == 0 && len(p.Actions) > 0 {
+		reason = "Writing"
+		messages = append(messages, fmt.Sprintf("%s: %s", p.Actions[0], p.Actions[0].Reason))
+	}
+	if reason == "" {
+		reason = string(p.Status)
+	}
+	r.status(p.Status, reason, strings.Join(messages, "; "))
+	for _, condition := range extra {
+		r.set(condition)
+	}
+}
+
+// retrying leaves the conditions alone if it was only the owner that was stale.
+// The caller's copy of them could not be stored anyway.
+func (r reporter) retrying(err error) {
+	if errors.As(err, new(*apierrors.StatusError)) {
+		r.status(plan.Progressing, "Retrying", err.Error())
+	}
+}
+
+func (r reporter) failure(err error) {
+	switch {
+	case errors.As(err, new(*field.Error)):
+		r.status(plan.Blocked, "Invalid", err.Error())
+	case apierrors.IsInvalid(err), apierrors.IsForbidden(err), apierrors.IsBadRequest(err), apierrors.IsNotFound(err), meta.IsNoMatchError(err):
+		r.status(plan.Blocked, "Refused", err.Error())
+	default:
+		r.status(plan.Progressing, "Error", err.Error())
+	}
+}
+
+func (r reporter) status(status plan.Status, reason, message string) {
+	known := false
+	if r.conditions != nil {
+		known = slices.ContainsFunc(*r.conditions, func(c metav1.Condition) bool {
+			return c.Type == string(status) && c.Status == metav1.ConditionTrue && c.Reason == reason
+		})
+	}
+	for _, kind := range []string{ConditionSettled, ConditionProgressing, ConditionBlocked} {
+		condition := metav1.Condition{Type: kind, Status: metav1.ConditionFalse, Reason: reason}
+		if kind == string(status) {
+			condition.Status, condition.Message = metav1.ConditionTrue, message
+		}
+		r.set(condition)
+	}
+	// Without conditions there is no memory of the last event, and a settled
+	// owner must cause no write. Actions have events of their own.
+	if known || r.conditions == nil || r.events == nil || r.object == nil || reason == "Writing" || reason == "Retrying" {
+		return
+	}
+	kind := corev1.EventTypeNormal
+	if status == plan.Blocked || reason == "Error" {
+		kind = corev1.EventTypeWarning
+	}
+	r.events.Eventf(r.object, nil, kind, reason, "Plan", "%s", clip(strings.TrimSuffix(string(status)+": "+message, ": ")))
+}
+
+func (r reporter) set(condition metav1.Condition) {
+	if r.conditions != nil {
+		condition.ObservedGeneration, condition.Message = r.generation, clip(condition.Message)
+		meta.SetStatusCondition(r.conditions, condition)
+	}
+}
+
+func clip(message string) string {
+	if len(message) <= maxMessage {
+		return message
+	}
+	return strings.ToValidUTF8(message[:maxMessage-len("...")], "") + "..."
+}
