@@ -41,7 +41,7 @@ var layoutRows = [][]string{
 
 var (
 	// layoutImpure may do I/O. So may any program, since nothing can import it.
-	layoutImpure = []string{"cmd", "examples", "internal/testcluster", "golden"}
+	layoutImpure = []string{"internal/sim", "cmd", "examples", "internal/testcluster", "golden"}
 	// layoutKnowsEngines may name an engine.
 	layoutKnowsEngines = []string{"cmd", "examples", "internal/testcluster", "engine", "clusterfile"}
 

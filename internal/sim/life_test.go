@@ -1,0 +1,203 @@
+package sim_test
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"testing"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
+
+	"github.com/podwright/podwright"
+	"github.com/podwright/podwright/internal/sim"
+	"github.com/podwright/podwright/model"
+	"github.com/podwright/podwright/plan"
+)
+
+const claims = "PersistentVolumeClaim"
+
+func TestLife(t *testing.T) {
+	for _, e := range engines {
+		for name, stages := range life(e) {
+			play(t, sim.Scenario{
+				Name: e.name + "/" + name, Cluster: e.cluster(), Engine: e.preset, LagByKind: true,
+				Stages: append([]sim.Stage{create}, stages...),
+			})
+		}
+	}
+}
+
+func life(e engine) map[string][]sim.Stage {
+	set := func(value string) func(*sim.Sim) {
+		return func(s *sim.Sim) { s.Cluster.Spec.Config = map[string]string{e.setting[0]: value} }
+	}
+	tearDown := sim.Stage{Name: "delete", Change: func(s *sim.Sim) { s.Deleting = true }, Check: all(has("Pod", 0), has("Service", 0), has("ConfigMap", 0))}
+	stages := map[string][]sim.Stage{
+		"a rollout survives evictions and failovers": {{Name: "image", Change: image("example.test/database:2"), Check: healthy}},
+		"a rollout replaces each member once and moves the primary at most once": {{
+			Name: "restart", Steady: true, Change: func(s *sim.Sim) { s.Cluster.Spec.Rollout.RestartID = "1" },
+			Check: all(healthy, did("Delete Pod", 3), has("Job", 0), movedOnce),
+		}},
+		"a rollout stuck on a bad image recovers": {
+			{Name: "bad", Steady: true, Change: image(sim.BadImage), Want: plan.Progressing, Check: did("Delete Pod", 1)},
+			{Name: "fixed", Change: image("example.test/database:2"), Check: healthy},
+		},
+		"a rollout that is reverted half way converges": {
+			{Name: "image", Steady: true, Change: image("example.test/database:2"), Until: func(s *sim.Sim) bool { return s.Counts["Delete Pod"] == 2 }},
+			{Name: "revert", Change: image(e.cluster().Spec.Image), Check: healthy},
+		},
+		"a paused rollout and a held primary wait": {
+			{Name: "paused", Steady: true, Want: plan.Blocked, Check: all(did("Delete Pod", 0), noted("RolloutPaused")), Change: func(s *sim.Sim) {
+				s.Cluster.Spec.Rollout = model.Rollout{RestartID: "1", Paused: true, HoldPrimary: true}
+			}},
+			{
+				Name: "held", Steady: true, Want: plan.Blocked, Change: func(s *sim.Sim) { s.Cluster.Spec.Rollout.Paused = false },
+				Check: all(did("Delete Pod", 2), noted("PrimaryHeld")),
+			},
+			{Name: "released", Steady: true, Change: func(s *sim.Sim) { s.Cluster.Spec.Rollout.HoldPrimary = false }, Check: all(healthy, did("Delete Pod", 1))},
+		},
+		"memory changes in place": {{
+			Name: "resize", Steady: true, Check: all(healthy, did("Delete Pod", 0), memoryIs("2Gi")),
+			Change: func(s *sim.Sim) {
+				s.Cluster.Spec.Pod.Resources.Requests[corev1.ResourceMemory] = resource.MustParse("2Gi")
+			},
+		}},
+		"a hibernated cluster wakes with every row": {
+			{Name: "hibernate", Change: func(s *sim.Sim) { s.Cluster.Spec.Hibernate = true }, Check: has("Pod", 0)},
+			{Name: "wake", Change: func(s *sim.Sim) { s.Cluster.Spec.Hibernate = false }, Check: healthy},
+		},
+		"a cluster made again over kept claims has every row": {
+			tearDown,
+			{Name: "again", Change: func(s *sim.Sim) { s.Deleting, s.State = false, model.State{} }, Check: healthy},
+		},
+		"a smaller cluster made over kept claims has every row": {
+			tearDown,
+			{Name: "again", Change: func(s *sim.Sim) { s.Deleting, s.State = false, model.State{}; members(1)(s) }, Check: healthy},
+		},
+		"claims go with the cluster on request": {{
+			Name: "delete", Check: all(has("Pod", 0), has(claims, 0)),
+			Change: func(s *sim.Sim) {
+				s.Deleting, s.MayDeleteClaims, s.Cluster.Spec.Claims.WhenDeleted = true, true, model.Delete
+			},
+		}},
+		"scaling in keeps claims, and the members come back": {
+			{Name: "in", Change: members(1), Check: all(healthy, has(claims, 3), has("PodDisruptionBudget", 0))},
+			{Name: "out", Change: members(3), Check: healthy},
+		},
+		"scaling in deletes claims on request": {{
+			Name: "in", Check: all(healthy, has(claims, 2)),
+			Change: func(s *sim.Sim) {
+				s.MayDeleteClaims, s.Cluster.Spec.Claims.WhenScaled = true, model.Delete
+				members(2)(s)
+			},
+		}},
+		"deleted Services and files come back": {{Name: "damage", Check: all(healthy, exists("Service", "shop-primary"), exists("ConfigMap", "shop-files")), Steady: true, Change: func(s *sim.Sim) {
+			s.Remove("Service", "shop-primary")
+			s.Remove("ConfigMap", "shop-files")
+		}}},
+	}
+	if e.setting[0] != "" {
+		stages["settings take effect, even when they change back half way"] = []sim.Stage{
+			{Name: "set", Change: set(e.setting[1]), Check: all(healthy, settingsApplied)},
+			{Name: "change", Steady: true, Change: set(e.setting[2]), Until: func(s *sim.Sim) bool { return settingsApplied(s) == nil }},
+			{Name: "back", Change: set(e.setting[1]), Check: all(healthy, settingsApplied)},
+		}
+	}
+	return stages
+}
+
+func exists(kind, name string) func(*sim.Sim) error {
+	return func(s *sim.Sim) error {
+		if s.Get(kind, name) == nil {
+			return fmt.Errorf("no %s %s", kind, name)
+		}
+		return nil
+	}
+}
+
+func movedOnce(s *sim.Sim) error {
+	if s.Promotions > 1 {
+		return fmt.Errorf("the primary changed %d times", s.Promotions)
+	}
+	return nil
+}
+
+func settingsApplied(s *sim.Sim) error {
+	if !maps.Equal(s.Settings, s.Cluster.Engine.LiveFiles) {
+		return errors.New("the members run with other settings than the model's")
+	}
+	return nil
+}
+
+func memoryIs(want string) func(*sim.Sim) error {
+	return func(s *sim.Sim) error {
+		for _, pod := range s.MemberPods() {
+			if got := pod.Spec.Containers[0].Resources.Requests.Memory().String(); got != want {
+				return fmt.Errorf("%s asks for %s of memory", pod.Name, got)
+			}
+		}
+		return nil
+	}
+}
+
+// TestBrokenGuardsAreNoticed undoes one of the planner's guards at a time.
+func TestBrokenGuardsAreNoticed(t *testing.T) {
+	e := engines[0]
+	for _, test := range []struct {
+		guard, scenario, want string
+		tamper                func(*sim.Sim, *podwright.Result)
+	}{
+		{
+			guard: "deletes hold only for the version seen", scenario: "a rollout survives evictions and failovers", want: "without a switchover",
+			tamper: func(_ *sim.Sim, result *podwright.Result) {
+				for i := range result.Actions {
+					result.Actions[i].Ref.ResourceVersion = ""
+				}
+			},
+		},
+		{
+			guard: "one member at a time", scenario: "a rollout survives evictions and failovers", want: "two members down",
+			tamper: func(s *sim.Sim, result *podwright.Result) {
+				for _, pod := range s.MemberPods() {
+					if pod.Spec.Containers[0].Image != s.Cluster.Spec.Image && pod.Name != s.Leader {
+						result.Actions = append(result.Actions, plan.Action{Verb: plan.Delete, Ref: plan.RefOf(pod)})
+					}
+				}
+			},
+		},
+		{
+			guard: "the last primary is written on its claims", scenario: "a cluster made again over kept claims has every row", want: "rows lost",
+			tamper: func(s *sim.Sim, result *podwright.Result) {
+				result.Actions = slices.DeleteFunc(result.Actions, func(a plan.Action) bool {
+					return strings.Contains(string(a.Patch), s.Keys.Term) && !strings.Contains(string(a.Patch), s.Keys.Data)
+				})
+			},
+		},
+		{
+			guard: "claims are kept", scenario: "scaling in keeps claims, and the members come back", want: "deletes a claim unasked",
+			tamper: func(s *sim.Sim, result *podwright.Result) {
+				if claim := s.Claim("data-shop-2"); claim != nil && *s.Cluster.Spec.Members == 1 {
+					result.Actions = append(result.Actions, plan.Action{Verb: plan.Delete, Ref: plan.RefOf(claim)})
+				}
+			},
+		},
+	} {
+		t.Run(test.guard, func(t *testing.T) {
+			t.Parallel()
+			scenario := sim.Scenario{
+				Cluster: e.cluster(), Engine: e.preset, LagByKind: true, Stages: append([]sim.Stage{create}, life(e)[test.scenario]...),
+				Setup: func(s *sim.Sim) { s.Tamper = func(result *podwright.Result) { test.tamper(s, result) } },
+			}
+			for seed := range uint64(3000) {
+				if err := sim.Run(scenario, seed); err != nil && strings.Contains(err.Error(), test.want) {
+					t.Logf("noticed at seed %d", seed)
+					return
+				}
+			}
+			t.Fatalf("no run failed with %q", test.want)
+		})
+	}
+}

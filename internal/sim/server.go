@@ -1,0 +1,182 @@
+package sim
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/podwright/podwright/plan"
+)
+
+// errRefused stands for a conflict, a name that is taken or an object that is gone.
+var errRefused = errors.New("refused")
+
+// objects holds one kind by name. Neither the map nor an object changes once stored, so old views stay whole.
+type objects map[string]plan.Object
+
+// Server is an API server for one namespace, with the history that stale reads are served from.
+type Server struct {
+	// history holds the objects by kind after each write.
+	history []map[string]objects
+}
+
+func newServer() *Server { return &Server{history: []map[string]objects{{}}} }
+
+func (s *Server) head() int { return len(s.history) - 1 }
+
+// Get returns an object to read, or nil.
+func (s *Server) Get(kind, name string) plan.Object { return s.history[s.head()][kind][name] }
+
+// List returns the objects of a kind to read, sorted by name.
+func (s *Server) List(kind string) []plan.Object {
+	return slices.SortedFunc(maps.Values(s.history[s.head()][kind]), func(a, b plan.Object) int { return strings.Compare(a.GetName(), b.GetName()) })
+}
+
+// Put stores an object that the caller gives up, with a new resource version.
+func (s *Server) Put(obj plan.Object) {
+	version := strconv.Itoa(len(s.history))
+	obj.SetResourceVersion(version)
+	if obj.GetUID() == "" {
+		obj.SetUID(types.UID("uid-" + version))
+	}
+	s.write(obj.GetObjectKind().GroupVersionKind().Kind, func(kind objects) { kind[obj.GetName()] = obj })
+}
+
+// Remove takes an object away at once.
+func (s *Server) Remove(kind, name string) {
+	s.write(kind, func(kind objects) { delete(kind, name) })
+}
+
+func (s *Server) write(kind string, change func(objects)) {
+	next := maps.Clone(s.history[s.head()])
+	changed := objects{}
+	maps.Copy(changed, next[kind])
+	change(changed)
+	next[kind] = changed
+	s.history = append(s.history, next)
+}
+
+// Edit stores a changed copy of an object.
+func Edit[T plan.Object](s *Server, obj T, change func(T)) {
+	changed := copyOf(obj)
+	change(changed)
+	s.Put(changed)
+}
+
+func copyOf[T plan.Object](obj T) T {
+	return obj.DeepCopyObject().(T) //nolint:forcetypeassert,errcheck // A copy has the type of its original.
+}
+
+// Terminate begins to delete an object that something else finishes.
+func (s *Server) Terminate(obj plan.Object) {
+	if obj.GetDeletionTimestamp() == nil {
+		Edit(s, obj, func(obj plan.Object) { obj.SetDeletionTimestamp(&metav1.Time{}) })
+	}
+}
+
+// admits checks an action's preconditions, and returns the object that it reaches.
+func (s *Server) admits(action plan.Action) (plan.Object, error) {
+	live := s.Get(action.Ref.Kind, action.Ref.Name)
+	switch action.Verb {
+	case plan.Create:
+		if live != nil {
+			return nil, errRefused
+		}
+	case plan.Patch, plan.Delete:
+		if live == nil || action.Ref.UID != live.GetUID() || action.Ref.ResourceVersion != "" && action.Ref.ResourceVersion != live.GetResourceVersion() {
+			return nil, errRefused
+		}
+	case plan.Apply:
+	}
+	return live, nil
+}
+
+func (s *Server) run(action plan.Action, live plan.Object) error {
+	switch action.Verb {
+	case plan.Create:
+		s.Put(action.Object)
+	case plan.Apply:
+		return s.apply(action.Object, live)
+	case plan.Patch:
+		return s.patch(action, live)
+	case plan.Delete:
+		if kind := action.Ref.Kind; kind == "Pod" || kind == "Job" || kind == claimKind {
+			s.Terminate(live)
+		} else {
+			s.Remove(kind, live.GetName())
+		}
+	}
+	return nil
+}
+
+func (s *Server) apply(desired, live plan.Object) error {
+	if live != nil {
+		desired.SetUID(live.GetUID())
+	}
+	if service, ok := desired.(*corev1.Service); ok {
+		old, _ := live.(*corev1.Service)
+		switch {
+		case old != nil && (service.Spec.ClusterIP == corev1.ClusterIPNone) != (old.Spec.ClusterIP == corev1.ClusterIPNone):
+			return errRefused
+		case old != nil:
+			service.Spec.ClusterIP = old.Spec.ClusterIP
+		case service.Spec.ClusterIP == "":
+			service.Spec.ClusterIP = fmt.Sprintf("10.96.%d.%d", s.head()/250%250, s.head()%250+1)
+		}
+	}
+	s.Put(desired)
+	return nil
+}
+
+// patch understands the patches that plans hold: metadata, a claim's size and a Pod's resources.
+func (s *Server) patch(action plan.Action, live plan.Object) error {
+	var patch struct {
+		Metadata struct {
+			Labels, Annotations map[string]*string
+		}
+		Spec struct {
+			Resources  *corev1.VolumeResourceRequirements
+			Containers []corev1.Container
+		}
+	}
+	if err := json.Unmarshal(action.Patch, &patch); err != nil {
+		return fmt.Errorf("%s: %w", action, err)
+	}
+	Edit(s, live, func(obj plan.Object) {
+		obj.SetLabels(merge(obj.GetLabels(), patch.Metadata.Labels))
+		obj.SetAnnotations(merge(obj.GetAnnotations(), patch.Metadata.Annotations))
+		if claim, ok := obj.(*corev1.PersistentVolumeClaim); ok && patch.Spec.Resources != nil {
+			claim.Spec.Resources = *patch.Spec.Resources
+		}
+		if pod, ok := obj.(*corev1.Pod); ok && action.Subresource == "resize" {
+			for _, resized := range patch.Spec.Containers {
+				i := slices.IndexFunc(pod.Spec.Containers, func(c corev1.Container) bool { return c.Name == resized.Name })
+				maps.Copy(pod.Spec.Containers[i].Resources.Requests, resized.Resources.Requests)
+				maps.Copy(pod.Spec.Containers[i].Resources.Limits, resized.Resources.Limits)
+			}
+		}
+	})
+	return nil
+}
+
+func merge(entries map[string]string, edits map[string]*string) map[string]string {
+	if entries == nil {
+		entries = map[string]string{}
+	}
+	for key, value := range edits {
+		if value == nil {
+			delete(entries, key)
+		} else {
+			entries[key] = *value
+		}
+	}
+	return entries
+}
