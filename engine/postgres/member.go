@@ -37,7 +37,7 @@ func (b *builder) addMember() {
 			Name:         "postgres",
 			Command:      []string{filesDir + "/start.sh"},
 			Env:          append(b.scriptEnv(), b.agentEnv()...),
-			VolumeMounts: []corev1.VolumeMount{{Name: "podwright-shm", MountPath: "/dev/shm"}},
+			VolumeMounts: []corev1.VolumeMount{{Name: "shm", MountPath: "/dev/shm"}},
 			// Before Patroni runs, a member may wait for its peers or move its WAL.
 			StartupProbe:  &corev1.Probe{ProbeHandler: liveness(), PeriodSeconds: 5, TimeoutSeconds: 5, FailureThreshold: 720},
 			LivenessProbe: &corev1.Probe{ProbeHandler: liveness(), PeriodSeconds: 10, TimeoutSeconds: 10, FailureThreshold: 6},
@@ -49,7 +49,7 @@ func (b *builder) addMember() {
 		}},
 		// Parallel queries outgrow a runtime's 64 MB. This one is bounded by the Pod's memory.
 		Volumes: []corev1.Volume{{
-			Name:         "podwright-shm",
+			Name:         "shm",
 			VolumeSource: corev1.VolumeSource{EmptyDir: &corev1.EmptyDirVolumeSource{Medium: corev1.StorageMediumMemory}},
 		}},
 	}
