@@ -1,0 +1,36 @@
+package valkey
+
+import (
+	"strings"
+	"unicode"
+
+	"k8s.io/apimachinery/pkg/util/validation/field"
+)
+
+// Options is what stands under engine.valkey in a cluster file.
+type Options struct {
+	// LabellerImage runs the sidecar that labels each Pod with its role. It needs sh and curl, and the
+	// official Valkey and Redis images have no curl. It defaults to spec.image.
+	LabellerImage string `json:"labellerImage,omitempty"`
+	// DownAfterSeconds is how long the primary may be silent before Sentinel replaces it. It defaults to 10.
+	DownAfterSeconds int32 `json:"downAfterSeconds,omitempty"`
+}
+
+const (
+	defaultDownAfter = 10
+	// minDownAfter leaves room for more than one of Sentinel's pings, which are a second apart.
+	minDownAfter = 2
+	maxDownAfter = 3600
+)
+
+func (o Options) validate() field.ErrorList {
+	var faults field.ErrorList
+	path := field.NewPath("engine", "valkey")
+	if strings.ContainsFunc(o.LabellerImage, func(r rune) bool { return r > unicode.MaxASCII || r <= ' ' }) {
+		faults = append(faults, field.Invalid(path.Child("labellerImage"), o.LabellerImage, "use an image's name, without spaces"))
+	}
+	if seconds := o.DownAfterSeconds; seconds != 0 && (seconds < minDownAfter || seconds > maxDownAfter) {
+		faults = append(faults, field.Invalid(path.Child("downAfterSeconds"), seconds, "use 2 to 3600 seconds"))
+	}
+	return faults
+}

@@ -1,0 +1,120 @@
+# shellcheck shell=bash disable=SC2034
+# What every script needs. Sourcing it starts no process and writes nothing.
+set -euo pipefail
+shopt -s nullglob
+export LC_ALL=C
+
+files=${BASH_SOURCE[0]%/*}
+# The root of a volume may hold lost+found, which is not ours to delete.
+data_dir=${VALKEY_VOLUME:-/data}/valkey
+run_dir=${VALKEY_RUN_DIR:-/tmp/valkey}
+port=6379
+sentinel_port=26379
+# Members and Sentinels log in under this name. It differs between clusters, so one that inherits
+# a Pod's address is left alone even if it has the same passwords.
+group=$PODWRIGHT_CLUSTER.$POD_NAMESPACE
+
+flavour=valkey
+hash valkey-server 2>/dev/null || flavour=redis
+
+tls_dir=${PODWRIGHT_TLS_DIR:-}
+client=("$flavour-cli" -e)
+if [[ -n $tls_dir ]]; then
+  client+=(--tls --cert "$tls_dir/tls.crt" --key "$tls_dir/tls.key")
+  [[ ! -s $tls_dir/ca.crt ]] || client+=(--cacert "$tls_dir/ca.crt")
+fi
+
+log() { printf 'podwright: %s\n' "$*" >&2; }
+
+report() {
+  log "$@"
+  if [[ -w /dev/termination-log ]]; then printf '%s\n' "$*" >/dev/termination-log; fi
+}
+
+# fail REASON ends the script. A Job is tried again.
+fail() {
+  report "$@"
+  exit 1
+}
+
+# refuse REASON ends the script for a fault that trying again cannot mend.
+refuse() {
+  report "$@"
+  exit 64
+}
+
+# await SECONDS COMMAND... repeats the command until it succeeds.
+await() {
+  local deadline=$((SECONDS + $1))
+  until "${@:2}"; do
+    ((SECONDS < deadline)) || return 1
+    sleep 1
+  done
+}
+
+# server HOST COMMAND... and sentinel HOST COMMAND... print the answer. Redis 7's client has no time limit of its own.
+server() { REDISCLI_AUTH=$REPLICATION_PASSWORD timeout 10 "${client[@]}" --user "$group" -h "$1" -p "$port" "${@:2}"; }
+sentinel() { REDISCLI_AUTH=$REPLICATION_PASSWORD timeout 10 "${client[@]}" -h "$1" -p "$sentinel_port" sentinel "${@:2}"; }
+
+# inspect HOST fills $info with the fields of a server's INFO.
+declare -A info
+inspect() {
+  local text name value
+  info=()
+  text=$(server "$1" info replication persistence keyspace 2>/dev/null) || return 1
+  while IFS=: read -r name value; do
+    [[ -z $value ]] || info[$name]=$value
+  done <<<"${text//$'\r'/}"
+  [[ -n ${info[role]:-} ]]
+}
+
+# resolve NAME sets $addresses.
+resolve() {
+  local address type
+  addresses=()
+  while read -r address type _; do
+    [[ $type != STREAM ]] || addresses+=("$address")
+  done < <(timeout 10 getent ahosts "$1.")
+  ((${#addresses[@]} > 0))
+}
+
+# A member's history is three words, kept beside its data. The origin names the data set, the term grows with
+# each promotion, and the last word is the role that the member last had. A server has no place for such
+# facts outside its keys, so it shows them to its peers in its process title.
+load_history() {
+  origin=none term=0 last_role=none
+  [[ ! -s $data_dir/history ]] || read -r origin term last_role <"$data_dir/history"
+}
+
+save_history() {
+  printf '%s %s %s\n' "$origin" "$term" "$last_role" >"$data_dir/history.new"
+  sync "$data_dir/history.new"
+  mv "$data_dir/history.new" "$data_dir/history"
+}
+
+title() { printf '{title} %s %s %s' "$origin" "$term" "$last_role"; }
+
+# ask_history HOST sets $peer_origin, $peer_term and $peer_role.
+ask_history() {
+  local text pattern='\{title\} ([a-z0-9]+) ([0-9]+) ([a-z]+)$'
+  text=$(server "$1" config get proc-title-template 2>/dev/null) && [[ $text =~ $pattern ]] || return 1
+  peer_origin=${BASH_REMATCH[1]} peer_term=${BASH_REMATCH[2]} peer_role=${BASH_REMATCH[3]}
+}
+
+# escape TEXT spells every byte out, for use between double quotes in a configuration file.
+escape() {
+  local i
+  for ((i = 0; i < ${#1}; i++)); do printf '\\x%02x' "'${1:i:1}"; done
+}
+
+# network_config PORT prints the settings that the server and Sentinel share.
+network_config() {
+  echo "bind ${VALKEY_BIND:-* -::*}"
+  if [[ -z $tls_dir ]]; then
+    echo "port $1"
+    return
+  fi
+  printf '%s\n' 'port 0' "tls-port $1" 'tls-replication yes' 'tls-auth-clients no' \
+    "tls-cert-file $tls_dir/tls.crt" "tls-key-file $tls_dir/tls.key"
+  if [[ -s $tls_dir/ca.crt ]]; then echo "tls-ca-cert-file $tls_dir/ca.crt"; else echo 'tls-ca-cert-dir /etc/ssl/certs'; fi
+}

@@ -1,0 +1,182 @@
+#!/usr/bin/env bash
+# Runs Sentinel, and keeps it, the role label and the readiness probe in step with this Pod's server.
+# Sentinel's own file is never read again: after a restart the addresses in it belong to other Pods.
+# shellcheck source=lib.sh
+source "${0%/*}/lib.sh"
+# shellcheck source=election.sh
+source "$files/election.sh"
+
+sentinel_pid='' label=unknown settled='' certificate=''
+orphaned_at=$SECONDS next_search=0 next_upkeep=0 next_label=0 evict_at=''
+
+stop_sentinel() {
+  if [[ -n $sentinel_pid ]] && kill "$sentinel_pid" 2>/dev/null; then wait "$sentinel_pid" || true; fi
+  sentinel_pid=''
+}
+
+sentinel_runs() { [[ -n $sentinel_pid ]] && kill -0 "$sentinel_pid" 2>/dev/null; }
+
+# start_sentinel PRIMARY EPOCH. Sentinels adopt the primary with the highest epoch that any of them announces.
+# The ID comes from the Pod's name, so that a replaced Pod does not count as one more voter.
+start_sentinel() {
+  local id password quorum=2
+  stop_sentinel
+  if list_members; then quorum=$((${#addresses[@]} / 2 + 1)); fi
+  id=$(sha1sum <<<"$POD_NAME.$group")
+  password=$(escape "$REPLICATION_PASSWORD")
+  (
+    umask 077
+    cat >"$run_dir/sentinel.conf" <<END
+$(network_config "$sentinel_port")
+dir "$run_dir"
+requirepass "$password"
+sentinel myid ${id%% *}
+sentinel announce-ip $POD_IP
+sentinel monitor $group $1 $port $quorum
+sentinel auth-user $group $group
+sentinel auth-pass $group "$password"
+sentinel down-after-milliseconds $group ${VALKEY_DOWN_AFTER}000
+sentinel failover-timeout $group 30000
+sentinel config-epoch $group $2
+sentinel current-epoch $2
+END
+  )
+  "$flavour-server" "$run_dir/sentinel.conf" --sentinel </dev/null &
+  sentinel_pid=$!
+}
+
+# ask_sentinel fills $view with what this Pod's Sentinel knows of the primary.
+declare -A view
+ask_sentinel() {
+  local name value
+  view=()
+  while read -r name && read -r value; do
+    view[$name]=$value
+  done < <(sentinel "$POD_IP" master "$group" 2>/dev/null)
+  [[ -n ${view[ip]:-} ]]
+}
+
+# record ROLE writes the history down, and makes the server fit for promotion.
+record() {
+  last_role=$1
+  save_history && server "$POD_IP" config set proc-title-template "$(title)" >/dev/null || return 1
+  [[ -e $run_dir/stopping ]] || server "$POD_IP" config set replica-priority 100 >/dev/null
+}
+
+# However this member was promoted, it starts a term that outranks what any Sentinel remembers.
+settle_as_primary() {
+  if [[ $last_role != primary || -e $run_dir/unannounced ]]; then
+    local epoch=0
+    if ask_sentinel; then epoch=${view[config-epoch]}; fi
+    term=$((term > epoch ? term + 1 : epoch + 1))
+    term=$((term > EPOCHSECONDS ? term : EPOCHSECONDS))
+  fi
+  [[ $origin != none ]] || origin=$(tr -d - </proc/sys/kernel/random/uuid)
+  record primary || return 1
+  rm -f "$run_dir/unannounced"
+  start_sentinel "$POD_IP" "$term"
+}
+
+settle_as_replica() {
+  ask_history "$1" && [[ $peer_origin != none ]] || return 1
+  # Clients that stay connected to a former primary would get errors for ever. They go once the Service has moved.
+  [[ $last_role != primary ]] || evict_at=$((SECONDS + 5))
+  origin=$peer_origin term=$peer_term
+  record replica || return 1
+  sentinel_runs || start_sentinel "$1" 0
+}
+
+# Sentinel never forgets a member, and those that are gone would count against its majority.
+track_members() {
+  list_members && ask_sentinel && [[ ${view[flags]} == master ]] || return 0
+  local count=${#addresses[@]}
+  if ((${view[quorum]} != count / 2 + 1)); then sentinel "$POD_IP" set "$group" quorum $((count / 2 + 1)) >/dev/null; fi
+  if ((${view[num-other-sentinels]} >= count || ${view[num-slaves]} >= count)); then sentinel "$POD_IP" reset "$group" >/dev/null; fi
+}
+
+renew_certificate() {
+  [[ -n $tls_dir && $(<"$tls_dir/tls.crt") != "$certificate" ]] || return 0
+  # Setting any TLS option reads all the files again only if the value differs.
+  server "$POD_IP" config set tls-cert-file "$tls_dir/./tls.crt" >/dev/null &&
+    server "$POD_IP" config set tls-cert-file "$tls_dir/tls.crt" >/dev/null || return 0
+  [[ -z $certificate ]] || stop_sentinel
+  certificate=$(<"$tls_dir/tls.crt")
+}
+
+# set_label ROLE wakes label.sh. It does so once a minute anyway, to mend a label that someone has changed.
+set_label() {
+  [[ $1 != "$label" ]] || ((SECONDS >= next_label)) || return 0
+  label=$1 next_label=$((SECONDS + 60))
+  echo "$label" >"$run_dir/role"
+  echo >&"$wake"
+}
+
+# on_serving ROLE PRIMARY runs each second while the server is the primary, or is in step with it.
+on_serving() {
+  orphaned_at=$SECONDS
+  if [[ $settled != "$*" ]] || ! sentinel_runs; then
+    "settle_as_$1" "$2" || return 0
+    log "serving as a $1; the primary is $2"
+    settled=$*
+  fi
+  set_label "$1"
+  echo "$EPOCHSECONDS" >"$run_dir/serving"
+  if [[ -n $evict_at ]] && ((SECONDS >= evict_at)); then
+    [[ $1 == primary ]] || server "$POD_IP" client kill user default >/dev/null || true
+    evict_at=''
+  fi
+  if ((SECONDS >= next_upkeep)); then
+    track_members || true
+    renew_certificate
+    next_upkeep=$((SECONDS + 15))
+  fi
+}
+
+on_idle() {
+  settled=''
+  set_label ''
+  : >"$run_dir/serving"
+}
+
+# on_orphaned STATE runs each second while the server is a replica without a working link.
+on_orphaned() {
+  on_idle
+  : >"$run_dir/unannounced"
+  if [[ $1 == sync ]]; then orphaned_at=$SECONDS; fi
+  [[ $1 != sync ]] && ((SECONDS >= next_search)) || return 0
+  seek_primary $((SECONDS - orphaned_at)) || true
+  next_search=$((SECONDS + 3))
+}
+
+# watch_server reads the server's role from one long-lived client, so that a quiet second starts no process.
+watch_server() {
+  local line newer role primary state answered=''
+  exec {roles}< <(REDISCLI_AUTH=$REPLICATION_PASSWORD exec "${client[@]}" --user "$group" -h "$POD_IP" -p "$port" --csv -r -1 -i 1 role 2>/dev/null)
+  local client_pid=$!
+  while read -r -u "$roles" line; do
+    # Answers pile up while a step runs, and only the last is true.
+    while read -r -t 0 -u "$roles" && read -r -u "$roles" newer; do line=$newer; done
+    IFS=, read -r role primary _ state _ <<<"${line//\"/}"
+    case $role/$state in
+    master/*) on_serving primary "$POD_IP" ;;
+    slave/connected) on_serving replica "$primary" ;;
+    slave/*) on_orphaned "$state" ;;
+    *) break ;;
+    esac
+    answered=true
+  done
+  kill "$client_pid" 2>/dev/null || true
+  exec {roles}<&-
+  # Sentinel drops a server's clients whenever it changes its role, so one lost connection means nothing.
+  [[ -n $answered ]] || { on_idle && orphaned_at=$SECONDS && sleep 2; }
+}
+
+trap 'exit 0' TERM
+trap stop_sentinel EXIT
+mkdir -p "$run_dir" "$data_dir"
+[[ -p $run_dir/wake ]] || mkfifo "$run_dir/wake" || [[ -p $run_dir/wake ]]
+exec {wake}<>"$run_dir/wake"
+while :; do
+  load_history
+  watch_server
+done

@@ -1,0 +1,58 @@
+package valkey
+
+import (
+	"fmt"
+	"regexp"
+
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/podwright/podwright/model"
+)
+
+var backupID = regexp.MustCompile(`^[0-9]{8}T[0-9]{6}Z$`)
+
+// validateSpec refuses what the model allows and this engine cannot honour.
+func validateSpec(spec *model.Spec) field.ErrorList {
+	var faults field.ErrorList
+	path := field.NewPath("spec")
+	if *spec.Members > maxMembers {
+		faults = append(faults, field.Invalid(path.Child("members"), *spec.Members, fmt.Sprintf("use at most %d members", maxMembers)))
+	}
+	if spec.Backup != nil {
+		faults = append(faults, validateRepository(path.Child("backup", "repository"), &spec.Backup.Repository)...)
+	}
+	if spec.Bootstrap != nil {
+		faults = append(faults, validateSource(path.Child("bootstrap"), &spec.Bootstrap.Source)...)
+	}
+	if spec.Restore != nil && spec.Restore.Enabled {
+		faults = append(faults, validateSource(path.Child("restore"), &spec.Restore.Source)...)
+	}
+	return faults
+}
+
+func validateRepository(path *field.Path, repository *model.Location) field.ErrorList {
+	if repository == nil || repository.S3 == nil && repository.GCS == nil && repository.Azure == nil {
+		return nil
+	}
+	return field.ErrorList{field.Forbidden(path, "Valkey's programs cannot reach an object store: use a volume repository")}
+}
+
+func validateSource(path *field.Path, source *model.Source) field.ErrorList {
+	faults := validateRepository(path.Child("repository"), source.Repository)
+	if len(source.Options) > 0 {
+		faults = append(faults, field.Forbidden(path.Child("options"), "remove them: a restore copies one file, and runs no tool"))
+	}
+	target := source.Target
+	path = path.Child("target")
+	for _, point := range []struct{ name, value string }{
+		{"time", target.Time}, {"lsn", target.LSN}, {"transaction", target.Transaction}, {"name", target.Name}, {"timeline", target.Timeline},
+	} {
+		if point.value != "" {
+			faults = append(faults, field.Invalid(path.Child(point.name), point.value, "no log is archived, so only a whole backup can be restored: pick one with backupID"))
+		}
+	}
+	if target.BackupID != "" && !backupID.MatchString(target.BackupID) {
+		faults = append(faults, field.Invalid(path.Child("backupID"), target.BackupID, "use a backup's file name without .rdb, such as 20300304T050607Z"))
+	}
+	return faults
+}
