@@ -36,7 +36,7 @@ var layoutRows = [][]string{
 	{"."},
 	{"engine"},
 	{"clusterfile", "golden", "internal/sim"},
-	{"cmd", "examples", "internal/testcluster"},
+	{"cmd", "examples", "internal/testcluster", "internal/testmemory"},
 }
 
 var (
