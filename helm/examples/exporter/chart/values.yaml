@@ -1,0 +1,3 @@
+image: registry.example/exporter:1
+database: ""
+port: 9187

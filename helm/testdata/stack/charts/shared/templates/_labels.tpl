@@ -1,0 +1,1 @@
+{{- define "shared.labels" -}}{{ toYaml .Values.labels }}{{- end -}}

@@ -1,0 +1,1 @@
+{{- define "stack.name" -}}{{ .Release.Name }}-{{ .Chart.Name }}{{- end -}}

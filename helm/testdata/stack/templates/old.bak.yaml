@@ -1,0 +1,1 @@
+{{ fail "an ignored template was rendered" }}
