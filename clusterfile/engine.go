@@ -39,10 +39,8 @@ func (d *Document) setEngine(choice format.Engine) (err error) {
 	return err
 }
 
-func aboutEngine(err error) bool {
-	var fault *field.Error
-	return errors.As(err, &fault) && (fault.Field == "engine" || strings.HasPrefix(fault.Field, "engine."))
-}
+// under reports whether a fault is about the field at path, or about one inside it.
+func under(fault *field.Error, path string) bool { return strings.HasPrefix(fault.Field+".", path+".") }
 
 // underEngine moves the paths of a model's engine to where the file has it, under engine.<key>.
 func underEngine(err error, key string) error {
@@ -50,7 +48,7 @@ func underEngine(err error, key string) error {
 	prefix := enginePath.Child(key).String()
 	for i, err := range errs {
 		fault, ok := err.(*field.Error) //nolint:errorlint // A wrapper has already printed the path.
-		if ok && key != "" && aboutEngine(fault) && !strings.HasPrefix(fault.Field+".", prefix+".") {
+		if ok && key != "" && under(fault, "engine") && !under(fault, prefix) {
 			moved := *fault
 			moved.Field = prefix + strings.TrimPrefix(fault.Field, "engine")
 			errs[i] = &moved

@@ -1,6 +1,8 @@
 package clusterfile
 
 import (
+	"slices"
+
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/podwright/podwright"
@@ -27,8 +29,9 @@ func (d *Document) read() bool {
 	d.source.Report(underEngine(err, d.engine))
 	faults := model.Validate(d.Cluster, nil)
 	if err != nil {
-		// The rest of the model can be checked without an engine.
-		faults = faults.Filter(aboutEngine)
+		// Without an engine, what is said about it and about the spec's fit to it is noise.
+		faults = slices.DeleteFunc(faults, func(fault *field.Error) bool { return under(fault, "engine") || under(fault, "spec") })
+		faults = append(faults, model.ValidateSpec(&file.Spec, nil)...)
 	}
 	d.source.Report(underEngine(invalid.Error(faults), d.engine))
 	return err == nil && len(faults) == 0 && d.source.Err() == nil

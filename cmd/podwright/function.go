@@ -1,10 +1,11 @@
 package main
 
 import (
-	"cmp"
 	"errors"
 	"flag"
 	"fmt"
+	"path"
+	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -13,16 +14,17 @@ import (
 	"github.com/podwright/podwright/clusterfile"
 	"github.com/podwright/podwright/internal/decode"
 	"github.com/podwright/podwright/internal/manifest"
+	"github.com/podwright/podwright/plan"
 )
 
 var functionCommand = command{
 	name:    "fn",
 	summary: "run as a KRM function, for Kustomize",
-	help: `Usage: podwright fn [--workload pods|statefulset] < resource-list.yaml
+	help: `Usage: podwright fn [FILE...] [--workload pods|statefulset] < resource-list.yaml
 
-Reads a ResourceList, adds the objects of the cluster that is its functionConfig, and replaces
-each cluster among its items with that cluster's objects. Podwright does the same when it gets
-standard input and no arguments.
+Reads a ResourceList and adds the objects of clusters to it: those in the files, the one that is
+its functionConfig, and those among its items, which it removes. Podwright does the same when it
+gets standard input and no arguments.
 
 Flags:
   --workload KIND   pods (the default), or statefulset
@@ -34,38 +36,42 @@ and run kustomize build --enable-alpha-plugins --enable-exec.
     annotations:
       config.kubernetes.io/function: |
         exec: {path: podwright, args: [fn, --workload, statefulset]}
+
+Kustomize rewrites a generator's unquoted numbers and dates, so that 1.10 arrives as 1.1. Quote
+them, or name the cluster file in args, under a generator of any other apiVersion.
 `,
 	bind: func(flags *flag.FlagSet) action {
 		workload := workloadFlag(flags)
-		return func(in *input, operands []string) ([]byte, error) {
-			if len(operands) > 0 {
-				return nil, usageError("it reads standard input, and takes no file")
-			}
-			documents, file, err := in.documents("-")
+		return func(in *input, names []string) ([]byte, error) {
+			lists, file, err := in.documents("-")
 			if err != nil {
 				return nil, err
 			}
-			if len(documents) != 1 || documents[0].Text("kind") != "ResourceList" {
+			if len(lists) != 1 || lists[0].Text("kind") != "ResourceList" {
 				return nil, fmt.Errorf("%s: a KRM function reads one ResourceList: for a cluster file, run podwright render -", file.Name)
 			}
-			return function(documents[0], podwright.Workload(*workload))
+			kept, embedded, err := splitResourceList(lists[0])
+			if err != nil {
+				return nil, err
+			}
+			if len(names)+len(embedded) == 0 && lists[0].Child("functionConfig") != nil && len(kept) == 0 {
+				return nil, fmt.Errorf("%s: there is no cluster: give the functionConfig apiVersion podwright.dev/v1 and kind Cluster, or name a cluster file", file.Name)
+			}
+			files, readErr := in.clusterFiles(names)
+			documents, err := clusterfile.Load(append(files, embedded...)...)
+			if err = errors.Join(readErr, err); err != nil {
+				return nil, withoutLines(err, embedded)
+			}
+			objects, err := render(documents, podwright.Workload(*workload), nil)
+			if err != nil {
+				return nil, withoutLines(err, embedded)
+			}
+			return resourceList(kept, objects)
 		}
 	},
 }
 
-func function(list *decode.Document, workload podwright.Workload) ([]byte, error) {
-	kept, files, err := splitResourceList(list)
-	if err != nil {
-		return nil, err
-	}
-	documents, err := clusterfile.Load(files...)
-	if err != nil {
-		return nil, withoutLines(err)
-	}
-	objects, err := render(documents, workload, nil)
-	if err != nil {
-		return nil, withoutLines(err)
-	}
+func resourceList(kept [][]byte, objects []plan.Object) ([]byte, error) {
 	for _, object := range objects {
 		text, err := manifest.Document(object)
 		if err != nil {
@@ -87,46 +93,50 @@ func function(list *decode.Document, workload podwright.Workload) ([]byte, error
 }
 
 // splitResourceList returns the items to pass on, with their comments and quotes, and the clusters.
-func splitResourceList(list *decode.Document) (kept [][]byte, files []clusterfile.File, err error) {
-	var resources []*decode.Document
-	if items := list.Child("items"); items != nil {
-		resources = items.Items()
+func splitResourceList(list *decode.Document) (kept [][]byte, clusters []clusterfile.File, err error) {
+	var resources, config []*decode.Document
+	if child := list.Child("functionConfig"); child != nil {
+		config = child.Items()
 	}
-	items := len(resources)
-	if config := list.Child("functionConfig"); config != nil {
-		resources = append(resources, config.Items()...)
+	if child := list.Child("items"); child != nil {
+		// Kustomize lists a generator's config among the items too.
+		resources = slices.DeleteFunc(child.Items(), func(item *decode.Document) bool {
+			return len(config) == 1 && identity(item) == identity(config[0])
+		})
 	}
-	for i, resource := range resources {
+	for i, resource := range slices.Concat(resources, config) {
 		text, err := yaml.Marshal(resource.Node())
-		if err != nil {
+		switch {
+		case err != nil:
 			return nil, nil, err
-		}
-		switch ours := strings.HasPrefix(resource.Text("apiVersion"), "podwright.dev/"); {
-		case ours, i >= items && resource.Child("spec") != nil:
-			files = append(files, clusterfile.File{Name: originOf(resource), Data: text})
-		case i < items:
+		case strings.HasPrefix(resource.Text("apiVersion"), "podwright.dev/"):
+			clusters = append(clusters, clusterfile.File{Name: originOf(resource), Data: text})
+		case i < len(resources):
 			kept = append(kept, text)
 		}
 	}
-	return kept, files, list.Err()
+	return kept, clusters, list.Err()
 }
 
-// originOf names a resource by the file that it came from, if the caller has recorded that.
-func originOf(resource *decode.Document) string {
-	var path, name string
+func identity(resource *decode.Document) [4]string {
+	id := [4]string{resource.Text("apiVersion"), resource.Text("kind")}
 	if metadata := resource.Child("metadata"); metadata != nil {
-		name = metadata.Text("name")
-		if annotations := metadata.Child("annotations"); annotations != nil {
-			path = cmp.Or(annotations.Text("internal.config.kubernetes.io/path"), annotations.Text("config.kubernetes.io/path"))
-		}
+		id[2], id[3] = metadata.Text("namespace"), metadata.Text("name")
 	}
-	return cmp.Or(path, strings.TrimSpace("cluster "+name))
+	return id
 }
 
-// withoutLines drops lines that count in the caller's rewritten copy, and so match no file.
-func withoutLines(err error) error {
+// originOf stands for a file's name, which Kustomize does not pass on.
+func originOf(resource *decode.Document) string {
+	id := identity(resource)
+	return strings.TrimSpace("cluster " + path.Join(id[2], id[3]))
+}
+
+// withoutLines drops the lines that count in the caller's rewritten copy, and so match no file.
+func withoutLines(err error, embedded []clusterfile.File) error {
 	for _, err := range decode.Flatten(err) {
-		if fault := new(clusterfile.Fault); errors.As(err, &fault) {
+		var fault *clusterfile.Fault
+		if errors.As(err, &fault) && slices.ContainsFunc(embedded, func(f clusterfile.File) bool { return f.Name == fault.File }) {
 			fault.Line = 0
 		}
 	}

@@ -64,6 +64,13 @@ func (in *input) clusters(names []string) ([]clusterfile.Document, error) {
 	if len(names) == 0 {
 		return nil, usageError("name a cluster file, or - for standard input")
 	}
+	files, readErr := in.clusterFiles(names)
+	documents, err := clusterfile.Load(files...)
+	return documents, errors.Join(readErr, err)
+}
+
+// clusterFiles returns the files that could be read, even with an error.
+func (in *input) clusterFiles(names []string) ([]clusterfile.File, error) {
 	var files []clusterfile.File
 	var errs []error
 	for _, name := range names {
@@ -73,8 +80,7 @@ func (in *input) clusters(names []string) ([]clusterfile.Document, error) {
 			files = append(files, file)
 		}
 	}
-	documents, err := clusterfile.Load(files...)
-	return documents, errors.Join(append(errs, err)...)
+	return files, errors.Join(errs...)
 }
 
 // documents parses a file of objects.

@@ -57,7 +57,7 @@ type command struct {
 type action func(in *input, operands []string) ([]byte, error)
 
 func commands() []command {
-	return []command{renderCommand, validateCommand, secretsCommand, functionCommand, versionCommand}
+	return []command{renderCommand, validateCommand, planCommand, secretsCommand, functionCommand, versionCommand}
 }
 
 func dispatch(args []string, in *input) ([]byte, error) {

@@ -3,10 +3,13 @@ package main
 import (
 	"errors"
 	"flag"
+	"fmt"
 
 	"github.com/podwright/podwright"
 	"github.com/podwright/podwright/clusterfile"
 	"github.com/podwright/podwright/internal/manifest"
+	"github.com/podwright/podwright/model"
+	"github.com/podwright/podwright/naming"
 	"github.com/podwright/podwright/plan"
 )
 
@@ -56,6 +59,10 @@ func render(documents []clusterfile.Document, workload podwright.Workload, seen 
 		leader, err := seen.leaderService(document.Cluster)
 		if err == nil {
 			objects, err = podwright.Render(document.Cluster, podwright.Options{Workload: workload, LeaderService: leader})
+		}
+		if err != nil && leader == nil && document.Cluster.Engine.Primary.By == model.ByEndpoints {
+			err = errors.Join(err, fmt.Errorf("this engine needs the live Service %s in --observed: podwright plan gives the objects to create first",
+				naming.Scope(document.Cluster.Name)))
 		}
 		all, errs = append(all, objects...), append(errs, document.Locate(err))
 	}

@@ -1,0 +1,90 @@
+package main
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+
+	"github.com/podwright/podwright"
+	"github.com/podwright/podwright/internal/decode"
+	"github.com/podwright/podwright/model"
+)
+
+var planCommand = command{
+	name:    "plan",
+	summary: "print what an operator would do next",
+	help: `Usage: podwright plan FILE [--observed FILE] [--state FILE] [--deleting] [-o text|yaml|json]
+
+Prints the next actions for one cluster, and why. It changes nothing. The exit status is 0
+whenever there is a plan, even a blocked one.
+
+Flags:
+  --observed FILE       what kubectl get -o yaml or -o json prints. It answers every query, so
+                        what it lacks counts as absent. Without it, nothing exists yet
+  --state FILE          the output of the last plan in YAML or JSON, or only its state
+  --deleting            plan the cluster's teardown
+  -o, --output FORMAT   text (the default), yaml or json
+
+Examples:
+  podwright plan cluster.yaml
+  kubectl get -n store -o yaml all,cm,pvc,sa,role,rolebinding,pdb,endpoints,endpointslices > now.yaml
+  podwright plan cluster.yaml --observed now.yaml --state last.json -o json > next.json
+`,
+	bind: func(flags *flag.FlagSet) action {
+		output := outputFlag(flags, "text", "yaml", "json")
+		observedFile, stateFile := fileFlag(flags, "observed"), fileFlag(flags, "state")
+		deleting := flags.Bool("deleting", false, "")
+		return func(in *input, files []string) ([]byte, error) {
+			if len(files) > 1 {
+				return nil, usageError("name one cluster file")
+			}
+			documents, loadErr := in.clusters(files)
+			seen, observedErr := in.observed(*observedFile)
+			state, stateErr := in.state(*stateFile)
+			if err := errors.Join(loadErr, observedErr, stateErr); err != nil {
+				return nil, err
+			}
+			if len(documents) > 1 {
+				return nil, documents[1].Locate(errors.New("a plan is for one cluster: move this second one to a file of its own"))
+			}
+			result, err := next(podwright.Input{Cluster: documents[0].Cluster, State: state, Deleting: *deleting}, seen)
+			if err != nil {
+				return nil, documents[0].Locate(err)
+			}
+			if *output == "text" {
+				return []byte(result.Text()), nil
+			}
+			return encode(result, *output)
+		}
+	},
+}
+
+func next(input podwright.Input, seen observed) (podwright.Result, error) {
+	queries, err := podwright.Queries(input)
+	if err != nil {
+		return podwright.Result{}, err
+	}
+	input.Observed = seen.answer(queries)
+	return podwright.Next(input)
+}
+
+// state reads the file of --state, if one is named.
+func (in *input) state(name string) (model.State, error) {
+	var state model.State
+	if name == "" {
+		return state, nil
+	}
+	documents, file, err := in.documents(name)
+	if err != nil {
+		return state, err
+	}
+	if len(documents) != 1 {
+		return state, fmt.Errorf("%s: the file holds %d documents: give the output of one plan in YAML or JSON, or leave --state out", file.Name, len(documents))
+	}
+	document := documents[0]
+	if inner := document.Child("state"); inner != nil {
+		document = inner
+	}
+	decode.Decode(document, &state)
+	return state, document.Err()
+}

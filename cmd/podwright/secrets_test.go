@@ -1,0 +1,60 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"os/exec"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+)
+
+func TestSecretsAreListedOnceForAllClusters(t *testing.T) {
+	text := shop(t) + "  tls: {secretName: wildcard}\n"
+	var got []secret
+	if err := json.Unmarshal([]byte(succeed(t, text+"---\n"+strings.Replace(text, "name: shop", "name: blog", 1), "secrets", "-", "-o", "json")), &got); err != nil {
+		t.Fatal(err)
+	}
+	var lines []string
+	for _, s := range got {
+		lines = append(lines, fmt.Sprint(s.Namespace, "/", s.Name, " ", s.Generated, s.Clusters))
+	}
+	want := []string{"store/shop-credentials true [shop]", "store/wildcard false [shop blog]", "store/blog-credentials true [blog]"}
+	if diff := cmp.Diff(want, lines); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestSecretScriptRunsInAShell(t *testing.T) {
+	script := succeed(t, shop(t)+"  tls: {secretName: shop-tls}\n  pod: {envFrom: [{secretRef: {name: whole}}]}\n", "secrets", "-")
+	// The function stands in for kubectl, and prints what that would be given.
+	out, err := exec.Command("sh", "-ec", "kubectl() { echo \"$*\"; cat; }\n"+script).CombinedOutput()
+	if err != nil {
+		t.Fatalf("%v: %s", err, out)
+	}
+	password := regexp.MustCompile(`(?m)^[-\w]+=([0-9a-f]{48})\n`)
+	want := `--namespace store create secret generic shop-credentials --from-env-file=/dev/stdin
+--namespace store create secret generic shop-tls --from-file=tls.crt=shop-tls/tls.crt --from-file=tls.key=shop-tls/tls.key
+--namespace store create secret generic whole --from-file=whole/
+`
+	if diff := cmp.Diff(want, password.ReplaceAllString(string(out), "")); diff != "" {
+		t.Error(diff)
+	}
+	var drawn []string
+	for _, match := range password.FindAllStringSubmatch(string(out), -1) {
+		drawn = append(drawn, match[1])
+	}
+	if slices.Sort(drawn); len(drawn) < 2 || len(slices.Compact(slices.Clone(drawn))) != len(drawn) {
+		t.Errorf("want a different password for each key, got %v", drawn)
+	}
+}
+
+func TestShellWordsStayText(t *testing.T) {
+	const text = "a b'$(echo c)`echo d`\"\\\n*"
+	if out, err := exec.Command("sh", "-c", "printf %s "+shellWord(text)).Output(); err != nil || string(out) != text {
+		t.Errorf("got %q, %v", out, err)
+	}
+}
