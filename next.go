@@ -7,6 +7,7 @@ import (
 
 	"github.com/podwright/podwright/internal/backup"
 	"github.com/podwright/podwright/internal/resolve"
+	"github.com/podwright/podwright/internal/restoring"
 	"github.com/podwright/podwright/internal/rollout"
 	"github.com/podwright/podwright/internal/step"
 	"github.com/podwright/podwright/internal/upkeep"
@@ -55,7 +56,7 @@ func Queries(input Input) ([]plan.Query, error) {
 	if err != nil {
 		return nil, err
 	}
-	return slices.Concat(upkeep.Queries(c), step.Queries(c)), nil
+	return slices.Concat(upkeep.Queries(c), restoring.Queries(c), step.Queries(c)), nil
 }
 
 // Next plans the next actions. An operator answers the [Queries], calls Next, saves the state, runs
@@ -83,8 +84,10 @@ func advance(w *step.World) {
 	objects := upkeep.Observe(w)
 	objects.Shared()
 	rollout.RepositoryClaim(w)
+	replacing := restoring.Step(w)
+	schedule := backup.Step(w, replacing)
 	rollout.Step(w)
-	if schedule, err := backup.CronJob(w.C); !w.Fail(err) && schedule != nil {
+	if schedule != nil {
 		objects.Ensure(schedule)
 	}
 	objects.Prune("the model no longer has it")

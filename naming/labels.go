@@ -53,6 +53,8 @@ type Keys struct {
 	Data string
 	// RestoreID annotates a claim with the ID of the restore that its data descends from.
 	RestoreID string
+	// ClosedID annotates a claim with the ID of a restore that failed or was abandoned.
+	ClosedID string
 	// Term annotates the claims of a primary. The highest number marks the last one.
 	Term string
 	// Size annotates a claim that was made larger than the model asked, with what it asked.
@@ -80,6 +82,7 @@ func KeysFor(domain string) Keys {
 		Request:   d + "/request",
 		Data:      d + "/data",
 		RestoreID: d + "/restore-id",
+		ClosedID:  d + "/closed-id",
 		Term:      d + "/term",
 		Size:      d + "/size",
 		Fence:     d + "/fence",
@@ -107,7 +110,7 @@ func (k Keys) RoleSelector(cluster, role string) map[string]string {
 func (k Keys) Has(key string) bool {
 	switch key {
 	case k.Cluster, k.Component, k.Member, k.Volume, k.Role, k.Task,
-		k.Digest, k.Parts, k.Owned, k.Restart, k.Settings, k.Request, k.Data, k.RestoreID, k.Term:
+		k.Digest, k.Parts, k.Owned, k.Restart, k.Settings, k.Request, k.Data, k.RestoreID, k.ClosedID, k.Term, k.Size, k.Fence:
 		return true
 	}
 	return false

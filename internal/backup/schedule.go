@@ -13,7 +13,9 @@ import (
 
 // CronJob returns the CronJob that takes scheduled backups, or nil if there is no schedule.
 // Its Jobs reach the primary through its Service, so it needs no change after a failover.
-func CronJob(c *resolve.Resolved) (*batchv1.CronJob, error) {
+func CronJob(c *resolve.Resolved) (*batchv1.CronJob, error) { return cronJob(c, false) }
+
+func cronJob(c *resolve.Resolved, suspend bool) (*batchv1.CronJob, error) {
 	backup := c.Spec.Backup
 	if backup == nil || backup.Schedule == "" {
 		return nil, nil
@@ -30,7 +32,7 @@ func CronJob(c *resolve.Resolved) (*batchv1.CronJob, error) {
 			Schedule:          backup.Schedule,
 			TimeZone:          ptr.To(backup.TimeZone),
 			ConcurrencyPolicy: batchv1.ForbidConcurrent,
-			Suspend:           ptr.To(c.Spec.Hibernate),
+			Suspend:           ptr.To(suspend || c.Spec.Hibernate),
 			JobTemplate: batchv1.JobTemplateSpec{
 				ObjectMeta: metav1.ObjectMeta{Labels: template.Labels, Annotations: template.Annotations},
 				Spec:       template.Spec,

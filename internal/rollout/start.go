@@ -95,6 +95,9 @@ func (r rollout) startable(m *step.Member) bool {
 }
 
 func (r rollout) create(m *step.Member, reason string) {
+	if r.C.Spec.Restore != nil || r.State.Restore.ID != 0 {
+		r.Confirm(m)
+	}
 	if pod := r.Desired(m); pod != nil {
 		r.Do(converge.Create(pod, reason))
 	}

@@ -46,7 +46,7 @@ func (w *World) Remove(name, reason string) bool {
 		return true
 	case Deleting(live):
 		w.Wait("JobStopping", "Job "+name+" is stopping")
-	default:
+	case !w.planned("Job", name):
 		w.Do(converge.Delete(live, "batch/v1", "Job", reason))
 	}
 	return false

@@ -1,0 +1,44 @@
+// Package restore builds the Job that fills a member's claims from a backup, for callers that run no
+// operator. An operator need not call it: podwright.Next plans the same Job, and all that must happen
+// around it.
+package restore
+
+import (
+	batchv1 "k8s.io/api/batch/v1"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/podwright/podwright/internal/job"
+	"github.com/podwright/podwright/internal/resolve"
+	"github.com/podwright/podwright/internal/restoring"
+	"github.com/podwright/podwright/model"
+)
+
+// Job returns the Job that restores onto a member's claims, which must exist and be in no Pod's use.
+//
+// With spec.restore enabled, the Job replaces whatever the claims hold. Otherwise it follows
+// spec.bootstrap, and refuses claims that hold a database. It has the member's security context,
+// scheduling and pull secrets, the sidecars that name the restore task, and what spec.jobs says.
+func Job(cluster *model.Cluster, member int32) (*batchv1.Job, error) {
+	c, err := resolve.Cluster(cluster)
+	if err != nil {
+		return nil, err
+	}
+	if err := resolve.CheckMember(member); err != nil {
+		return nil, err
+	}
+	var request job.Request
+	switch spec := field.NewPath("spec"); {
+	case c.Spec.Restore != nil && c.Spec.Restore.Enabled:
+		request, err = restoring.InPlace(c, member)
+	case c.Spec.Bootstrap == nil:
+		err = field.Required(spec.Child("restore", "enabled"), "enable a restore, or set spec.bootstrap")
+	case len(c.Spec.Bootstrap.Snapshot) > 0:
+		err = field.Forbidden(spec.Child("bootstrap", "snapshot"), "a claim is made from a snapshot directly, with no Job")
+	default:
+		request, err = restoring.Bootstrap(c, member)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return job.New(c, request)
+}
