@@ -1,4 +1,4 @@
-# shellcheck shell=bash disable=SC2154
+# shellcheck shell=bash disable=SC2034,SC2154
 # Finds a primary for a server that has none. Sentinel can only replace a primary that it has seen, and
 # only with a majority, which leaves out a cold start and a cluster of two. It needs lib.sh.
 
@@ -30,6 +30,8 @@ follow() {
     explain "not following $1: its data does not descend from this member's. Delete the claims of the side that is not wanted"
   elif [[ ${info[master_host]}:${info[master_port]} != "$1:$port" ]]; then
     explain "following $1"
+    origin=$peer_origin
+    save_history || return 0
     server "$POD_IP" replicaof "$1" "$port" >/dev/null
   fi
 }

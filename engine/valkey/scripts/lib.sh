@@ -92,6 +92,8 @@ save_history() {
   mv "$data_dir/history.new" "$data_dir/history"
 }
 
+new_origin() { tr -d - </proc/sys/kernel/random/uuid; }
+
 title() { printf '{title} %s %s %s' "$origin" "$term" "$last_role"; }
 
 # ask_history HOST sets $peer_origin, $peer_term and $peer_role.

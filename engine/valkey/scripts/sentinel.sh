@@ -71,7 +71,7 @@ settle_as_primary() {
     term=$((term > epoch ? term + 1 : epoch + 1))
     term=$((term > EPOCHSECONDS ? term : EPOCHSECONDS))
   fi
-  [[ $origin != none ]] || origin=$(tr -d - </proc/sys/kernel/random/uuid)
+  [[ $origin != none ]] || origin=$(new_origin)
   record primary || return 1
   rm -f "$run_dir/unannounced"
   start_sentinel "$POD_IP" "$term"
@@ -90,8 +90,12 @@ settle_as_replica() {
 track_members() {
   list_members && ask_sentinel && [[ ${view[flags]} == master ]] || return 0
   local count=${#addresses[@]}
-  if ((${view[quorum]} != count / 2 + 1)); then sentinel "$POD_IP" set "$group" quorum $((count / 2 + 1)) >/dev/null; fi
-  if ((${view[num-other-sentinels]} >= count || ${view[num-slaves]} >= count)); then sentinel "$POD_IP" reset "$group" >/dev/null; fi
+  if ((${view[num-other-sentinels]} >= count || ${view[num-slaves]} >= count)); then
+    # After SENTINEL RESET it would know no replica for ten seconds. A new process asks at once.
+    start_sentinel "${view[ip]}" "${view[config-epoch]}"
+  elif ((${view[quorum]} != count / 2 + 1)); then
+    sentinel "$POD_IP" set "$group" quorum $((count / 2 + 1)) >/dev/null
+  fi
 }
 
 renew_certificate() {

@@ -1,0 +1,28 @@
+#!/usr/bin/env bash
+# Puts a backup in place of a stopped member's data. start.sh turns the snapshot into the append-only log.
+# shellcheck source=lib.sh
+source "${0%/*}/lib.sh"
+# shellcheck source=archive.sh
+source "$files/archive.sh"
+
+# A member that has started has a history with a term, and what an earlier run of this task left has none.
+load_history
+if [[ ${PODWRIGHT_REPLACE:-} != true ]] && [[ $term != 0 || -e $data_dir/appendonlydir || -e $data_dir/dump.rdb && $origin == none ]]; then
+  refuse "$PODWRIGHT_MEMBER holds data, and this restore was not asked to replace it"
+fi
+choose_backup
+
+final_dir=$data_dir data_dir=$data_dir.new
+rm -rf "$data_dir"
+mkdir "$data_dir"
+cp "$backup" "$data_dir/dump.rdb"
+verify "$data_dir/dump.rdb"
+sync "$data_dir/dump.rdb"
+# A restore is deliberate, so the restored data may go on backing up to the cluster's archive.
+origin=$(new_origin) term=0 last_role=none
+if [[ -n ${PODWRIGHT_REPOSITORY_PATH:-} && -s $own_archive/origin ]]; then origin=$(<"$own_archive/origin"); fi
+save_history
+rm -rf "$final_dir"
+mv "$data_dir" "$final_dir"
+sync "${final_dir%/*}"
+log "restored ${backup##*/}"
