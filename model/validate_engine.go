@@ -70,7 +70,7 @@ func (e *Engine) mainIndex() int {
 func (c *checker) template(template *place, t *corev1.PodTemplateSpec) {
 	c.metadata(template.child("metadata"), Metadata{t.Labels, t.Annotations}, 0, byEngine)
 	spec, p := &t.Spec, template.child("spec")
-	c.podVolumes(p.child("volumes"), spec.Volumes)
+	c.podVolumes(p.child("volumes"), spec.Volumes, byEngine)
 	c.initContainers(p.child("initContainers"), spec.InitContainers, byEngine)
 	if len(spec.Containers) == 0 {
 		c.required(p.child("containers"), "list the container that runs the database, or use a preset's engine")
@@ -171,7 +171,7 @@ func (c *checker) tasks(p *place, tasks map[TaskName]Task) {
 		needOneOf(c, at, name, taskNames...)
 		c.allow(at.child("container").child("name"), task.Container.Name, dnsLabel)
 		c.container(at.child("container"), &task.Container, byEngine)
-		c.podVolumes(at.child("volumes"), task.Volumes)
+		c.podVolumes(at.child("volumes"), task.Volumes, byEngine)
 		c.atLeast(at.child("retries"), int64(ptr.Deref(task.Retries, 0)), 0)
 		c.atLeast(at.child("deadlineSeconds"), ptr.Deref(task.DeadlineSeconds, 1), 1)
 		if task.FromPeer && name != TaskClone {

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"path"
 	"slices"
-	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/utils/ptr"
@@ -248,7 +247,7 @@ func (pod *podParts) builtIn(volume string, who author) bool {
 	if volume == tlsVolume {
 		return pod.cluster.Spec.TLS != nil
 	}
-	return volume == filesVolume || volume == tmpVolume || who == byEngine && strings.HasPrefix(volume, reservedVolumePrefix)
+	return volume == filesVolume || volume == tmpVolume || who == byEngine && isLocationVolume(volume)
 }
 
 func (pod *podParts) mount(p *place, table mountTable, directory string, content mounted, merged bool) {

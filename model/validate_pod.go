@@ -36,7 +36,7 @@ func (c *checker) sidecar(p *place, s *Sidecar, who author) {
 	}
 	c.env(p.child("defaultEnv"), s.DefaultEnv)
 	for i, shared := range s.Shared {
-		c.podVolumeName(p.child("shared").index(i).child("name"), shared.Name)
+		c.podVolumeName(p.child("shared").index(i).child("name"), shared.Name, who)
 		c.mountPath(p.child("shared").index(i).child("mountPath"), shared.MountPath, who)
 	}
 	var tasks nameSet
@@ -60,7 +60,7 @@ func (c *checker) pod(p *place, pod *Pod) {
 	c.envFrom(p.child("envFrom"), pod.EnvFrom)
 	c.podSecurity(p.child("securityContext"), pod.SecurityContext)
 	c.containerSecurity(p.child("containerSecurityContext"), pod.ContainerSecurityContext)
-	c.podVolumes(p.child("volumes"), pod.Volumes)
+	c.podVolumes(p.child("volumes"), pod.Volumes, byUser)
 	c.mounts(p.child("volumeMounts"), pod.VolumeMounts, byUser)
 	c.initContainers(p.child("initContainers"), pod.InitContainers, byUser)
 	c.scheduling(p, pod.NodeSelector, pod.Affinity, pod.Tolerations, pod.TopologySpreadConstraints)
@@ -78,17 +78,24 @@ func (c *checker) pod(p *place, pod *Pod) {
 	c.atLeast(p.child("terminationGracePeriodSeconds"), ptr.Deref(pod.TerminationGracePeriodSeconds, 0), 0)
 }
 
-func (c *checker) podVolumeName(p *place, name string) {
+// podVolumeName lets an engine use the reserved prefix, which keeps its volumes clear of any user's.
+func (c *checker) podVolumeName(p *place, name string, who author) {
 	c.need(p, name, dnsLabel)
-	if strings.HasPrefix(name, reservedVolumePrefix) {
+	if who == byUser && strings.HasPrefix(name, reservedVolumePrefix) {
 		c.invalid(p, name, "names that start with "+reservedVolumePrefix+" are reserved: use another")
+	} else if name == filesVolume || name == tlsVolume || name == tmpVolume || isLocationVolume(name) {
+		c.invalid(p, name, "this name is reserved for a volume that Podwright adds: use another")
 	}
 }
 
-func (c *checker) podVolumes(list *place, volumes []corev1.Volume) {
+func isLocationVolume(name string) bool {
+	return strings.HasPrefix(name, reservedVolumePrefix+"repository") || strings.HasPrefix(name, reservedVolumePrefix+"source")
+}
+
+func (c *checker) podVolumes(list *place, volumes []corev1.Volume, who author) {
 	for i := range volumes {
 		volume, p := &volumes[i], list.index(i)
-		c.podVolumeName(p.child("name"), volume.Name)
+		c.podVolumeName(p.child("name"), volume.Name, who)
 		if countSources(&volume.VolumeSource) > 1 {
 			c.forbidden(p, "a volume has one source, such as emptyDir or secret: remove the others")
 		}
