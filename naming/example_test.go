@@ -1,0 +1,25 @@
+package naming_test
+
+import (
+	"fmt"
+
+	"github.com/podwright/podwright/naming"
+)
+
+func Example() {
+	fmt.Println(naming.Member("shop", 0))
+	fmt.Println(naming.Claim("shop", "data", 0))
+	fmt.Println(naming.ServiceHost(naming.PrimaryService("shop"), "store", "cluster.local"))
+	fmt.Println(naming.KeysFor("").RoleSelector("shop", "primary"))
+	// Output:
+	// shop-0
+	// data-shop-0
+	// shop-primary.store.svc.cluster.local
+	// map[podwright.dev/cluster:shop podwright.dev/component:member podwright.dev/role:primary]
+}
+
+func ExampleBase() {
+	// A Service's name cannot hold a dot, so this cluster's names start with a derived stem.
+	fmt.Println(naming.Base("shop.eu"))
+	// Output: shop-eu-8170c479aa1278d2a69b9ccd1e3850b28
+}
