@@ -70,7 +70,7 @@ golden:
 	UPDATE_GOLDEN=1 $(MAKE) test-modules
 
 generate:
-	$(CONTROLLER_GEN) object paths=./model paths=./component
+	$(CONTROLLER_GEN) object paths=./model paths=./component paths=./engine/...
 	$(call each,$(MODULES),go generate ./...)
 
 # Generates in a copy, so that it works on a tree with uncommitted changes.

@@ -14,6 +14,7 @@ import (
 
 // Options is what stands under engine.postgres in a cluster file. The zero value gives asynchronous
 // replication on port 5432, and a database called app.
+// +kubebuilder:object:generate=true
 type Options struct {
 	// Port is where PostgreSQL listens. It defaults to 5432.
 	Port int32 `json:"port,omitempty"`
@@ -38,6 +39,7 @@ type Options struct {
 }
 
 // Synchronous shapes synchronous replication.
+// +kubebuilder:object:generate=true
 type Synchronous struct {
 	// Standbys is the number of replicas that a commit waits for, while so many are up. It defaults to 1.
 	Standbys int32 `json:"standbys,omitempty"`
