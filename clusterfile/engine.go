@@ -9,6 +9,7 @@ import (
 
 	"github.com/podwright/podwright/clusterfile/internal/format"
 	"github.com/podwright/podwright/engine/postgres"
+	"github.com/podwright/podwright/engine/valkey"
 	"github.com/podwright/podwright/internal/decode"
 	"github.com/podwright/podwright/model"
 )
@@ -33,6 +34,8 @@ func (d *Document) setEngine(choice format.Engine) (err error) {
 	switch d.engine = named[0]; d.engine {
 	case "postgres":
 		d.Cluster.Engine, err = postgres.Engine(d.Cluster, ptr.Deref(choice.Postgres, postgres.Options{}))
+	case "valkey":
+		d.Cluster.Engine, err = valkey.Engine(d.Cluster, ptr.Deref(choice.Valkey, valkey.Options{}))
 	case "custom":
 		d.Cluster.Engine = ptr.Deref(choice.Custom, model.Engine{})
 	}

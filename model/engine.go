@@ -30,6 +30,9 @@ type Engine struct {
 	Files map[string]string `json:"files,omitempty"`
 	// LiveFiles are read at start, and applied to running members by the reconfigure task.
 	LiveFiles map[string]string `json:"liveFiles,omitempty"`
+	// ConfigFile names one more file that is read at start, in which Podwright writes spec.config as
+	// sorted lines of name=value. Without it only a preset reads spec.config.
+	ConfigFile string `json:"configFile,omitempty"`
 	// Rules are what members may do in their namespace. Without any, they get no API token.
 	Rules []rbacv1.PolicyRule `json:"rules,omitempty"`
 	// Credentials are the keys of the cluster's Secret.

@@ -3,6 +3,7 @@ package generate
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -17,12 +18,25 @@ import (
 func ConfigMap(c *resolve.Resolved) (*corev1.ConfigMap, error) {
 	data := liveFiles(c)
 	maps.Copy(data, c.Engine.Scripts)
-	maps.Copy(data, c.Engine.Files)
+	maps.Copy(data, startFiles(c))
 	return resolve.Finish(c, &corev1.ConfigMap{
 		TypeMeta:   metav1.TypeMeta{APIVersion: "v1", Kind: "ConfigMap"},
 		ObjectMeta: c.Meta("ConfigMap", naming.ConfigMap(c.Name)),
 		Data:       data,
 	})
+}
+
+func startFiles(c *resolve.Resolved) map[string]string {
+	if c.Engine.ConfigFile == "" {
+		return c.Engine.Files
+	}
+	var lines strings.Builder
+	for _, name := range slices.Sorted(maps.Keys(c.Spec.Config)) {
+		lines.WriteString(name + "=" + c.Spec.Config[name] + "\n")
+	}
+	files := map[string]string{c.Engine.ConfigFile: lines.String()}
+	maps.Copy(files, c.Engine.Files)
+	return files
 }
 
 func liveFiles(c *resolve.Resolved) map[string]string {
@@ -40,7 +54,7 @@ func SettingsDigest(c *resolve.Resolved) string { return digestFiles(liveFiles(c
 // restartDigest digests what must restart the members although their spec stays the same.
 // Scripts stay out, so that fixing one restarts nobody.
 func restartDigest(c *resolve.Resolved) string {
-	parts := []string{digestFiles(c.Engine.Files), c.Spec.Rollout.RestartID}
+	parts := []string{digestFiles(startFiles(c)), c.Spec.Rollout.RestartID}
 	if !c.Has(model.TaskReconfigure) {
 		// Nothing else would apply them.
 		if settings := SettingsDigest(c); settings != "" {

@@ -3,6 +3,7 @@ package format
 
 import (
 	"github.com/podwright/podwright/engine/postgres"
+	"github.com/podwright/podwright/engine/valkey"
 	"github.com/podwright/podwright/internal/decode"
 	"github.com/podwright/podwright/model"
 )
@@ -60,6 +61,8 @@ type Metadata struct {
 type Engine struct {
 	// Postgres runs PostgreSQL under Patroni.
 	Postgres *postgres.Options `json:"postgres,omitempty"`
+	// Valkey runs Valkey or Redis under Sentinel.
+	Valkey *valkey.Options `json:"valkey,omitempty"`
 	// Custom is an engine written out in full.
 	Custom *model.Engine `json:"custom,omitempty"`
 }

@@ -1,0 +1,34 @@
+package model
+
+import "strings"
+
+// configFits checks that spec.config can be written as the lines of the engine's ConfigFile.
+func (c *checker) configFits(cluster *Cluster) {
+	e := &cluster.Engine
+	if e.ConfigFile == "" {
+		return
+	}
+	at := top("engine").child("configFile")
+	c.need(at, e.ConfigFile, fileName)
+	config := top("spec").child("config")
+	taken, size := e.ConfigFile == primaryFile, sizeOf(cluster.Spec.Config)+len("=\n")*len(cluster.Spec.Config)
+	for _, files := range [...]map[string]string{e.Scripts, e.Files, e.LiveFiles} {
+		_, has := files[e.ConfigFile]
+		taken, size = taken || has, size+sizeOf(files)
+	}
+	if taken {
+		c.duplicate(at, e.ConfigFile, "another file has this name: give each file its own")
+	}
+	if size > maxFileBytes && len(cluster.Spec.Config) > 0 {
+		c.forbidden(config, "with the engine's files, the settings are more than the 1 MiB that their ConfigMap holds: shorten them")
+	}
+	count := len(c.errs)
+	for name, value := range cluster.Spec.Config {
+		if strings.Contains(name, "=") {
+			c.invalid(config.key(name), name, "use a name without =, since the engine reads lines of name=value")
+		} else if strings.ContainsAny(value, "\r\n\x00") {
+			c.invalid(config.key(name), value, "use one line, since the engine reads lines of name=value")
+		}
+	}
+	c.sortFrom(count)
+}
