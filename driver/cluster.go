@@ -4,6 +4,8 @@ import (
 	"context"
 	"time"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
 	"github.com/podwright/podwright"
 	"github.com/podwright/podwright/model"
 	"github.com/podwright/podwright/plan"
@@ -31,11 +33,18 @@ func (d *Driver) Cluster(ctx context.Context, input podwright.Input, owner Owner
 		next: func(observed plan.Observation) (_ step[model.State], err error) {
 			input.Observed = observed
 			result, err = podwright.Next(input)
-			return step[model.State]{result.Plan, result.State, result.Conditions}, err
+			return step[model.State]{result.Plan, result.State, append([]metav1.Condition{availability(result)}, result.Conditions...)}, err
 		},
 	}.turn(ctx)
 	if !planned {
 		result = podwright.Result{}
 	}
 	return ClusterResult{Result: result, RequeueAfter: requeue}, err
+}
+
+func availability(result podwright.Result) metav1.Condition {
+	if result.Primary == "" {
+		return metav1.Condition{Type: ConditionAvailable, Status: metav1.ConditionFalse, Reason: "NoPrimary", Message: "no primary is ready"}
+	}
+	return metav1.Condition{Type: ConditionAvailable, Status: metav1.ConditionTrue, Reason: "PrimaryReady", Message: result.Primary + " is the primary"}
 }

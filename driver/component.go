@@ -12,9 +12,6 @@ import (
 	"github.com/podwright/podwright/plan"
 )
 
-// ConditionAvailable is true when a component's phase is Available. Its reason is the phase.
-const ConditionAvailable = "Available"
-
 // ComponentResult is the outcome of one turn for a component.
 type ComponentResult struct {
 	// Result is the last plan made. Its Phase is empty if none could be.

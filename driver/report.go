@@ -28,6 +28,10 @@ const (
 	ConditionBlocked = string(plan.Blocked)
 )
 
+// ConditionAvailable is true while a cluster has a ready primary, or a
+// component's phase is Available. It stays as it was when a turn fails.
+const ConditionAvailable = "Available"
+
 // maxMessage is the most bytes that an event's note may have.
 const maxMessage = 1024
 

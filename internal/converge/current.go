@@ -30,7 +30,7 @@ func Current(live, desired plan.Object, key string) (bool, string) {
 		return false, path
 	}
 	// A Secret's stamp does not cover its values, so a difference there may be a new value.
-	if path == "" || !isCore(ref, "Secret") && untouched(live, desired) {
+	if path == "" || !isCore(ref, "Secret") && untouched(live, desired, key) {
 		return true, ""
 	}
 	return false, path

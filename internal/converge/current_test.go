@@ -121,7 +121,7 @@ func TestASecretsValuesAreComparedButNotStamped(t *testing.T) {
 	live, desired := parse(t, "Secret", "data: {a: YQ==}", true), parse(t, "Secret", "data: {a: Yg==}", true)
 	stamped(t, live, live)
 	stamped(t, desired, desired)
-	appliedBy(live, `{"f:data":{"f:a":{}},"f:metadata":{"f:annotations":{}}}`)
+	appliedBy(live, `{"f:data":{"f:a":{}},"f:metadata":{"f:annotations":{"f:`+key+`":{}}}}`)
 	if annotation(live, key) != annotation(desired, key) {
 		t.Error("the stamp depends on a secret value")
 	}

@@ -5,34 +5,43 @@ import (
 	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/podwright/podwright/plan"
 )
 
-// untouched reports whether one applier still owns every desired field of live.
+// untouched reports whether our apply still owns every desired field of live.
 //
 // Whoever edits or removes a field takes it from its owner. So if the stamp is
 // ours and the fields are too, what differs is the server's doing: a rounded
 // quantity, say, or an image that a webhook pointed at a mirror. Applying
 // again would change nothing, for ever.
-func untouched(live, desired plan.Object) bool {
+func untouched(live, desired plan.Object, key string) bool {
+	fields, err := Fields(desired)
+	if err != nil {
+		return false
+	}
+	c, found := comparison{builtIn: isBuiltIn(plan.RefOf(desired))}, false
 	for _, entry := range live.GetManagedFields() {
 		if entry.Operation != metav1.ManagedFieldsOperationApply || entry.Subresource != "" || entry.FieldsV1 == nil {
 			continue
 		}
 		var owned map[string]any
-		raw, err := entry.FieldsV1.MarshalJSON()
-		if err != nil || json.Unmarshal(raw, &owned) != nil {
-			continue
+		if raw, err := entry.FieldsV1.MarshalJSON(); err != nil || json.Unmarshal(raw, &owned) != nil {
+			return false
 		}
-		if fields, err := Fields(desired); err == nil && ownsObject(owned, fields) {
-			return true
+		// The manager's name is the caller's choice, so ours is known by the stamp.
+		// Someone who applies an edited copy holds the stamp too.
+		if _, stamped, _ := unstructured.NestedFieldNoCopy(owned, "f:metadata", "f:annotations", "f:"+key); stamped {
+			if found = c.ownsObject(owned, fields); !found {
+				return false
+			}
 		}
 	}
-	return false
+	return found
 }
 
-func ownsObject(owned, desired map[string]any) bool {
+func (c comparison) ownsObject(owned, desired map[string]any) bool {
 	written, metadata := map[string]any{}, map[string]any{}
 	for name, value := range desired {
 		if compared(name) {
@@ -46,26 +55,28 @@ func ownsObject(owned, desired map[string]any) bool {
 		}
 	}
 	written["metadata"] = metadata
-	return len(owned) > 0 && owns(owned, written)
+	return c.owns(owned, written)
 }
 
 // owns reports whether a node of a FieldsV1 tree covers a value. A node without
 // children stands for a scalar, or for a map or list that is owned whole.
-func owns(node map[string]any, value any) bool {
+func (c comparison) owns(node map[string]any, value any) bool {
 	if len(node) == 0 {
-		return true
+		// Where there is no schema, it may also be a map whose fields were all taken.
+		_, isMap := value.(map[string]any)
+		return c.builtIn || !isMap || isBlank(value)
 	}
 	switch value := value.(type) {
 	case map[string]any:
 		for name, field := range value {
 			child, ok := node["f:"+name].(map[string]any)
-			if ok && !owns(child, field) || !ok && !isBlank(field) {
+			if ok && !c.owns(child, field) || !ok && !isBlank(field) {
 				return false
 			}
 		}
 	case []any:
 		for _, element := range value {
-			if !ownsElement(node, element) {
+			if !c.ownsElement(node, element) {
 				return false
 			}
 		}
@@ -75,7 +86,7 @@ func owns(node map[string]any, value any) bool {
 
 // ownsElement looks for a list element, which the tree names by its key fields
 // ("k:") or, in a set, by its value ("v:").
-func ownsElement(node map[string]any, element any) bool {
+func (c comparison) ownsElement(node map[string]any, element any) bool {
 	fields, _ := element.(map[string]any)
 	for label, child := range node {
 		var id any
@@ -88,7 +99,7 @@ func ownsElement(node map[string]any, element any) bool {
 		}
 		keys, _ := id.(map[string]any)
 		children, _ := child.(map[string]any)
-		if kind == "k" && hasKeys(fields, keys) && owns(children, element) {
+		if kind == "k" && hasKeys(fields, keys) && c.owns(children, element) {
 			return true
 		}
 	}
