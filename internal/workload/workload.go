@@ -5,6 +5,7 @@ package workload
 import (
 	"cmp"
 	"maps"
+	"path"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
@@ -139,12 +140,19 @@ func (b Builder) Main(container *corev1.Container, main Main) {
 	if !main.Data {
 		return
 	}
+	own := len(container.VolumeMounts)
 	for _, volume := range b.c.Volumes {
 		if volume.Path != "" {
 			container.VolumeMounts = append(container.VolumeMounts, corev1.VolumeMount{Name: volume.Name, MountPath: volume.Path})
 		}
 	}
 	container.VolumeMounts = append(container.VolumeMounts, b.user.VolumeMounts...)
+	// A user who needs a larger /tmp mounts a volume there, in place of the built-in one.
+	if mountsTmp(container.VolumeMounts[own:]) {
+		container.VolumeMounts = slices.DeleteFunc(container.VolumeMounts, func(mount corev1.VolumeMount) bool {
+			return mount.Name == tmpVolume && mount.MountPath == tmpPath
+		})
+	}
 }
 
 func (b Builder) complete(container *corev1.Container) {
@@ -161,7 +169,7 @@ func (b Builder) complete(container *corev1.Container) {
 }
 
 func mountsTmp(mounts []corev1.VolumeMount) bool {
-	return slices.ContainsFunc(mounts, func(mount corev1.VolumeMount) bool { return mount.MountPath == tmpPath })
+	return slices.ContainsFunc(mounts, func(mount corev1.VolumeMount) bool { return path.Clean(mount.MountPath) == tmpPath })
 }
 
 // UserInitContainers adds the spec's init containers, restricted unless they say otherwise.
