@@ -23,7 +23,8 @@ func LeaderAddresses(leader *corev1.Service) []netip.Addr {
 	var addresses []netip.Addr
 	for _, text := range append([]string{leader.Spec.ClusterIP}, leader.Spec.ClusterIPs...) {
 		address, err := netip.ParseAddr(text)
-		if err == nil && address.IsGlobalUnicast() && (len(addresses) == 0 || len(addresses) == 1 && addresses[0].Is4() != address.Is4()) {
+		if err == nil && address.IsGlobalUnicast() && address.Zone() == "" &&
+			(len(addresses) == 0 || len(addresses) == 1 && addresses[0].Is4() != address.Is4()) {
 			addresses = append(addresses, address)
 		}
 	}
