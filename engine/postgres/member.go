@@ -39,12 +39,10 @@ func (b *builder) addMember() {
 			Env:          append(b.scriptEnv(), b.agentEnv()...),
 			VolumeMounts: []corev1.VolumeMount{{Name: "shm", MountPath: "/dev/shm"}},
 			// Before Patroni runs, a member may wait for its peers or move its WAL.
-			StartupProbe:  &corev1.Probe{ProbeHandler: liveness(), PeriodSeconds: 5, TimeoutSeconds: 5, FailureThreshold: 720},
-			LivenessProbe: &corev1.Probe{ProbeHandler: liveness(), PeriodSeconds: 10, TimeoutSeconds: 10, FailureThreshold: 6},
-			ReadinessProbe: &corev1.Probe{
-				ProbeHandler:  corev1.ProbeHandler{Exec: &corev1.ExecAction{Command: []string{filesDir + "/ready.sh"}}},
-				PeriodSeconds: 10, TimeoutSeconds: 15, FailureThreshold: 3,
-			},
+			StartupProbe:  &corev1.Probe{ProbeHandler: ask("/liveness"), PeriodSeconds: 5, TimeoutSeconds: 5, FailureThreshold: 720},
+			LivenessProbe: &corev1.Probe{ProbeHandler: ask("/liveness"), PeriodSeconds: 10, TimeoutSeconds: 10, FailureThreshold: 6},
+			// This passes on the holder of the lock and on a running replica, once ready.sh has set the tag.
+			ReadinessProbe:           &corev1.Probe{ProbeHandler: ask("/read-only?tag_ready=true"), PeriodSeconds: 5, TimeoutSeconds: 10, FailureThreshold: 4},
 			TerminationMessagePolicy: corev1.TerminationMessageFallbackToLogsOnError,
 		}},
 		// Parallel queries outgrow a runtime's 64 MB. This one is bounded by the Pod's memory.
@@ -55,8 +53,8 @@ func (b *builder) addMember() {
 	}
 }
 
-func liveness() corev1.ProbeHandler {
-	return corev1.ProbeHandler{HTTPGet: &corev1.HTTPGetAction{Path: "/liveness", Port: intstr.FromInt32(apiPort)}}
+func ask(path string) corev1.ProbeHandler {
+	return corev1.ProbeHandler{HTTPGet: &corev1.HTTPGetAction{Path: path, Port: intstr.FromInt32(apiPort)}}
 }
 
 // scriptEnv returns the variables of every script. With them, a bare psql works in a member.

@@ -6,6 +6,8 @@ source "${0%/*}/lib.sh"
 source "$files/patroni.sh"
 # shellcheck source=kubernetes.sh
 source "$files/kubernetes.sh"
+# shellcheck source=recovery.sh
+source "$files/recovery.sh"
 
 # may_initialise succeeds on one member at most, and only once every other has said that it is empty.
 # Patroni would let the quickest member create a database, even beside one that holds data.
@@ -22,7 +24,7 @@ may_initialise() {
     done
     ((${#silent[@]} > 0)) || return 0
     log "waiting to hear that ${silent[*]} hold no data, before creating a database"
-    sleep 3
+    sleep 5
   done
   return 1
 }
@@ -76,12 +78,7 @@ command -v postgres >/dev/null || refuse "the image must have PostgreSQL's own b
 # /tmp outlives a container, and with it the lock of a socket.
 rm -rf "$run_dir"
 set_up_user
-
-# The server's archive_command and restore_command inherit this environment.
-if [[ -n ${PODWRIGHT_REPOSITORY_TYPE:-} ]]; then
-  # shellcheck source=/dev/null
-  source "$files/archive-env.sh"
-fi
+begin_using
 
 publish_config
 if ! has_data; then
@@ -100,8 +97,14 @@ if has_data; then
   # The number in it belongs to another container, and may by now be that of any process.
   rm -f "$data_dir/postmaster.pid"
   link_wal
+  adopt_copy
   if exceeds_limits; then apply_lower_limits & fi
 fi
 if [[ -n ${PODWRIGHT_TLS_DIR:-} ]]; then reload_certificate & fi
 
-exec patroni "$files/patroni.json"
+# Patroni rereads this directory whenever the tag changes. It gets a copy, since the mounted file may
+# by then be meant for this member's next Pod.
+mkdir "$run_dir/patroni"
+cp "$files/patroni.json" "$run_dir/patroni/member.yaml"
+"$files/ready.sh" $$ &
+exec patroni "$run_dir/patroni"
