@@ -6,6 +6,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/podwright/podwright/internal/backup"
+	"github.com/podwright/podwright/internal/cloning"
 	"github.com/podwright/podwright/internal/resolve"
 	"github.com/podwright/podwright/internal/restoring"
 	"github.com/podwright/podwright/internal/rollout"
@@ -48,6 +49,8 @@ type MemberStatus struct {
 	Name string `json:"name"`
 	// Ready says that its Pod runs and passes its probes.
 	Ready bool `json:"ready"`
+	// Clone says how far a new member has come with its data, until it has been ready.
+	Clone model.CloneStatus `json:"clone,omitzero"`
 }
 
 // Queries returns the objects to fetch for [Next]. Fetch them in this order.
@@ -56,7 +59,7 @@ func Queries(input Input) ([]plan.Query, error) {
 	if err != nil {
 		return nil, err
 	}
-	return slices.Concat(upkeep.Queries(c), restoring.Queries(c), step.Queries(c)), nil
+	return slices.Concat(upkeep.Queries(c), restoring.Queries(c), cloning.Queries(c, &input.State), step.Queries(c)), nil
 }
 
 // Next plans the next actions. An operator answers the [Queries], calls Next, saves the state, runs
@@ -73,18 +76,18 @@ func Next(input Input) (Result, error) {
 	}
 	if input.Deleting {
 		tearDown(w)
-	} else {
-		advance(w)
+		return result(w, nil)
 	}
-	return result(w)
+	return result(w, advance(w))
 }
 
 // advance runs the steps in their order of precedence.
-func advance(w *step.World) {
+func advance(w *step.World) cloning.Statuses {
 	objects := upkeep.Observe(w)
 	objects.Shared()
 	rollout.RepositoryClaim(w)
 	replacing := restoring.Step(w)
+	clones := cloning.Step(w)
 	schedule := backup.Step(w, replacing)
 	rollout.Step(w)
 	if schedule != nil {
@@ -92,10 +95,12 @@ func advance(w *step.World) {
 	}
 	objects.Prune("the model no longer has it")
 	remarkOnOverlays(w)
+	return clones
 }
 
 func tearDown(w *step.World) {
 	rollout.Record(w)
+	cloning.TearDown(w)
 	upkeep.Observe(w).TearDown()
 }
 
@@ -113,7 +118,7 @@ func remarkOnOverlays(w *step.World) {
 	}
 }
 
-func result(w *step.World) (Result, error) {
+func result(w *step.World, clones cloning.Statuses) (Result, error) {
 	p, err := w.Plan()
 	if err != nil {
 		return Result{}, err
@@ -124,7 +129,7 @@ func result(w *step.World) (Result, error) {
 	}
 	for _, m := range w.Members {
 		if m.Wanted || m.Pod != nil {
-			result.Members = append(result.Members, MemberStatus{Name: m.Name, Ready: m.Ready()})
+			result.Members = append(result.Members, MemberStatus{Name: m.Name, Ready: m.Ready(), Clone: clones[m.Number]})
 		}
 		if m.Ready() {
 			result.Ready++

@@ -111,6 +111,10 @@ func MemberJob(cluster, task string, member int32) string {
 	return Member(cluster, member) + "-" + task
 }
 
+// CloneBackup returns the name of the Job that takes the backup from which new members are cloned.
+// No task is called seed.
+func CloneBackup(cluster string) string { return Base(cluster) + "-seed" }
+
 // CronJob returns the name of the CronJob that takes scheduled backups.
 func CronJob(cluster string) string { return Base(cluster) + "-schedule" }
 

@@ -34,6 +34,7 @@ func TestNamesAreFrozen(t *testing.T) {
 		{naming.Credentials("shop"), "shop-credentials"},
 		{naming.Job("shop", "backup"), "shop-backup"},
 		{naming.MemberJob("shop", "clone", 2), "shop-2-clone"},
+		{naming.CloneBackup("shop"), "shop-seed"},
 		{naming.CronJob("shop"), "shop-schedule"},
 		{naming.EndpointSlice("shop", "IPv6"), "shop-primary-ipv6"},
 		{naming.ServiceHost("shop-primary", "store", "cluster.local"), "shop-primary.store.svc.cluster.local"},
@@ -80,7 +81,7 @@ func derived(cluster string) map[string][]string {
 		"PersistentVolumeClaim": {naming.RepositoryClaim(cluster)},
 		"CronJob":               {naming.CronJob(cluster)},
 		// A CronJob names its Jobs after the minute for which they were due.
-		"Job": {naming.CronJob(cluster) + "-31647060"},
+		"Job": {naming.CronJob(cluster) + "-31647060", naming.CloneBackup(cluster)},
 	}
 	add := func(kind, name string) { names[kind] = append(names[kind], name) }
 	for _, task := range clusterTasks {

@@ -1,17 +1,14 @@
 package backup
 
 import (
-	"slices"
 	"strings"
 
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/api/equality"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/podwright/podwright/hash"
 	"github.com/podwright/podwright/internal/job"
-	"github.com/podwright/podwright/internal/location"
 	"github.com/podwright/podwright/internal/step"
 	"github.com/podwright/podwright/model"
 	"github.com/podwright/podwright/naming"
@@ -66,8 +63,9 @@ func baseOf(w *step.World) string {
 	digest, err := hash.Of(&struct {
 		Repository *model.Location `json:"repository"`
 		Archive    string          `json:"archive"`
+		Engine     []corev1.EnvVar `json:"engine"`
 		Lineage    int64           `json:"lineage"`
-	}{place, spec.Archive, w.Lineage})
+	}{place, spec.Archive, step.RepositoryEnv(w.C.Engine.Tasks[model.TaskBackup].Container), w.Lineage})
 	w.Fail(err)
 	return digest.Hex()
 }
@@ -88,7 +86,7 @@ func take(w *step.World, name, base, cause string) {
 	case primary == nil || !w.Current(primary) && w.HasData():
 		w.Wait("BackupWaiting", "the "+cause+" backup is taken once there is a primary")
 		return
-	case !archives(w, primary):
+	case !w.Archives(primary):
 		w.Wait("BackupWaiting", "the "+cause+" backup is taken once the primary has been restarted with the repository")
 		return
 	}
@@ -96,33 +94,6 @@ func take(w *step.World, name, base, cause string) {
 	if phase, why := w.Run(request, "the "+cause+" backup is due"); phase == job.Failed {
 		w.BlockOn("BackupFailed", "spec.backup", "the "+cause+" backup failed; delete Job "+name+" or change requestID to try again: "+why)
 	}
-}
-
-// archives reports whether a member that writes to the repository itself has the wanted one.
-func archives(w *step.World, m *step.Member) bool {
-	if !w.C.Engine.Archives {
-		return true
-	}
-	desired := w.Desired(m)
-	return desired != nil && equality.Semantic.DeepEqual(repositoryOf(w, m.Pod), repositoryOf(w, desired))
-}
-
-// repositoryOf returns what a Pod is told about its repository, and the volume that holds it.
-func repositoryOf(w *step.World, pod *corev1.Pod) corev1.PodSpec {
-	var told corev1.PodSpec
-	for _, container := range pod.Spec.Containers {
-		if container.Name != w.C.Engine.Container {
-			continue
-		}
-		env := slices.DeleteFunc(slices.Clone(container.Env), func(v corev1.EnvVar) bool { return !strings.HasPrefix(v.Name, location.Repository.Prefix()) })
-		told.Containers = []corev1.Container{{Env: env}}
-		for _, mount := range container.VolumeMounts {
-			if mount.MountPath == location.Repository.Dir() {
-				told.Volumes = slices.DeleteFunc(slices.Clone(pod.Spec.Volumes), func(v corev1.Volume) bool { return v.Name != mount.Name })
-			}
-		}
-	}
-	return told
 }
 
 // reportSchedule says so if the latest scheduled backup that has ended failed.

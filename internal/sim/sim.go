@@ -133,7 +133,7 @@ func (s *Sim) play(scenario Scenario, stage Stage) {
 			return
 		}
 	}
-	queries, err := podwright.Queries(podwright.Input{Cluster: s.Cluster, Deleting: s.Deleting})
+	queries, err := podwright.Queries(podwright.Input{Cluster: s.Cluster, State: s.State, Deleting: s.Deleting})
 	if s.err = err; err != nil {
 		return
 	}

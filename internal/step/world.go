@@ -56,18 +56,28 @@ type World struct {
 
 // Observe reads the answers to [Queries].
 func Observe(c *resolve.Resolved, state *model.State, observed plan.Observation) (*World, error) {
+	return observe(c, state, observed, false)
+}
+
+// ObserveStatefulSet is [Observe] for a cluster whose members' Pods belong to its StatefulSet.
+// The set's owner keeps the ConfigMap current.
+func ObserveStatefulSet(c *resolve.Resolved, state *model.State, observed plan.Observation) (*World, error) {
+	return observe(c, state, observed, true)
+}
+
+func observe(c *resolve.Resolved, state *model.State, observed plan.Observation, inSet bool) (*World, error) {
 	pods, err := generate.NewPods(c)
 	if err != nil {
 		return nil, err
 	}
-	w := &World{C: c, Observed: observed, State: *state.DeepCopy(), pods: pods}
+	w := &World{C: c, Observed: observed, State: *state.DeepCopy(), FilesCurrent: inSet, pods: pods}
 	members := memberSet{}
 	for number := range c.Members {
 		members.get(c, number)
 	}
 	w.readClaims(members)
 	w.readJobs()
-	w.readPods(members)
+	w.readPods(members, inSet)
 	w.Members = slices.SortedFunc(maps.Values(members), func(a, b *Member) int { return cmp.Compare(a.Number, b.Number) })
 	for _, m := range w.Members {
 		m.readMarks(c)
@@ -174,14 +184,14 @@ func (w *World) readJobs() {
 	}
 }
 
-func (w *World) readPods(members memberSet) {
+func (w *World) readPods(members memberSet, inSet bool) {
 	for _, pod := range Find[corev1.Pod](w, podQuery(w.C)) {
 		number, isMember := w.memberOf(pod.Name)
 		switch {
 		case w.Labelled(pod) && pod.Labels[w.C.Keys.Component] == naming.ComponentJob:
 			w.JobPods = append(w.JobPods, pod)
 		case !isMember:
-		case w.Ours(pod):
+		case w.Ours(pod) || inSet && w.Labelled(pod):
 			members.get(w.C, number).Pod = pod
 		default:
 			m := members.get(w.C, number)

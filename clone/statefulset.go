@@ -1,0 +1,104 @@
+package clone
+
+import (
+	"slices"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/podwright/podwright/internal/cloning"
+	"github.com/podwright/podwright/internal/resolve"
+	"github.com/podwright/podwright/internal/rollout"
+	"github.com/podwright/podwright/internal/step"
+	"github.com/podwright/podwright/model"
+	"github.com/podwright/podwright/plan"
+)
+
+// Input is what [Queries] and [Next] work from.
+type Input struct {
+	// Cluster is the one that the StatefulSet was rendered from, with the wanted count in spec.members.
+	Cluster *model.Cluster
+	// Replicas is the StatefulSet's spec.replicas, freshly read. It is at least 1.
+	Replicas int32
+	// State is that of the previous result. The zero value is always safe.
+	State model.CloneState
+	// Observed answers the queries. [Queries] ignores it.
+	Observed plan.Observation
+}
+
+// Result is what to do next, and how far the StatefulSet may grow.
+type Result struct {
+	plan.Plan
+	// State must be saved before any action runs.
+	State model.CloneState `json:"state"`
+	// Replicas is the count to give the StatefulSet now. Every member below it may start.
+	Replicas int32 `json:"replicas"`
+	// Members holds the status of each new member, by its Pod's name, until it has been ready.
+	Members map[string]model.CloneStatus `json:"members,omitempty"`
+	// Conditions say more than the plan's status does. They have no time.
+	Conditions []metav1.Condition `json:"conditions,omitempty"`
+}
+
+// Queries returns the objects to fetch for [Next]. Fetch them in this order.
+func Queries(input Input) ([]plan.Query, error) {
+	c, err := resolve.Cluster(input.Cluster)
+	if err != nil {
+		return nil, err
+	}
+	return slices.Concat(cloning.Queries(c, &model.State{Clone: input.State}), step.Queries(c)), nil
+}
+
+// Next prepares the claims that a StatefulSet from podwright.Render picks up when it grows, and says
+// when to raise its count. Run it in the same loop as podwright.Next until the plan is Settled, and set
+// the StatefulSet's replicas to those of each result. It never writes to the StatefulSet.
+func Next(input Input) (Result, error) {
+	c, err := resolve.Cluster(input.Cluster)
+	if err != nil {
+		return Result{}, err
+	}
+	if input.Replicas < 1 {
+		return Result{}, field.Invalid(field.NewPath("replicas"), input.Replicas, "there is no member to clone: start the StatefulSet first")
+	}
+	w, err := step.ObserveStatefulSet(c, &model.State{Clone: input.State}, input.Observed)
+	if err != nil {
+		return Result{}, err
+	}
+	statuses := cloning.StepBeside(w, input.Replicas)
+	rollout.Record(w)
+	result := Result{State: w.State.Clone, Conditions: w.Conditions, Replicas: replicas(w, input.Replicas)}
+	for _, m := range w.Members {
+		status, isNew := statuses[m.Number]
+		if !isNew {
+			continue
+		}
+		if result.Members == nil {
+			result.Members = map[string]model.CloneStatus{}
+		}
+		result.Members[m.Name] = status
+		if !m.Held {
+			w.Wait("MemberNotReady", "waiting for the StatefulSet's Pod "+m.Name+" to be ready")
+		}
+	}
+	if result.Plan, err = w.Plan(); err != nil {
+		return Result{}, err
+	}
+	return result, nil
+}
+
+// replicas stops at the first member that must not start, since a StatefulSet leaves no gaps.
+func replicas(w *step.World, current int32) int32 {
+	for _, m := range w.Members {
+		switch {
+		case m.Number < current || !m.Wanted:
+		case m.Held:
+			return m.Number
+		case m.Data == step.Filling || m.Data == step.Broken || m.Data == step.Filled && !w.Current(m):
+			w.Block("UnusableClaims", "the claims of "+m.Name+" are not a whole set of current data: delete them")
+			return m.Number
+		}
+	}
+	if current < w.C.Members {
+		w.Wait("RaiseReplicas", "the StatefulSet can be raised to spec.members")
+	}
+	return w.C.Members
+}

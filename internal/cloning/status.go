@@ -1,0 +1,54 @@
+package cloning
+
+import (
+	"strings"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/podwright/podwright/internal/step"
+	"github.com/podwright/podwright/model"
+)
+
+func (c *cloner) set(m *step.Member, phase model.ClonePhase, method model.CloneMethod, message string) {
+	if c.statuses == nil {
+		c.statuses = Statuses{}
+	}
+	c.statuses[m.Number] = model.CloneStatus{Phase: phase, Method: method, Message: message}
+}
+
+func (c *cloner) progress(m *step.Member, method model.CloneMethod, message string) {
+	c.Wait("Cloning", m.Name+" is being cloned: "+message)
+	c.set(m, model.CloneInProgress, method, message)
+}
+
+func (c *cloner) fail(m *step.Member, method model.CloneMethod, reason, field, message string) {
+	c.BlockOn(reason, field, message)
+	c.set(m, model.CloneFailed, method, message)
+}
+
+// report adds the condition Cloned, from the first scale-out on.
+func (c *cloner) report() {
+	state := &c.State.Clone
+	if len(c.statuses) == 0 && c.snapshot == nil {
+		state.Snapshot = ""
+	}
+	condition := metav1.Condition{Type: "Cloned", Status: metav1.ConditionTrue, Reason: string(state.Method), Message: state.Reason}
+	var unfinished []string
+	for _, m := range c.Members {
+		switch status := c.statuses[m.Number]; status.Phase {
+		case model.CloneFailed:
+			condition.Status, condition.Reason, condition.Message = metav1.ConditionFalse, "Failed", m.Name+": "+status.Message
+			c.Conditions = append(c.Conditions, condition)
+			return
+		case model.CloneNotStarted, model.CloneInProgress:
+			unfinished = append(unfinished, m.Name)
+		case model.CloneReady, model.CloneReused:
+		}
+	}
+	if len(unfinished) > 0 {
+		condition.Status, condition.Reason, condition.Message = metav1.ConditionFalse, "InProgress", "waiting for the data of "+strings.Join(unfinished, ", ")
+	}
+	if condition.Reason != "" {
+		c.Conditions = append(c.Conditions, condition)
+	}
+}
