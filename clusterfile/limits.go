@@ -15,8 +15,11 @@ const (
 	// MaxBytes is the size of the largest file. Read one byte more, and Load reports the excess.
 	MaxBytes = 4 << 20
 	// MaxValues is the most scalars, lists and mappings, once aliases are expanded.
-	MaxValues = 100_000
+	MaxValues = 50_000
 )
+
+// maxClusters bounds a file's documents, each of which costs a whole engine however short it is.
+const maxClusters = 500
 
 // maxOutput bounds the sum of outputSize over a file.
 const maxOutput = 128 << 20

@@ -90,8 +90,10 @@ func loadFile(file File) ([]Document, error) {
 	if len(sources) == 0 {
 		return nil, &Fault{File: file.Name, Err: errors.New("the file holds no cluster: write one with metadata.name, engine and spec")}
 	}
-	var documents []Document
-	var buildable []Document
+	if len(sources) > maxClusters {
+		return nil, &Fault{File: file.Name, Line: sources[maxClusters].Line(), Err: fmt.Errorf("the file has more than the limit of %d clusters: split it", maxClusters)}
+	}
+	var documents, buildable []Document
 	room := maxOutput
 	for _, source := range sources {
 		d := Document{source: source, where: file.Name + ":" + strconv.Itoa(source.Line())}

@@ -191,7 +191,8 @@ func TestLimits(t *testing.T) {
 		{"but not both", minimal + "  members: 1000\n" + env(300<<10), "128 MiB of objects"},
 		{"a file at the size limit", minimal + strings.Repeat(" ", clusterfile.MaxBytes-len(minimal)), ""},
 		{"and past it", minimal + strings.Repeat(" ", clusterfile.MaxBytes), "4 MiB"},
-		{"too many values are one fault", minimal + "  restore: {options: [" + strings.Repeat("a,", clusterfile.MaxValues) + "]}\n---\n" + minimal, "100000 values"},
+		{"too many values are one fault", minimal + "  restore: {options: [" + strings.Repeat("a,", clusterfile.MaxValues) + "]}\n---\n" + minimal, "50000 values"},
+		{"too many clusters", strings.Repeat(minimal+"---\n", 501), "500 clusters"},
 	} {
 		data := []byte(c.text)
 		_, err := clusterfile.Load(clusterfile.File{Name: "f", Data: data})

@@ -19,7 +19,7 @@ const MaxDepth = 100
 
 // Limits bound the work that one file can cause.
 type Limits struct {
-	// Bytes bounds the file. Its text may be four times as long once aliases are expanded.
+	// Bytes bounds the file. Its text may be twice as long once aliases are expanded.
 	Bytes int
 	// Values bounds the scalars, lists and mappings once aliases are expanded.
 	Values int
@@ -86,6 +86,10 @@ func parse(data []byte, limits Limits) ([]*yaml.Node, *Fault) {
 	if fault := checkCharacters(text); fault != nil {
 		return nil, fault
 	}
+	// Custom tags are refused anyway, and the parser takes quadratic time over their declarations.
+	if at := strings.Index("\n"+text, "\n%TAG"); at >= 0 {
+		return nil, faultf(lineAt(text, at), "custom tags are not supported: remove the %%TAG line")
+	}
 	// The parser reads YAML 1.2, but refuses a file that says so.
 	if rest, ok := strings.CutPrefix(text, "%YAML 1.2"); ok {
 		text = "%YAML 1.1" + rest
@@ -137,8 +141,8 @@ func (f *file) spend(line, values, text int) bool {
 	switch {
 	case f.values > f.limits.Values:
 		f.stop(line, "the file has more than the limit of %d values once aliases are expanded: use fewer aliases, or split it", f.limits.Values)
-	case f.text > 4*f.limits.Bytes:
-		f.stop(line, "the file has more than the limit of %d MiB of text once aliases are expanded: use fewer aliases, or split it", 4*f.limits.Bytes>>20)
+	case f.text > 2*f.limits.Bytes:
+		f.stop(line, "the file has more than the limit of %d MiB of text once aliases are expanded: use fewer aliases, or split it", 2*f.limits.Bytes>>20)
 	}
 	return f.stopped == nil
 }

@@ -65,7 +65,9 @@ func TestLimits(t *testing.T) {
 		{"a merge inside its anchor", "labels: &a {<<: *a}", `f:1: …its own anchor`},
 		{"doubling aliases", doubling("a", "[*, *]") + "raw: *a60", `f:…limit of 10000 values`},
 		{"doubling merges", doubling("{}", "{<<: [*, *]}") + "labels: *a60", `f:…limit of 10000 values`},
-		{"repeated text", "text: &a " + strings.Repeat("a", 500_000) + "\nargs: [" + strings.Repeat("*a,", 9) + "]", `f:2: …4 MiB of text`},
+		{"repeated text", "text: &a " + strings.Repeat("a", 500_000) + "\nargs: [" + strings.Repeat("*a,", 9) + "]", `f:2: …2 MiB of text`},
+		{"text that grows when escaped", `text: "` + strings.Repeat(`\0`, 400_000) + `"`, `f:1: …2 MiB of text`},
+		{"tag declarations", "# a\n%TAG !a! b\n---\n", `f:2: custom tags`},
 	})
 	if got, err := read("args: [" + strings.Repeat("a,", testLimits.Values-2) + "]"); err != nil || strings.Count(got, `"a"`) != testLimits.Values-2 {
 		t.Errorf("a file at the limit: %v", err)

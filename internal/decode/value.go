@@ -27,7 +27,7 @@ func (d *Document) appendValue(out []byte, at *place, t reflect.Type) []byte {
 		t = untypedType
 	}
 	switch {
-	case t == ignoredType, !d.file.spend(at.line, 1, len(at.name)+len(node.Value)), !d.file.descend(at.line, at.depth):
+	case t == ignoredType, !d.file.spend(at.line, 1, quotedSize(at.name)+quotedSize(node.Value)), !d.file.descend(at.line, at.depth):
 		return append(out, "null"...)
 	case node.Style&yaml.TaggedStyle != 0 && !slices.Contains(standardTags, node.Tag):
 		return d.refuse(out, at, "YAML reads "+shorten(node.Tag)+" as a tag: "+quoteIt)
@@ -170,6 +170,17 @@ func (d *Document) fail(at *place, err *field.Error) {
 	}
 }
 
+// quotedSize is close to what appendQuoted writes, in which a rare control character takes six bytes.
+func quotedSize(text string) int {
+	size := len(text)
+	for i := range len(text) {
+		if text[i] < ' ' && text[i] != '\n' {
+			size += len(`u0000`)
+		}
+	}
+	return size
+}
+
 func appendQuoted(out []byte, text string) []byte {
 	const hex = "0123456789abcdef"
 	out = append(out, '"')
@@ -177,6 +188,8 @@ func appendQuoted(out []byte, text string) []byte {
 		switch c := text[i]; {
 		case c == '"', c == '\\':
 			out = append(out, '\\', c)
+		case c == '\n':
+			out = append(out, '\\', 'n')
 		case c < ' ':
 			out = append(out, '\\', 'u', '0', '0', hex[c>>4], hex[c&15])
 		default:
