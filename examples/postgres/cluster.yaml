@@ -1,0 +1,20 @@
+# Three members with asynchronous replication, and a database called app.
+# `podwright secrets` lists the Secret that must exist first.
+apiVersion: podwright.dev/v1
+kind: Cluster
+metadata:
+  name: shop
+  namespace: store
+engine:
+  postgres: {}
+spec:
+  members: 3
+  image: registry.example/postgres-ha:17 # See the Dockerfile.
+  config:
+    max_connections: 200
+    wal_compression: on
+  volumes:
+    - {name: data, size: 10Gi}
+  pod:
+    resources:
+      requests: {cpu: 500m, memory: 1Gi}

@@ -1,0 +1,16 @@
+# OpenShift assigns the user and the group, so the Pods name none.
+apiVersion: podwright.dev/v1
+kind: Cluster
+metadata:
+  name: wiki
+  namespace: intranet
+engine:
+  postgres:
+    database: wiki
+environment:
+  openShift: true
+spec:
+  members: 2
+  image: registry.example/postgres-ha:17
+  volumes:
+    - {name: data, size: 5Gi}
