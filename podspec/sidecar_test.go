@@ -148,6 +148,16 @@ func TestAnOutdatedSidecarIsReplacedInPlace(t *testing.T) {
 	}
 }
 
+func TestAnAbsurdQuantityOnAnOutdatedSidecarIsReplaced(t *testing.T) {
+	const limited = "name: side, image: i, restartPolicy: Always, resources: {limits: {memory: "
+	spec := fromYAML[corev1.PodSpec](t, "containers: [{name: app}]\ninitContainers: [{"+limited+"'1e999999999'}}}]")
+	got, err := podspec.Inject(spec, podspec.Injection{Container: "app", Sidecars: *fromYAML[[]model.Sidecar](t, "[{container: {"+limited+"1Gi}}}}]")})
+	if err != nil {
+		t.Fatal(err)
+	}
+	wantYAML(t, got.InitContainers[0].Resources, "limits: {memory: 1Gi}")
+}
+
 func TestASidecarRunsWhereItBelongs(t *testing.T) {
 	const sidecars = `
 - container: {name: metrics, image: i}

@@ -6,9 +6,10 @@ import (
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/api/equality"
 	"k8s.io/apimachinery/pkg/api/resource"
 	"k8s.io/utils/ptr"
+
+	"github.com/podwright/podwright/hash"
 )
 
 // TokenPath is where admission mounts the ServiceAccount's token in every container.
@@ -22,7 +23,10 @@ func sameOnceAdmitted(have, want *corev1.Container) bool {
 	if !slices.ContainsFunc(want.VolumeMounts, isToken) {
 		have.VolumeMounts = slices.DeleteFunc(have.VolumeMounts, isToken)
 	}
-	return equality.Semantic.DeepEqual(have, want)
+	// Digests compare quantities by value without working out one such as 1e999999999, as Cmp would.
+	haveDigest, haveErr := hash.Of(have)
+	wantDigest, wantErr := hash.Of(want)
+	return haveErr == nil && wantErr == nil && haveDigest == wantDigest
 }
 
 // withDefaults returns a copy of c with the API server's defaults, and its mounts in the order of their paths.

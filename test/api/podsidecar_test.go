@@ -36,6 +36,7 @@ sidecars:
     name: metrics
     image: registry.example:5000/exporter
     ports: [{containerPort: 9000}]
+    env: [{name: LIMIT, valueFrom: {resourceFieldRef: {resource: limits.memory}}}]
     resources: {limits: {cpu: 100m, memory: 64Mi}}
     startupProbe: {httpGet: {port: 9000}}
     readinessProbe: {grpc: {port: 9000}}
