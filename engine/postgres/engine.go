@@ -37,7 +37,7 @@ const (
 	runDir = "/tmp/postgresql"
 )
 
-//go:embed scripts/*.sh
+//go:embed scripts/*.sh scripts/*.conf
 var scripts embed.FS
 
 // builder collects the engine, and the faults found on the way.
@@ -75,6 +75,7 @@ func Engine(cluster *model.Cluster, options Options) (model.Engine, error) {
 	b.addMember()
 	b.addAgent()
 	b.addTasks()
+	b.addBackups()
 	// Features that add settings come before this line.
 	settings := b.settings()
 	if len(b.faults) > 0 {

@@ -66,6 +66,7 @@ type localPostgreSQL struct {
 	CreateReplicaMethods []string          `json:"create_replica_methods"`
 	Copy                 replicaMethod     `json:"copy"`
 	Ident                []string          `json:"pg_ident"`
+	Recovery             map[string]string `json:"recovery_conf,omitempty"`
 	Parameters           map[string]string `json:"parameters"`
 }
 
@@ -154,6 +155,7 @@ func (b *builder) localConfig() localConfig {
 			CreateReplicaMethods: []string{"copy"},
 			Copy:                 replicaMethod{Command: filesDir + "/copy.sh"},
 			Ident:                []string{localMap + " " + superuser + " " + replicator},
+			Recovery:             b.recoveryConfig(),
 			Parameters:           parameters,
 		},
 		RestAPI:  restAPIConfig{Listen: "*:" + strconv.Itoa(apiPort), Authentication: login{"patroni"}},

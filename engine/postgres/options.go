@@ -36,6 +36,10 @@ type Options struct {
 	// UseEndpoints keeps Patroni's lock in the Endpoints of the leader Service, not in a ConfigMap.
 	// It must not change once the cluster has started.
 	UseEndpoints bool `json:"useEndpoints,omitempty"`
+	// BackupTool writes to spec.backup's repository, and restores from it. It defaults to pgbackrest.
+	BackupTool Tool `json:"backupTool,omitempty"`
+	// SourceTool reads any other source of a bootstrap or a restore. It defaults to BackupTool.
+	SourceTool Tool `json:"sourceTool,omitempty"`
 }
 
 // Synchronous shapes synchronous replication.

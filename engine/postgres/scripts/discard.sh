@@ -1,0 +1,13 @@
+#!/usr/bin/env bash
+# Empties a stopped member's volumes. Patroni then copies the primary's data.
+# shellcheck source=lib.sh
+source "${0%/*}/lib.sh"
+# shellcheck source=recovery.sh
+source "$files/recovery.sh"
+
+trap 'exit 143' TERM
+PODWRIGHT_REPLACE=true begin_filling
+rm -rf "$data_dir"
+rm "$unfinished"
+sync -f "${data_dir%/*}" ${wal_dir:+"${wal_dir%/*}"}
+log "discarded the data of $PODWRIGHT_MEMBER"

@@ -1,0 +1,111 @@
+# shellcheck shell=bash disable=SC2034,SC2154
+# Filling a stopped member's volumes, and running a server on them that nobody else can reach. It needs lib.sh.
+
+# These stand beside the data directory, where no backup or copy carries them along.
+unfinished=$data_dir.unfinished
+unused=$data_dir.unused
+whose=$data_dir.member
+
+is_empty() { [[ ! -d $1 || -z $(ls -A "$1") ]]; }
+
+# begin_filling refuses anything but empty volumes, or what a Job left that no member has started on.
+begin_filling() {
+  if [[ ${PODWRIGHT_REPLACE:-} != true && ! -e $unfinished && ! -e $unused ]] && ! { is_empty "$data_dir" && is_empty "$wal_dir"; }; then
+    refuse "refusing to replace the data in ${data_dir%/*}: only an enabled spec.restore does that"
+  fi
+  touch "$unfinished"
+  sync -f "$unfinished"
+  rm -rf "$unused" "$whose" "$data_dir.new" "$data_dir/postmaster.pid" "$data_dir"/pg_wal{,.moved} ${wal_dir:+"$wal_dir"}
+}
+
+# fill BACKUP TIMELINE [OPTIONS...] copies a backup, without the state of the member that it was taken on.
+fill() {
+  log "fetching backup $1"
+  fetch_backup "$@" || fail "backup $1 cannot be fetched: $(last_words)"
+  chmod 0700 "$data_dir"
+  local have
+  have=$(postgres --version)
+  [[ $have =~ \ "$(<"$data_dir/PG_VERSION")"[^0-9] ]] || refuse "the backup is of PostgreSQL $(<"$data_dir/PG_VERSION"), and the image has $have"
+  rm -f "$data_dir"/{patroni.dynamic.json,standby.signal,postmaster.pid}
+  mkdir -p "$data_dir/pg_wal/archive_status"
+  link_wal
+  touch "$data_dir"/{postgresql.auto.conf,pg_hba.conf,pg_ident.conf,recovery.signal}
+  sed -i -E '/^(# Recovery settings generated|restore_command|recovery_target|primary_conninfo|primary_slot_name|archive_)/d' "$data_dir/postgresql.auto.conf"
+}
+
+finish_filling() {
+  sync -f "$data_dir" "$data_dir/pg_wal/"
+  mv "$unfinished" "$unused"
+  sync -f "$unused"
+}
+
+# start_server [NAME=VALUE...] sets $server. Without hot_standby, recovery does not need the limits
+# of the server that wrote the WAL. Only prepared transactions must fit.
+start_server() {
+  local setting arguments=() prepared
+  echo 'local all all trust' >"$run_dir/private_hba.conf"
+  prepared=$(pg_controldata "$data_dir" | sed -n 's/^max_prepared_xacts setting: *//p')
+  for setting in "config_file=$files/settings.conf" "hba_file=$run_dir/private_hba.conf" ident_file=/dev/null listen_addresses= \
+    "unix_socket_directories=$run_dir" "port=$PGPORT" ssl=off hot_standby=off archive_command= synchronous_standby_names= primary_conninfo= \
+    shared_buffers=128MB huge_pages=off logging_collector=off log_destination=stderr lc_messages=C log_min_messages=warning wal_log_hints=on \
+    autovacuum=off max_logical_replication_workers=0 "max_prepared_transactions=$((prepared > $(wanted max_prepared_transactions) ? prepared : $(wanted max_prepared_transactions)))" "$@"; do
+    arguments+=(-c "$setting")
+  done
+  postgres -D "$data_dir" "${arguments[@]}" 2>"$run_dir/server.log" &
+  server=$!
+  tail --follow --lines=+1 --pid="$server" --sleep-interval=0.5 "$run_dir/server.log" 2>/dev/null | { grep --line-buffered -v 'the database system is' >&2 || true; } &
+}
+
+# recover_from REPOSITORY|SOURCE TIMELINE [NAME=VALUE...] starts the recovery of what fill left.
+recover_from() {
+  export PODWRIGHT_RECOVER_FROM=$1 PODWRIGHT_RECOVERY_TIMELINE=$2 PODWRIGHT_TAKEN_TIMELINES=${taken_timelines:-0}
+  start_server "restore_command=$files/wal.sh recover %f \"%p\"" "recovery_target_timeline=$2" "${@:3}"
+}
+
+# await_server COMMAND... repeats the command until it succeeds, unless the server ends first.
+await_server() {
+  until "$@"; do
+    kill -0 "$server" 2>/dev/null || server_failed
+    sleep 1
+  done
+}
+
+server_failed() {
+  local reason
+  reason=$(grep -E 'FATAL|PANIC' "$run_dir/server.log" | grep -v 'the database system is' | tail -n1) || true
+  reason="recovery failed: ${reason#*:  }"
+  if [[ $reason =~ 'before configured recovery target'|'before consistent recovery point'|'not a child of'|'does not exist' ]]; then refuse "$reason"; fi
+  fail "$reason"
+}
+
+stop_server() {
+  kill -INT "$server"
+  wait "$server" || server_failed
+}
+
+is_replaying() { grep -q 'consistent recovery state reached' "$run_dir/server.log"; }
+
+sign_volume() {
+  echo "$POD_NAMESPACE/$POD_NAME" >"$whose"
+  sync "$whose"
+}
+
+# begin_using is a member's first word on its volumes. From here on, no Job takes them for its own leftovers.
+begin_using() {
+  [[ ! -e $unfinished ]] || refuse "a restore or a clone has not finished filling this member's volumes"
+  rm -f "$unused"
+  if [[ ! -s $whose ]] || ! has_data; then sign_volume; fi
+}
+
+# adopt_copy turns a snapshot of another member's volume into a stopped replica. Patroni would end a
+# crashed primary's recovery with a checkpoint of its own, on the timeline that the real one still writes.
+adopt_copy() {
+  [[ $(<"$whose") != "$POD_NAMESPACE/$POD_NAME" ]] || return 0
+  log "this volume is a copy of $(<"$whose"), and starts as a replica"
+  rm -rf "$data_dir"/pg_replslot/* "$data_dir"/pg_wal/archive_status/*.ready
+  touch "$data_dir/standby.signal"
+  start_server archive_mode=off restore_command=
+  await_server is_replaying
+  stop_server
+  sign_volume
+}

@@ -1,0 +1,83 @@
+#!/usr/bin/env bash
+# Fills a stopped member from a source, and finishes the recovery, since Patroni would drop the target.
+# The arguments are the user's options for the tool.
+# shellcheck source=lib.sh
+source "${0%/*}/lib.sh"
+# shellcheck source=patroni.sh
+source "$files/patroni.sh"
+# shellcheck source=repository.sh
+source "$files/repository.sh"
+# shellcheck source=target.sh
+source "$files/target.sh"
+# shellcheck source=recovery.sh
+source "$files/recovery.sh"
+
+# survey_own_archive prints the last timeline that the cluster's own archive has seen, and its owner.
+# Data from elsewhere goes on in that archive, and must not write a name that it holds already.
+survey_own_archive() (
+  local list line last=1 status=0
+  use_location REPOSITORY
+  list=$(list_backups) || fail "the cluster's own backups cannot be listed: $(last_words)"
+  if has_data && [[ ! -e $unfinished ]]; then last=$(control "Latest checkpoint's TimeLineID"); fi
+  while read -r _ line _; do ((${line:-0} <= last)) || last=$line; done <<<"$list"
+  newest_timeline "$last"
+  owner=$(read_history "$owner_file") || status=$?
+  ((status < 2)) || fail "the cluster's own repository cannot be read: $(last_words)"
+  echo "$timeline $owner"
+)
+
+# Another server's files name its own paths and commands. This cluster's settings come from spec.config.
+forget_foreign_settings() {
+  rm -f "$data_dir"/postgresql.{conf,base.conf}{,.backup}
+  : >"$data_dir/postgresql.auto.conf"
+  printf "%s\n" "default_text_search_config = 'pg_catalog.english'" "timezone = 'UTC'" "log_timezone = 'UTC'" >"$data_dir/postgresql.conf"
+}
+
+is_promoted() { [[ $(sql --command='SELECT pg_is_in_recovery()' 2>/dev/null) == f ]]; }
+
+# Only the new timeline is news to the archive. An old segment's name may stand there for other content.
+archive_only_new_timeline() {
+  local mark current
+  current=$(printf '%08X' "$(control "Latest checkpoint's TimeLineID")")
+  for mark in "$data_dir"/pg_wal/[0-9A-F]*; do
+    mark=${mark##*/}
+    [[ $mark != "$current"* ]] || continue
+    rm -f "$data_dir/pg_wal/archive_status/$mark.ready"
+    touch "$data_dir/pg_wal/archive_status/$mark.done"
+  done
+}
+
+target=(recovery_target_action=promote "recovery_target_inclusive=$([[ -n ${PODWRIGHT_TARGET_EXCLUSIVE:-} ]] && echo off || echo on)")
+[[ -z ${PODWRIGHT_TARGET_TIME:-} ]] || target+=("recovery_target_time=$PODWRIGHT_TARGET_TIME")
+[[ -z ${PODWRIGHT_TARGET_LSN:-} ]] || target+=("recovery_target_lsn=$PODWRIGHT_TARGET_LSN")
+[[ -z ${PODWRIGHT_TARGET_TRANSACTION:-} ]] || target+=("recovery_target_xid=$PODWRIGHT_TARGET_TRANSACTION")
+[[ -z ${PODWRIGHT_TARGET_NAME:-} ]] || target+=("recovery_target_name=$PODWRIGHT_TARGET_NAME")
+[[ -z ${PODWRIGHT_TARGET_IMMEDIATE:-} ]] || target+=(recovery_target=immediate)
+
+trap 'exit 143' TERM
+set_up_user
+owner=
+if [[ ${PODWRIGHT_REPLACE:-} == true && -z ${PODWRIGHT_OWN_ARCHIVE:-} && -n ${PODWRIGHT_REPOSITORY_TYPE:-} ]]; then
+  survey=$(survey_own_archive)
+  read -r taken_timelines owner <<<"$survey"
+elif [[ -n ${PODWRIGHT_OWN_ARCHIVE:-} ]]; then
+  # The backup may be of a database that the archive served before the present one.
+  owner=$(use_location REPOSITORY && read_history "$owner_file") || (($? == 1)) || fail "the repository cannot be read: $(last_words)"
+fi
+use_source
+choose_backup
+
+begin_filling
+fill "$backup" "$timeline" "$@"
+[[ -n ${PODWRIGHT_OWN_ARCHIVE:-} ]] || forget_foreign_settings
+printf '%s' "$owner" >"$predecessor"
+
+# With no archive_command, the new timeline waits in pg_wal for the member to archive it. A restore
+# that is abandoned thus leaves no trace in the repository.
+recover_from SOURCE "$timeline" archive_mode=on "${target[@]}"
+await_server is_promoted
+ensure_roles || fail "the restored database did not take the cluster's roles"
+stop_server
+archive_only_new_timeline
+finish_filling
+log "restored backup $backup"

@@ -1,0 +1,31 @@
+#!/usr/bin/env bash
+# The server runs this for backup.sh, with an ID, the number of backups to keep, and the digest of
+# the repository that is meant. It returns at once, and ends its log with the line "exit STATUS".
+# shellcheck source=lib.sh
+source "${0%/*}/lib.sh"
+# shellcheck source=repository.sh
+source "$files/repository.sh"
+
+if [[ $# -eq 3 ]]; then
+  mkdir -p "$run_dir/backups"
+  find "$run_dir/backups" -type f -mtime +7 -delete
+  log "backing up $POD_NAME" 2>"$run_dir/backups/$1"
+  # In a session of its own, the end of the server's process does not take it along.
+  setsid "$0" "$@" detached </dev/null >>"$run_dir/backups/$1" 2>&1 &
+  exit
+fi
+
+# Unlike fail, this leaves the member's termination message alone.
+give_up() {
+  log "$@"
+  exit 1
+}
+
+trap 'echo "exit $?"; forget_complaints' EXIT
+[[ $3 == "$(repository_digest)" ]] || give_up "$POD_NAME has not been restarted with this repository yet"
+exec 9>"$run_dir/backup.lock"
+flock --nonblock 9 || { log "waiting for another backup to end" && flock 9; }
+use_location REPOSITORY
+fault=$(claim_archive) || give_up "$fault"
+take_backup "$2" || give_up "the backup failed: $(last_words)"
+log "the backup is complete"
