@@ -28,7 +28,7 @@ type Source struct {
 	// one with this cluster's name.
 	Archive string `json:"archive,omitempty"`
 	// Target defaults to the end of the archive.
-	Target Target `json:"target,omitzero"`
+	Target Target `json:"target,omitempty,omitzero"`
 	// Options are passed to the engine's restore tool, each as one argument.
 	Options []string `json:"options,omitempty"`
 }

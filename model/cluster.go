@@ -20,7 +20,7 @@ type Cluster struct {
 	// Engine says how to run the database.
 	Engine Engine `json:"engine"`
 	// Environment holds facts about the Kubernetes cluster.
-	Environment Environment `json:"environment,omitzero"`
+	Environment Environment `json:"environment,omitempty,omitzero"`
 	// Spec is what the tenant asks for.
 	Spec Spec `json:"spec"`
 }

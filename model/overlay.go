@@ -16,7 +16,7 @@ import (
 type Overlay struct {
 	// Target chooses the objects to change. An empty target chooses all.
 	// +optional
-	Target OverlayTarget `json:"target,omitzero"`
+	Target OverlayTarget `json:"target,omitempty,omitzero"`
 
 	// Operations apply in order.
 	// +kubebuilder:validation:MinItems=1

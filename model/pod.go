@@ -9,7 +9,7 @@ type Pod struct {
 	// Annotations go on the members' Pods. Changing them restarts nothing.
 	Annotations map[string]string `json:"annotations,omitempty"`
 	// Resources are those of the main container.
-	Resources corev1.ResourceRequirements `json:"resources,omitzero"`
+	Resources corev1.ResourceRequirements `json:"resources,omitempty,omitzero"`
 	// Env follows the built-in variables, so it can refer to them as $(POD_NAME). Jobs get it too.
 	Env []corev1.EnvVar `json:"env,omitempty"`
 	// EnvFrom goes to the main container, and to Jobs.
@@ -53,7 +53,7 @@ type Jobs struct {
 	Annotations map[string]string `json:"annotations,omitempty"`
 	// Resources are those of a task's container. A task that works on a member's claims defaults to
 	// the member's resources.
-	Resources corev1.ResourceRequirements `json:"resources,omitzero"`
+	Resources corev1.ResourceRequirements `json:"resources,omitempty,omitzero"`
 }
 
 // Sidecar is a container that runs beside the main one, as a native sidecar: it starts first, stops

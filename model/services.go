@@ -6,9 +6,9 @@ import corev1 "k8s.io/api/core/v1"
 type Services struct {
 	// Primary leads to the member that takes writes. Where an agent writes Endpoints, it shapes the
 	// leader Service, since the primary Service is then headless.
-	Primary Service `json:"primary,omitzero"`
+	Primary Service `json:"primary,omitempty,omitzero"`
 	// Replicas leads to the ready replicas.
-	Replicas Service `json:"replicas,omitzero"`
+	Replicas Service `json:"replicas,omitempty,omitzero"`
 }
 
 // Service shapes one Service, with Kubernetes' own field names and types.

@@ -31,23 +31,23 @@ type Spec struct {
 	// +listMapKey=name
 	Volumes []Volume `json:"volumes,omitempty"`
 	// Claims says when claims are deleted. By default they never are.
-	Claims ClaimPolicy `json:"claims,omitzero"`
+	Claims ClaimPolicy `json:"claims,omitempty,omitzero"`
 	// Pod shapes the members' Pods. Jobs share its security context, scheduling and pull settings.
-	Pod Pod `json:"pod,omitzero"`
+	Pod Pod `json:"pod,omitempty,omitzero"`
 	// Jobs shapes the Jobs that run the engine's tasks.
-	Jobs Jobs `json:"jobs,omitzero"`
+	Jobs Jobs `json:"jobs,omitempty,omitzero"`
 	// Sidecars run beside the database, or beside a task.
 	Sidecars []Sidecar `json:"sidecars,omitempty"`
 	// TLS encrypts connections to the database.
 	TLS *TLS `json:"tls,omitempty"`
 	// Services shapes the Services that clients connect to.
-	Services Services `json:"services,omitzero"`
+	Services Services `json:"services,omitempty,omitzero"`
 	// Primary is the number of the member that starts first when none is running. It defaults to the
 	// last known primary. For an engine whose primary the caller names, it is the primary, by default 0.
 	// +kubebuilder:validation:Minimum=0
 	Primary *int32 `json:"primary,omitempty"`
 	// Rollout controls how members are replaced.
-	Rollout Rollout `json:"rollout,omitzero"`
+	Rollout Rollout `json:"rollout,omitempty,omitzero"`
 	// Hibernate stops every member and keeps the claims.
 	Hibernate bool `json:"hibernate,omitempty"`
 	// Backup turns backups on.
@@ -57,7 +57,7 @@ type Spec struct {
 	// Restore replaces the data of an existing cluster.
 	Restore *Restore `json:"restore,omitempty"`
 	// ScaleOut says how new members get their data.
-	ScaleOut ScaleOut `json:"scaleOut,omitzero"`
+	ScaleOut ScaleOut `json:"scaleOut,omitempty,omitzero"`
 	// Overlays patch the generated objects, in order.
 	Overlays []Overlay `json:"overlays,omitempty"`
 }

@@ -6,11 +6,11 @@ type State struct {
 	// Stopping is the Pod that a rollout or a scale-in means to delete, until the outcome has been seen.
 	Stopping *PodVersion `json:"stopping,omitempty"`
 	// Backup records the backups that were seen to complete.
-	Backup BackupState `json:"backup,omitzero"`
+	Backup BackupState `json:"backup,omitempty,omitzero"`
 	// Restore follows the latest restore.
-	Restore RestoreState `json:"restore,omitzero"`
+	Restore RestoreState `json:"restore,omitempty,omitzero"`
 	// Clone follows the current scale-out.
-	Clone CloneState `json:"clone,omitzero"`
+	Clone CloneState `json:"clone,omitempty,omitzero"`
 }
 
 // PodVersion identifies a member's Pod as it was once seen.

@@ -42,6 +42,8 @@ func (r rollout) compare() []change {
 		if desired == nil {
 			return nil
 		}
+		// assignRoles moves this label, in its own order.
+		delete(desired.Labels, r.C.Keys.Role)
 		// A Pod that is not ready may be waiting for a node, where only a new Pod helps.
 		canResize := !r.C.Environment.NoInPlaceResize && m.Ready()
 		result, err := drift.Compare(m.Pod, desired, r.C.Keys, canResize)
