@@ -1,0 +1,28 @@
+package testcluster_test
+
+import (
+	"reflect"
+	"testing"
+
+	"github.com/podwright/podwright"
+	"github.com/podwright/podwright/internal/testcluster"
+)
+
+func TestRandomClustersAreValidRepeatableAndVaried(t *testing.T) {
+	seen := map[string]bool{}
+	for seed := range uint64(300) {
+		cluster := testcluster.Random(seed)
+		if err := podwright.Validate(cluster); err != nil {
+			t.Errorf("seed %d: %v", seed, err)
+		}
+		if !reflect.DeepEqual(cluster, testcluster.Random(seed)) {
+			t.Errorf("seed %d gives two clusters", seed)
+		}
+		seen[cluster.Engine.Name+" by "+string(cluster.Engine.Primary.By)] = true
+	}
+	for _, want := range []string{"store by Label", "store by Endpoints", "store by Caller", "postgres by Label", "postgres by Endpoints", "valkey by Label", "mariadb by Caller"} {
+		if !seen[want] {
+			t.Errorf("no seed gives %s", want)
+		}
+	}
+}
