@@ -3,9 +3,11 @@ package model
 import (
 	"cmp"
 
+	"k8s.io/apimachinery/pkg/util/validation/field"
 	"k8s.io/utils/ptr"
 
 	"github.com/podwright/podwright/hash"
+	"github.com/podwright/podwright/internal/invalid"
 	"github.com/podwright/podwright/naming"
 )
 
@@ -68,5 +70,14 @@ func Fingerprint(cluster *Cluster) (string, error) {
 	}
 	read.setDefaults()
 	digest, err := hash.Of(&read)
-	return string(digest), err
+	if err != nil {
+		// The usual cause is an overlay whose value is not JSON.
+		spec := field.NewPath("spec")
+		faults := ValidateOverlays(read.Spec.Overlays, spec.Child("overlays"))
+		if len(faults) == 0 {
+			faults = append(faults, field.Invalid(spec, field.OmitValueType{}, err.Error()))
+		}
+		return "", invalid.Error(faults)
+	}
+	return string(digest), nil
 }
