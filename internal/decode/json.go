@@ -5,29 +5,37 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
 )
 
-// parseJSON reads a stream of at most limit JSON values, or reports that text is something else.
+// jsonStart tells JSON from YAML's flow style, whose keys seldom have quotes.
+var jsonStart = regexp.MustCompile(`^[\s\[]*\{\s*["}]`)
+
+// parseJSON reads a stream of at most limit JSON values.
 // The YAML parser cannot stand in: it refuses the surrogate pairs that Python and PowerShell write.
-func parseJSON(text string, limit int) ([]*yaml.Node, bool) {
-	if start := strings.TrimSpace(text); start == "" || start[0] != '{' && start[0] != '[' {
-		return nil, false
-	}
+func parseJSON(text string, limit int) ([]*yaml.Node, *Fault) {
 	p := jsonParser{decoder: json.NewDecoder(strings.NewReader(text)), text: text, line: 1}
 	p.decoder.UseNumber()
 	var roots []*yaml.Node
-	for p.decoder.More() {
+	for end := len(strings.TrimRight(text, " \t\n")); int(p.decoder.InputOffset()) < end; {
 		root, err := p.value(0)
-		if err != nil || len(roots) == limit {
-			return nil, false
+		switch {
+		case errors.Is(err, errTooDeep):
+			return nil, faultf(p.line, "%w", err)
+		case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF):
+			return nil, faultf(p.line, "the JSON ends too soon: close its brackets and quotes")
+		case err != nil:
+			rest := strings.TrimLeft(text[p.decoder.InputOffset():], " \t\n")
+			return nil, faultf(lineAt(text, len(text)-len(rest)), "%w: check the JSON's commas, quotes and brackets", err)
+		case len(roots) == limit:
+			return nil, faultf(p.line, "the file has more than the limit of %d documents: split it", limit)
 		}
 		roots = append(roots, root)
 	}
-	_, err := p.decoder.Token()
-	return roots, errors.Is(err, io.EOF)
+	return roots, nil
 }
 
 type jsonParser struct {
@@ -66,7 +74,7 @@ func (p *jsonParser) value(depth int) (*yaml.Node, error) {
 
 func (p *jsonParser) content(node *yaml.Node, depth int) error {
 	if depth > MaxDepth {
-		return errors.New(tooDeep)
+		return errTooDeep
 	}
 	for p.decoder.More() {
 		child, err := p.value(depth + 1)

@@ -80,9 +80,21 @@ func parse(data []byte, limits Limits) ([]*yaml.Node, *Fault) {
 	if countMarks(text) > limits.marks() {
 		return nil, faultf(0, "the file has more than the limit of %d separators and comments: split it", limits.marks())
 	}
-	if roots, ok := parseJSON(text, limits.marks()); ok {
-		return roots, nil
+	if !jsonStart.MatchString(text) {
+		return parseStream(text)
 	}
+	roots, fault := parseJSON(text, limits.Values)
+	if fault != nil {
+		// JSON with comments or trailing commas is still YAML.
+		if roots, yamlFault := parseStream(text); yamlFault == nil {
+			return roots, nil
+		}
+	}
+	return roots, fault
+}
+
+// parseStream reads YAML, and explains its faults.
+func parseStream(text string) ([]*yaml.Node, *Fault) {
 	if fault := checkCharacters(text); fault != nil {
 		return nil, fault
 	}
@@ -150,12 +162,12 @@ func (f *file) spend(line, values, text int) bool {
 // descend reports whether depth is within the limit.
 func (f *file) descend(line, depth int) bool {
 	if depth > MaxDepth {
-		f.stop(line, "%s", tooDeep)
+		f.stop(line, "%w", errTooDeep)
 	}
 	return f.stopped == nil
 }
 
-var tooDeep = fmt.Sprintf("values nest deeper than the limit of %d: flatten them, and check that no alias is inside its own anchor", MaxDepth)
+var errTooDeep = fmt.Errorf("values nest deeper than the limit of %d: flatten them, and check that no alias is inside its own anchor", MaxDepth)
 
 func (f *file) stop(line int, format string, args ...any) {
 	if f.stopped == nil {

@@ -14,6 +14,18 @@ var syntaxPrefix = regexp.MustCompile(`^yaml: (?:line (\d+): )?`)
 
 const quoteIt = "put the value in single quotes"
 
+const tabbed = "the line is indented with a tab: YAML needs spaces"
+
+// slips explain a failing line better than the parser does.
+var slips = []struct {
+	shape *regexp.Regexp
+	cause string
+}{
+	{regexp.MustCompile(`^ *\t`), tabbed},
+	{regexp.MustCompile(`^[- ]*([\w./-]+:)?\x{A0}`), "the line has a no-break space, as text copied from a web page can: type an ordinary one"},
+	{regexp.MustCompile("^```"), "the line is a Markdown fence: remove it, and the one that closes it"},
+}
+
 // syntaxRemedies are tried in order against the parser's message.
 var syntaxRemedies = []struct{ problem, remedy string }{
 	{"unknown anchor", "define the anchor first, or if the * is text, " + quoteIt},
@@ -38,18 +50,21 @@ func syntaxFault(text string, err error) *Fault {
 		line, _ = strconv.Atoi(match[1])
 	}
 	if strings.Contains(problem, "exceeded max depth") {
-		return faultf(max(line, 1), "%s", tooDeep)
+		return faultf(max(line, 1), "%w", errTooDeep)
 	}
 	if len(text) <= maxSearched {
 		line = failingLine(text, err)
 	}
-	source := lineOf(text, line)
-	indentation := source[:len(source)-len(strings.TrimLeft(source, " \t\u00A0"))]
-	switch {
-	case strings.Contains(indentation, "\t"), strings.Contains(problem, "tab character"):
-		return faultf(line, "the line is indented with a tab: YAML needs spaces")
-	case strings.Contains(indentation, "\u00A0"):
-		return faultf(line, "the line is indented with no-break spaces, as text copied from a web page can be: type ordinary ones")
+	if strings.Contains(problem, "tab character") {
+		return faultf(line, "%s", tabbed)
+	}
+	// The parser notices some slips only on the next line.
+	for _, number := range []int{line, line - 1} {
+		for _, slip := range slips {
+			if slip.shape.MatchString(lineOf(text, number)) && (number == line || slip.cause != tabbed) {
+				return faultf(number, "%s", slip.cause)
+			}
+		}
 	}
 	for _, r := range syntaxRemedies {
 		if strings.Contains(problem, r.problem) {
