@@ -35,6 +35,8 @@ const (
 	walDir  = walMount + "/wal"
 	// runDir holds the socket and whatever else a container writes for itself.
 	runDir = "/tmp/postgresql"
+	// passFile is written by the scripts. Patroni 4 points replicas at its own file, so that is this one too.
+	passFile = runDir + "/pgpass"
 )
 
 //go:embed scripts/*.sh scripts/*.conf

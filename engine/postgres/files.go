@@ -147,7 +147,7 @@ func (b *builder) localConfig() localConfig {
 		PostgreSQL: localPostgreSQL{
 			Listen:               "*:" + strconv.Itoa(int(b.options.Port)),
 			DataDir:              dataDir,
-			PGPass:               runDir + "/pgpass.patroni",
+			PGPass:               passFile,
 			UseUnixSocket:        true,
 			UseUnixSocketRepl:    true,
 			Authentication:       map[string]login{"superuser": {superuser}, "replication": {replicator}},

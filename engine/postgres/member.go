@@ -64,7 +64,7 @@ func (b *builder) scriptEnv() []corev1.EnvVar {
 		{Name: "PGHOST", Value: runDir},
 		{Name: "PGPORT", Value: strconv.Itoa(int(b.options.Port))},
 		{Name: "PGUSER", Value: superuser},
-		{Name: "PGPASSFILE", Value: runDir + "/pgpass"},
+		{Name: "PGPASSFILE", Value: passFile},
 		literal("PODWRIGHT_DATABASE", b.options.Database),
 		literal("PODWRIGHT_OWNER", b.options.Owner),
 	}

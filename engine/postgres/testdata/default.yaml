@@ -39,7 +39,7 @@ files:
       "postgresql": {
         "listen": "*:5432",
         "data_dir": "/pgdata/data",
-        "pgpass": "/tmp/postgresql/pgpass.patroni",
+        "pgpass": "/tmp/postgresql/pgpass",
         "use_unix_socket": true,
         "use_unix_socket_repl": true,
         "authentication": {
