@@ -11,9 +11,9 @@ import (
 	"time"
 )
 
-// Walk visits a value and everything that it reaches. It leaves out strings' bytes and times' zones,
-// which cannot be changed, and does not end on a cycle. The path holds the steps to the visited value,
-// and is reused.
+// Walk visits a value and everything that it reaches, with string keys in order. It leaves out strings'
+// bytes and times' zones, which cannot be changed, and does not end on a cycle. The path holds the steps
+// to the visited value, and is reused.
 func Walk(v reflect.Value, path []string, visit func(reflect.Value, []string)) {
 	if !v.IsValid() || v.Type() == reflect.TypeFor[*time.Location]() {
 		return
@@ -31,8 +31,10 @@ func Walk(v reflect.Value, path []string, visit func(reflect.Value, []string)) {
 			Walk(v.Index(i), append(path, strconv.Itoa(i)), visit)
 		}
 	case reflect.Map:
-		for key, value := range v.Seq2() {
-			Walk(value, append(path, fmt.Sprint(key)), visit)
+		keys := v.MapKeys()
+		slices.SortFunc(keys, func(a, b reflect.Value) int { return cmp.Compare(a.String(), b.String()) })
+		for _, key := range keys {
+			Walk(v.MapIndex(key), append(path, key.String()), visit)
 		}
 	default:
 	}
@@ -65,7 +67,7 @@ func Shared(input, output any) string {
 
 func regionsOf(value any, name string) []region {
 	var regions []region
-	Walk(reflect.ValueOf(value), []string{name}, func(v reflect.Value, path []string) {
+	Walk(reflect.ValueOf(value), append(make([]string, 0, 32), name), func(v reflect.Value, path []string) {
 		var size uintptr
 		switch v.Kind() {
 		case reflect.Pointer:

@@ -1,0 +1,15 @@
+# The least that a cluster needs.
+apiVersion: podwright.dev/v1
+kind: Cluster
+metadata: {name: shop, namespace: store}
+engine:
+  custom:
+    name: store
+    template: {spec: {containers: [{name: database, command: [serve]}]}}
+    ports: [{name: client, port: 7000}]
+    mounts: [{volume: data, path: /data}]
+    primary: {by: Label}
+spec:
+  members: 1
+  image: registry.example/store:1
+  volumes: [{name: data, size: 1Gi}]
