@@ -133,8 +133,7 @@ engine:
         (umask 077 && : >/tmp/init.sql)
         {
           # Each member sets the accounts itself, so they stay out of the replicated log.
-          echo "SET NAMES utf8mb4; SET SESSION sql_log_bin = 0, sql_mode = '';"
-          account "root@localhost" "$MYSQL_PWD"
+          echo "SET NAMES utf8mb4, SESSION sql_log_bin = 0, sql_mode = '';"
           account "app@'%'" "$APP_PASSWORD"
           account "replicator@'%'" "$token"
           echo "CREATE DATABASE IF NOT EXISTS app;"
@@ -152,6 +151,8 @@ engine:
             echo "  MASTER_CONNECT_RETRY = 5, MASTER_USE_GTID = slave_pos, MASTER_DEMOTE_TO_SLAVE = 1;"
             echo "START SLAVE;"
           fi
+          # The server skips the rest of this file after an error. The probe logs in as root, so this comes last.
+          account "root@localhost" "$MYSQL_PWD"
         } >/tmp/init.sql
 
         # Each line of spec.config becomes one argument. The later of two wins, so the engine's own come last.

@@ -7,9 +7,9 @@ failover_ended() { inspect "$1" && [[ ${info[master_failover_state]} == no-failo
 
 # list_replicas sets $replicas to the addresses in $info that are online.
 list_replicas() {
-  local i pattern='^ip=([^,]+),.*state=online'
+  local i count=${info[connected_slaves]} pattern='^ip=([^,]+),.*state=online'
   replicas=()
-  for ((i = 0; i < ${info[connected_slaves]}; i++)); do
+  for ((i = 0; i < count; i++)); do
     if [[ ${info[slave$i]:-} =~ $pattern ]]; then replicas+=("${BASH_REMATCH[1]}"); fi
   done
 }

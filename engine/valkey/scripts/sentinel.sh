@@ -93,7 +93,7 @@ track_members() {
   if ((${view[num-other-sentinels]} >= count || ${view[num-slaves]} >= count)); then
     # After SENTINEL RESET it would know no replica for ten seconds. A new process asks at once.
     start_sentinel "${view[ip]}" "${view[config-epoch]}"
-  elif ((${view[quorum]} != count / 2 + 1)); then
+  elif [[ ${view[quorum]} != $((count / 2 + 1)) ]]; then
     sentinel "$POD_IP" set "$group" quorum $((count / 2 + 1)) >/dev/null
   fi
 }
