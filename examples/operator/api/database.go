@@ -1,0 +1,79 @@
+// Package api holds the example's custom resource.
+//
+// +kubebuilder:object:generate=true
+// +groupName=example.podwright.dev
+// +versionName=v1
+package api
+
+import (
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/podwright/podwright/engine/postgres"
+	"github.com/podwright/podwright/model"
+)
+
+// GroupVersion is the resource's API group and version.
+var GroupVersion = schema.GroupVersion{Group: "example.podwright.dev", Version: "v1"}
+
+// AddToScheme registers the resource.
+func AddToScheme(scheme *runtime.Scheme) {
+	scheme.AddKnownTypes(GroupVersion, &Database{}, &DatabaseList{})
+	metav1.AddToGroupVersion(scheme, GroupVersion)
+}
+
+// Database is a PostgreSQL cluster.
+//
+// +kubebuilder:object:root=true
+// +kubebuilder:subresource:status
+// +kubebuilder:printcolumn:name=Members,type=integer,JSONPath=.status.members
+// +kubebuilder:printcolumn:name=Ready,type=integer,JSONPath=.status.ready
+// +kubebuilder:printcolumn:name=Primary,type=string,JSONPath=.status.primary
+// +kubebuilder:printcolumn:name=Status,type=string,JSONPath=.status.phase
+// +kubebuilder:printcolumn:name=Reason,type=string,JSONPath=`.status.conditions[?(@.type=="Settled")].reason`
+// +kubebuilder:printcolumn:name=Age,type=date,JSONPath=.metadata.creationTimestamp
+type Database struct {
+	metav1.TypeMeta   `json:",inline"`
+	metav1.ObjectMeta `json:"metadata,omitempty"`
+
+	Spec   DatabaseSpec   `json:"spec"`
+	Status DatabaseStatus `json:"status,omitempty,omitzero"`
+}
+
+// DatabaseSpec is Podwright's spec, and the options of the one engine that this operator runs.
+//
+// +kubebuilder:validation:XValidation:rule="self.?postgres.?useEndpoints.orValue(false) == oldSelf.?postgres.?useEndpoints.orValue(false)",message="postgres.useEndpoints cannot change"
+type DatabaseSpec struct {
+	model.Spec `json:",inline"`
+	// Postgres shapes the engine.
+	Postgres postgres.Options `json:"postgres,omitempty,omitzero"`
+}
+
+// DatabaseStatus holds Podwright's state, and what people want to see.
+type DatabaseStatus struct {
+	// State belongs to Podwright.
+	State model.State `json:"state,omitempty,omitzero"`
+	// Phase is Settled, Progressing or Blocked.
+	Phase string `json:"phase,omitempty"`
+	// Members and Ready count the members.
+	// +optional
+	Members int `json:"members"`
+	// +optional
+	Ready int32 `json:"ready"`
+	// Primary is the primary's Pod.
+	Primary string `json:"primary,omitempty"`
+	// +listType=map
+	// +listMapKey=type
+	Conditions []metav1.Condition `json:"conditions,omitempty"`
+}
+
+// DatabaseList is a list of databases.
+//
+// +kubebuilder:object:root=true
+type DatabaseList struct {
+	metav1.TypeMeta `json:",inline"`
+	metav1.ListMeta `json:"metadata,omitempty"`
+
+	Items []Database `json:"items"`
+}

@@ -1,0 +1,135 @@
+//go:build api
+
+package main
+
+import (
+	"flag"
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/apimachinery/pkg/types"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/podwright/podwright/driver"
+	"github.com/podwright/podwright/examples/operator/api"
+	"github.com/podwright/podwright/naming"
+)
+
+var clusters = flag.Int("clusters", 3, "how many clusters the operator settles")
+
+func TestOperator(t *testing.T) {
+	s := startServer(t)
+	databases := s.createDatabases(*clusters)
+	began := time.Now()
+	operator := s.startOperator()
+	s.awaitSettled()
+	t.Logf("%d clusters settled in %s", *clusters, time.Since(began).Round(time.Second))
+
+	t.Run("a settled cluster causes no write", func(t *testing.T) {
+		// Events are sent in the background, and may trail the last reconcile.
+		s.await("the operator to rest", func() bool { return operator.idleAfter(*clusters) && len(s.takeWrites()) == 0 })
+		before := operator.metric("controller_runtime_reconcile_total")
+		for _, db := range databases {
+			s.patch(db, `{"metadata":{"annotations":{"poke":"1"}}}`)
+		}
+		s.await("each to be reconciled again", func() bool { return operator.idleAfter(before + *clusters) })
+		if writes := s.takeWrites(); len(writes) > 0 {
+			t.Errorf("wrote %q", writes)
+		}
+	})
+
+	t.Logf("the operator's peak memory was %d MiB", operator.stop()/1024)
+	operator = s.startOperator()
+	t.Run("nor after a restart", func(t *testing.T) {
+		s.await("each to be reconciled again", func() bool { return operator.idleAfter(*clusters) })
+		if writes := s.takeWrites(); len(writes) > 0 {
+			t.Errorf("wrote %q", writes)
+		}
+	})
+
+	shop := databases[0]
+	t.Run("a bad spec is reported and stops nobody", func(t *testing.T) {
+		s.patch(shop, `{"spec":{"sidecars":[{"container":{"name":"metrics"}}]}}`)
+		s.await("the report", func() bool {
+			must(t, s.kube.Get(t.Context(), client.ObjectKeyFromObject(shop), shop))
+			blocked := meta.FindStatusCondition(shop.Status.Conditions, driver.ConditionBlocked)
+			return shop.Status.Phase == driver.ConditionBlocked && strings.Contains(blocked.Message, "spec.sidecars[0].container.image")
+		})
+		s.patch(shop, `{"spec":{"sidecars":null}}`)
+		s.awaitSettled()
+		if writes := s.takeWrites(); slices.ContainsFunc(writes, func(write string) bool { return strings.Contains(write, "/pods") }) {
+			t.Errorf("wrote %q", writes)
+		}
+	})
+
+	t.Run("deleting keeps the claims and their passwords", func(t *testing.T) {
+		must(t, s.kube.Delete(t.Context(), shop))
+		s.await("the teardown", func() bool {
+			return apierrors.IsNotFound(s.kube.Get(t.Context(), client.ObjectKeyFromObject(shop), shop))
+		})
+		own := client.MatchingLabels(naming.KeysFor("").ClusterSelector(shop.Name))
+		var pods corev1.PodList
+		var claims corev1.PersistentVolumeClaimList
+		must(t, s.kube.List(t.Context(), &pods, own))
+		must(t, s.kube.List(t.Context(), &claims, own))
+		must(t, s.kube.Get(t.Context(), client.ObjectKey{Namespace: shop.Namespace, Name: naming.Credentials(shop.Name)}, &corev1.Secret{}))
+		if len(pods.Items) != 0 || len(claims.Items) != 3 || claims.Items[0].DeletionTimestamp != nil {
+			t.Errorf("%d Pods and %d claims are left, want 0 and 3", len(pods.Items), len(claims.Items))
+		}
+	})
+}
+
+func (s *server) createDatabases(count int) []*api.Database {
+	databases := make([]*api.Database, count)
+	for i := range databases {
+		db := &api.Database{}
+		readYAML(s.t, "shop.yaml", db)
+		db.Name, db.Namespace = fmt.Sprintf("shop%d", i), "default"
+		// One uses the form in which the server's own addresses are read back.
+		db.Spec.Postgres.UseEndpoints = i == 1
+		must(s.t, s.kube.Create(s.t.Context(), db))
+		databases[i] = db
+	}
+	return databases
+}
+
+func (s *server) patch(obj client.Object, patch string) {
+	must(s.t, s.kube.Patch(s.t.Context(), obj, client.RawPatch(types.MergePatchType, []byte(patch))))
+}
+
+// awaitSettled plays the kubelet and Patroni until every Database has settled.
+func (s *server) awaitSettled() {
+	s.t.Helper()
+	s.await("every cluster to settle", func() bool {
+		var pods corev1.PodList
+		must(s.t, s.kube.List(s.t.Context(), &pods, client.MatchingFields{"status.phase": "Pending"}))
+		for i := range pods.Items {
+			s.markReady(&pods.Items[i])
+		}
+		if len(pods.Items) > 0 {
+			return false
+		}
+		var list api.DatabaseList
+		must(s.t, s.kube.List(s.t.Context(), &list))
+		return !slices.ContainsFunc(list.Items, func(db api.Database) bool {
+			settled := meta.FindStatusCondition(db.Status.Conditions, driver.ConditionSettled)
+			return db.Status.Phase != driver.ConditionSettled || settled.ObservedGeneration != db.Generation || db.Status.Ready != 3
+		})
+	})
+}
+
+func (s *server) markReady(pod *corev1.Pod) {
+	keys, role := naming.KeysFor(""), "replica"
+	if pod.Labels[keys.Member] == "0" {
+		role = "master"
+	}
+	// The status subresource takes labels too.
+	must(s.t, s.kube.Status().Patch(s.t.Context(), pod, client.RawPatch(types.MergePatchType, fmt.Appendf(nil,
+		`{"metadata":{"labels":{%q:%q}},"status":{"phase":"Running","conditions":[{"type":"Ready","status":"True"}]}}`, keys.Role, role))))
+}
