@@ -78,9 +78,16 @@ subjects:
 ---
 apiVersion: v1
 data:
+  aws-virtual-hosts.conf: "(script)"
+  backup.sh: "(script)"
+  barman-cloud.sh: "(script)"
+  check.sh: "(script)"
+  clone.sh: "(script)"
   copy.sh: "(script)"
+  discard.sh: "(script)"
   kubernetes.sh: "(script)"
   lib.sh: "(script)"
+  list-backups.sh: "(script)"
   on-role.sh: "(script)"
   patroni.json: |
     {
@@ -104,7 +111,7 @@ data:
       "postgresql": {
         "listen": "*:5432",
         "data_dir": "/pgdata/data",
-        "pgpass": "/tmp/postgresql/pgpass.patroni",
+        "pgpass": "/tmp/postgresql/pgpass",
         "use_unix_socket": true,
         "use_unix_socket_repl": true,
         "authentication": {
@@ -146,8 +153,11 @@ data:
       }
     }
   patroni.sh: "(script)"
+  pgbackrest.sh: "(script)"
   ready.sh: "(script)"
   reconfigure.sh: "(script)"
+  recovery.sh: "(script)"
+  repository.sh: "(script)"
   restart.conf: |
     max_connections = '200'
     max_locks_per_transaction = '64'
@@ -156,6 +166,7 @@ data:
     max_wal_senders = '32'
     max_worker_processes = '8'
     wal_level = 'replica'
+  restore.sh: "(script)"
   settings.conf: |
     max_connections = '200'
     max_locks_per_transaction = '64'
@@ -173,10 +184,13 @@ data:
     {"ttl":30,"loop_wait":10,"retry_timeout":10,"maximum_lag_on_failover":1048576,"check_timeline":true,"failsafe_mode":true,"synchronous_mode":false,"synchronous_mode_strict":false,"synchronous_node_count":1,"postgresql":{"use_slots":true,"use_pg_rewind":true,"pg_hba":["local all postgres peer","local replication replicator peer map=podwright","host replication replicator all scram-sha-256","hostssl all postgres all scram-sha-256","hostnossl all all all reject","local all all scram-sha-256","hostssl all all all scram-sha-256"],"parameters":{"max_connections":"200","max_locks_per_transaction":"64","max_prepared_transactions":"0","max_replication_slots":"32","max_slot_wal_keep_size":"683MB","max_wal_senders":"32","max_wal_size":"512MB","max_worker_processes":"8","podwright.revision":"797f6cc4e8e7666e676e612531e29453","wal_compression":"on","wal_keep_size":"256MB","wal_level":"replica"}}}
   start.sh: "(script)"
   switchover.sh: "(script)"
+  take-backup.sh: "(script)"
+  target.sh: "(script)"
+  wal.sh: "(script)"
 kind: ConfigMap
 metadata:
   annotations:
-    podwright.dev/digest: v1-4078c3b8d00b1044062defecae62de53
+    podwright.dev/digest: v1-7e3779fab75bb855f78d6b58e77685fb
   labels:
     app.kubernetes.io/instance: shop
     app.kubernetes.io/managed-by: podwright
@@ -307,10 +321,10 @@ apiVersion: v1
 kind: Pod
 metadata:
   annotations:
-    podwright.dev/digest: v1-0ab44805f0516f44b61714b4989915e7
+    podwright.dev/digest: v1-d2001c0808a2672dea1e151910801bf6
     podwright.dev/owned: labels=app.kubernetes.io/instance,app.kubernetes.io/managed-by,app.kubernetes.io/name,podwright.dev/cluster,podwright.dev/component,podwright.dev/member,podwright.dev/scope;annotations=
-    podwright.dev/parts: automountServiceAccountToken=e3b98a4d,containers=46ee2675,containers[postgres].command=3dfe787e,containers[postgres].env=bb35a51b,containers[postgres].image=cc97dba0,containers[postgres].livenessProbe=91a496cb,containers[postgres].name=9a7efbb2,containers[postgres].ports=e52a0564,containers[postgres].readinessProbe=bbb01dec,containers[postgres].securityContext=4f5706f3,containers[postgres].startupProbe=50d6fa5b,containers[postgres].terminationMessagePolicy=f7b02045,containers[postgres].volumeMounts=8d74aac6,enableServiceLinks=252f10c8,restart=3486b692,securityContext=b8989972,serviceAccountName=c1c39527,subdomain=173a4d70,terminationGracePeriodSeconds=5e9ad5cc,topologySpreadConstraints=b01a928b,volumes=459215e9
-    podwright.dev/restart: v1-016af2885334114e0ddcad28e5451698
+    podwright.dev/parts: automountServiceAccountToken=e3b98a4d,containers=46ee2675,containers[postgres].command=3dfe787e,containers[postgres].env=bb35a51b,containers[postgres].image=cc97dba0,containers[postgres].livenessProbe=91a496cb,containers[postgres].name=9a7efbb2,containers[postgres].ports=e52a0564,containers[postgres].readinessProbe=125e3c30,containers[postgres].securityContext=4f5706f3,containers[postgres].startupProbe=50d6fa5b,containers[postgres].terminationMessagePolicy=f7b02045,containers[postgres].volumeMounts=8d74aac6,enableServiceLinks=252f10c8,restart=79f05fea,securityContext=b8989972,serviceAccountName=c1c39527,subdomain=173a4d70,terminationGracePeriodSeconds=5e9ad5cc,topologySpreadConstraints=b01a928b,volumes=459215e9
+    podwright.dev/restart: v1-66236dafae44034b608d171c19092571
     podwright.dev/settings: v1-863866ceef82b9895368837b5fd28a88
   labels:
     app.kubernetes.io/instance: shop
@@ -419,12 +433,12 @@ spec:
     - containerPort: 8008
       name: patroni
     readinessProbe:
-      exec:
-        command:
-        - /podwright/files/ready.sh
-      failureThreshold: 3
-      periodSeconds: 10
-      timeoutSeconds: 15
+      failureThreshold: 4
+      httpGet:
+        path: /read-only?tag_ready=true
+        port: 8008
+      periodSeconds: 5
+      timeoutSeconds: 10
     resources: {}
     securityContext:
       allowPrivilegeEscalation: false
