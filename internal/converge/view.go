@@ -11,18 +11,22 @@ import (
 )
 
 // As returns obj as a *T. A *T is returned as it is, not copied, so the result
-// is for reading only. An Unstructured is converted, if its kind is T's name.
+// is for reading only. Any other object is converted, if its kind is T's name:
+// a caller's scheme may have its own type for a custom resource.
 func As[T any](obj plan.Object) (*T, error) {
 	if typed, ok := any(obj).(*T); ok && typed != nil {
 		return typed, nil
 	}
 	ref, kind := plan.RefOf(obj), reflect.TypeFor[T]().Name()
-	u, ok := obj.(runtime.Unstructured)
-	if !ok || ref.Kind != kind {
+	if ref.Kind != kind {
 		return nil, fmt.Errorf("observed object %q is a %T, not a %s", ref, obj, kind)
 	}
+	fields, err := Fields(obj)
+	if err != nil {
+		return nil, err
+	}
 	typed := new(T)
-	if err := runtime.DefaultUnstructuredConverter.FromUnstructured(u.UnstructuredContent(), typed); err != nil {
+	if err := runtime.DefaultUnstructuredConverter.FromUnstructured(fields, typed); err != nil {
 		return nil, fmt.Errorf("read observed %s: %w", ref, err)
 	}
 	return typed, nil
