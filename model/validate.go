@@ -152,13 +152,23 @@ func (c *checker) needTask(p *place, engine *Engine, task TaskName) {
 
 func (c *checker) scaleOutFits(method *place, cluster *Cluster) {
 	spec, engine := &cluster.Spec, &cluster.Engine
-	if spec.ScaleOut.Method == CloneSnapshot && !engine.SnapshotSafe {
-		c.invalid(method, CloneSnapshot, "the engine cannot start from a snapshot of a running member: use Auto")
-	}
-	if spec.ScaleOut.Method != CloneBackup {
+	if spec.ScaleOut.Method != CloneSnapshot && spec.ScaleOut.Method != CloneBackup {
 		return
 	}
+	data := 0
+	for _, volume := range spec.Volumes {
+		if cluster.holdsData(volume.Name) {
+			data++
+		}
+	}
 	switch task, ok := engine.Tasks[TaskClone]; {
+	case data == 0:
+		c.invalid(method, spec.ScaleOut.Method, "no volume holds the engine's data, so there is nothing to clone: use Auto")
+	case spec.ScaleOut.Method == CloneSnapshot && !engine.SnapshotSafe:
+		c.invalid(method, CloneSnapshot, "the engine cannot start from a snapshot of a running member: use Auto")
+	case spec.ScaleOut.Method == CloneSnapshot && data > 1:
+		c.invalid(method, CloneSnapshot, "the data spans volumes, whose snapshots would not be of one moment: use Auto")
+	case spec.ScaleOut.Method == CloneSnapshot:
 	case !ok:
 		c.invalid(method, CloneBackup, "the engine has no clone task: use Auto")
 	case !task.FromPeer && spec.Backup == nil:
