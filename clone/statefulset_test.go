@@ -1,0 +1,71 @@
+package clone_test
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/utils/ptr"
+
+	"github.com/podwright/podwright/clone"
+	"github.com/podwright/podwright/model"
+	"github.com/podwright/podwright/plan"
+	"github.com/podwright/podwright/podspec"
+	"github.com/podwright/podwright/volumes"
+)
+
+// runningAlone returns the claim and the Pod of a StatefulSet's one member, which is the ready primary.
+func runningAlone(cluster *model.Cluster) []plan.Object {
+	pod := must(podspec.Pod(cluster, 0))
+	pod.Labels["podwright.dev/role"] = "primary"
+	pod.OwnerReferences = []metav1.OwnerReference{{APIVersion: "apps/v1", Kind: "StatefulSet", Name: "shop", UID: "set", Controller: ptr.To(true)}}
+	pod.Status.Conditions = []corev1.PodCondition{{Type: corev1.PodReady, Status: corev1.ConditionTrue}}
+	return []plan.Object{pod, must(volumes.Claims(cluster, 0))[0]}
+}
+
+func TestTheCountRisesToTheFirstMemberThatMustWait(t *testing.T) {
+	const (
+		filling = "filling clone/task"
+		filled  = "filled clone/task"
+		kept    = "filled "
+	)
+	for _, test := range []struct {
+		reason   string
+		replicas int32
+		policy   model.KeptClaims
+		// claims holds the two marks on the claims of members 1 and 2.
+		claims []string
+		want   int32
+		phase  model.ClonePhase
+		status plan.Status
+	}{
+		{reason: "no claim yet", replicas: 1, want: 1, phase: model.CloneInProgress, status: plan.Progressing},
+		{reason: "only the first is filled", replicas: 1, claims: []string{filled, filling}, want: 2, phase: model.CloneReady, status: plan.Progressing},
+		{reason: "only the second is filled", replicas: 1, claims: []string{filling, filled}, want: 1, phase: model.CloneInProgress, status: plan.Progressing},
+		{reason: "both are filled", replicas: 1, claims: []string{filled, filled}, want: 3, phase: model.CloneReady, status: plan.Progressing},
+		{reason: "kept claims are reused", replicas: 1, claims: []string{kept, kept}, want: 3, phase: model.CloneReused, status: plan.Progressing},
+		{reason: "kept claims are replaced", replicas: 1, policy: model.ReplaceClaims, claims: []string{kept, kept}, want: 1, phase: model.CloneNotStarted, status: plan.Progressing},
+		{reason: "the set's own claims are never replaced", replicas: 3, policy: model.ReplaceClaims, claims: []string{kept, kept}, want: 3, status: plan.Settled},
+		{reason: "the count was raised too early", replicas: 3, claims: []string{filling, filled}, want: 3, phase: model.CloneFailed, status: plan.Blocked},
+	} {
+		t.Run(test.reason, func(t *testing.T) {
+			input := clone.Input{Cluster: shop(fromPeer), Replicas: test.replicas}
+			input.Cluster.Spec.ScaleOut.KeptClaims = test.policy
+			objects := runningAlone(input.Cluster)
+			for i, marks := range test.claims {
+				claim := must(volumes.Claims(input.Cluster, int32(i)+1))[0] //nolint:gosec // Two claims.
+				data, request, _ := strings.Cut(marks, " ")
+				claim.Annotations = map[string]string{"podwright.dev/data": data, "podwright.dev/request": request}
+				objects = append(objects, claim)
+			}
+			input.Observed = plan.Observe(must(clone.Queries(input)), objects)
+			result := must(clone.Next(input))
+			deletes := slices.ContainsFunc(result.Actions, func(a plan.Action) bool { return a.Verb == plan.Delete })
+			if result.Replicas != test.want || result.Members["shop-1"].Phase != test.phase || result.Status != test.status || deletes != (test.phase == model.CloneNotStarted) {
+				t.Errorf("got %d replicas and %+v, want %d and %s:\n%s", result.Replicas, result.Members, test.want, test.phase, result.Text())
+			}
+		})
+	}
+}
