@@ -64,7 +64,8 @@ func (b *builder) addBackups() {
 	b.engine.Archives = true
 	main := &b.engine.Template.Spec.Containers[0]
 	main.Env = append(main.Env, ownEnv)
-	b.fixed["archive_mode"], b.fixed["archive_command"] = "on", walScript+` push "%p"`
+	// The script ignores the last word. pgBackRest takes no backup unless the command has its name in it.
+	b.fixed["archive_mode"], b.fixed["archive_command"] = "on", walScript+` push "%p" `+string(own)
 	// This bounds what is lost with all members at once. An idle server archives nothing.
 	b.defaults["archive_timeout"] = "5min"
 }
