@@ -11,7 +11,9 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/podwright/podwright/engine/postgres"
+	"github.com/podwright/podwright/engine/valkey"
 	"github.com/podwright/podwright/internal/sim"
+	"github.com/podwright/podwright/internal/testcluster"
 	"github.com/podwright/podwright/model"
 	"github.com/podwright/podwright/plan"
 )
@@ -29,6 +31,8 @@ type engine struct {
 
 var engines = []engine{
 	{name: "postgres", cluster: shop, preset: postgresEngine, setting: [3]string{"max_connections", "200", "300"}},
+	{name: "valkey", cluster: shop, preset: func(c *model.Cluster) (model.Engine, error) { return valkey.Engine(c, valkey.Options{}) }},
+	{name: "mariadb", cluster: shop, preset: func(*model.Cluster) (model.Engine, error) { return testcluster.MariaDB().Engine, nil }},
 }
 
 func postgresEngine(c *model.Cluster) (model.Engine, error) {
