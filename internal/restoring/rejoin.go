@@ -60,10 +60,6 @@ func (r restorer) discard(m *step.Member, name string, serving bool) {
 	if !r.Remove(naming.MemberJob(r.C.Name, string(model.TaskClone), m.Number), reason) {
 		return
 	}
-	if r.request(m) != request.ID && !r.Busy(m) && r.Jobs[name] == nil {
-		// In an old view, the data that the primary serves may not be the cluster's latest.
-		r.Confirm(r.Primary())
-	}
 	// The ID of an abandoned restore must not pass for the cluster's lineage.
 	if !r.reserve(m, request, step.Edits{r.C.Keys.RestoreID: ptr.To(text(r.Lineage))}, reason) {
 		return

@@ -150,6 +150,10 @@ func (s *Server) patch(action plan.Action, live plan.Object) error {
 	if err := json.Unmarshal(action.Patch, &patch); err != nil {
 		return fmt.Errorf("%s: %w", action, err)
 	}
+	if string(action.Patch) == `{"metadata":{}}` {
+		// An API server keeps the resource version of an object that a patch does not change.
+		return nil
+	}
 	Edit(s, live, func(obj plan.Object) {
 		obj.SetLabels(merge(obj.GetLabels(), patch.Metadata.Labels))
 		obj.SetAnnotations(merge(obj.GetAnnotations(), patch.Metadata.Annotations))

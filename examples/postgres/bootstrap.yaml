@@ -1,0 +1,19 @@
+# A new cluster starts from an archive that another operator wrote with barman-cloud, and backs up
+# to a volume of its own with pgBackRest.
+apiVersion: podwright.dev/v1
+kind: Cluster
+metadata: {name: staging, namespace: store}
+engine:
+  postgres: {sourceTool: barman-cloud}
+spec:
+  image: registry.example/postgres-ha:17
+  volumes:
+    - {name: data, size: 10Gi}
+  bootstrap:
+    repository:
+      s3: {bucket: backups, path: /legacy, region: eu-west-1, secretName: shop-s3}
+    archive: shop-main
+    target: {time: "2030-03-04 14:06:07+09"}
+  backup:
+    repository:
+      volume: {size: 50Gi, storageClassName: shared}
