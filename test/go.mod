@@ -4,6 +4,7 @@ go 1.26.0
 
 require (
 	github.com/go-logr/logr v1.4.3
+	github.com/kubernetes-csi/external-snapshotter/client/v8 v8.4.0
 	github.com/podwright/podwright v0.0.0-20261225054800-40ca3d0c28e9
 	k8s.io/api v0.37.2
 	k8s.io/apimachinery v0.37.2
