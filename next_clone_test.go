@@ -8,6 +8,7 @@ import (
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	storagev1 "k8s.io/api/storage/v1"
+	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -291,5 +292,18 @@ func TestAClonedMemberDoesNotPassForTheLastPrimary(t *testing.T) {
 	live[*batchv1.Job](r, "shop-0-clone").Status.Conditions = []batchv1.JobCondition{{Type: batchv1.JobComplete, Status: corev1.ConditionTrue}}
 	if result := r.turn(); plans(result, plan.Patch, "data-shop-0") || !plans(result, plan.Patch, "data-shop-1") {
 		t.Errorf("the primary's claim must get a term before member 0 is released:\n%s", result.Text())
+	}
+}
+
+func TestTheConditionRecoversWhenAScaleOutIsWithdrawn(t *testing.T) {
+	r := growing(t)
+	r.cluster.Spec.ScaleOut.SnapshotClassName = "missing"
+	blocked := r.turn()
+	r.cluster.Spec.Members = ptr.To[int32](3)
+	input := r.input()
+	input.State = blocked.State
+	withdrawn, err := podwright.Next(input)
+	if err != nil || !meta.IsStatusConditionFalse(blocked.Conditions, "Cloned") || !meta.IsStatusConditionTrue(withdrawn.Conditions, "Cloned") {
+		t.Errorf("got %v, then %v and %v", blocked.Conditions, withdrawn.Conditions, err)
 	}
 }

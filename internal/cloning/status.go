@@ -1,6 +1,7 @@
 package cloning
 
 import (
+	"cmp"
 	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -32,7 +33,14 @@ func (c *cloner) report() {
 	if len(c.statuses) == 0 && c.snapshot == nil {
 		state.Snapshot = ""
 	}
-	condition := metav1.Condition{Type: "Cloned", Status: metav1.ConditionTrue, Reason: string(state.Method), Message: state.Reason}
+	if len(c.statuses) > 0 && state.Reason == "" {
+		// Callers keep a condition until it is set again, so one that was false must be seen to end.
+		state.Reason = "no member waits for its data"
+	}
+	if state.Reason == "" {
+		return
+	}
+	condition := metav1.Condition{Type: "Cloned", Status: metav1.ConditionTrue, Reason: cmp.Or(string(state.Method), "Idle"), Message: state.Reason}
 	var unfinished []string
 	for _, m := range c.Members {
 		switch status := c.statuses[m.Number]; status.Phase {
@@ -48,7 +56,5 @@ func (c *cloner) report() {
 	if len(unfinished) > 0 {
 		condition.Status, condition.Reason, condition.Message = metav1.ConditionFalse, "InProgress", "waiting for the data of "+strings.Join(unfinished, ", ")
 	}
-	if condition.Reason != "" {
-		c.Conditions = append(c.Conditions, condition)
-	}
+	c.Conditions = append(c.Conditions, condition)
 }

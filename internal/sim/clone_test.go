@@ -1,6 +1,7 @@
 package sim_test
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -142,6 +143,31 @@ func (w *cloneWorld) loseClaims(s *sim.Sim) {
 
 func (*cloneWorld) replaced(s *sim.Sim) error {
 	return did("Delete "+claims, len(s.Cluster.Spec.Volumes))(s)
+}
+
+// TestRestoreOvertakesClone asks for a restore while a new member gets the old data.
+func TestRestoreOvertakesClone(t *testing.T) {
+	for _, via := range []string{viaSnapshot, viaBackup} {
+		restores, clones := &restoreWorld{}, &cloneWorld{}
+		scenario := cloneScenario(via, "a restore overtakes the clone")
+		scenario.Cluster.Spec.Backup, scenario.LagByKind = &model.Backup{Repository: *backupsAt("/shop")}, false
+		scenario.Setup = func(s *sim.Sim) {
+			restores.setUp(s)
+			clones.setUp(s)
+			installCSI(s)
+		}
+		scenario.Stages = append(scenario.Stages,
+			sim.Stage{Name: "begin", Change: members(3), Until: func(s *sim.Sim) bool {
+				return s.Disk("shop-2").Partial || via == viaSnapshot && s.Claim("data-shop-2") != nil
+			}},
+			sim.Stage{Name: "restore", Change: restores.ask(1, "noon"), Check: all(healthy, nothingTemporary, func(s *sim.Sim) error {
+				if got := restores.made[s.Acked.History]; got != "noon" {
+					return fmt.Errorf("the cluster was restored to %q", got)
+				}
+				return nil
+			})})
+		play(t, scenario)
+	}
 }
 
 // TestBrokenCloneGuardsAreNoticed undoes one of the step's guards at a time.
