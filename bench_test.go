@@ -1,0 +1,108 @@
+package podwright_test
+
+import (
+	"fmt"
+	"strconv"
+	"testing"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+
+	"github.com/podwright/podwright"
+	"github.com/podwright/podwright/engine/postgres"
+	"github.com/podwright/podwright/hash"
+	"github.com/podwright/podwright/internal/testcluster"
+	"github.com/podwright/podwright/model"
+	"github.com/podwright/podwright/plan"
+)
+
+// kept stops the compiler from dropping a copy that nothing reads.
+var kept runtime.Object
+
+// againstCopy runs work, and reports its time as a multiple of the time to DeepCopy the objects.
+// The two take turns in batches, so that a busy machine slows both alike.
+func againstCopy(b *testing.B, objects []plan.Object, work func()) {
+	const batches = 10
+	var copying time.Duration
+	b.ReportAllocs()
+	b.ResetTimer()
+	for done := 0; done < b.N; {
+		size := min(max(1, b.N/batches), b.N-done)
+		for range size {
+			work()
+		}
+		b.StopTimer()
+		began := time.Now()
+		for range size {
+			for _, obj := range objects {
+				kept = obj.DeepCopyObject()
+			}
+		}
+		copying += time.Since(began)
+		done += size
+		b.StartTimer()
+	}
+	b.ReportMetric(float64(b.Elapsed())/float64(copying), "x-copy")
+}
+
+func realistic(members int32, changes ...func(*model.Cluster)) *model.Cluster {
+	return testcluster.Postgres(postgres.Options{}, append(changes, func(c *model.Cluster) { c.Spec.Members = &members })...)
+}
+
+func benchRender(b *testing.B, cluster *model.Cluster) {
+	againstCopy(b, rendered(b, cluster), func() { rendered(b, cluster) })
+}
+
+func rendered(b *testing.B, cluster *model.Cluster) []plan.Object {
+	objects, err := podwright.Render(cluster, podwright.Options{})
+	if err != nil {
+		b.Fatal(err)
+	}
+	return objects
+}
+
+func BenchmarkRender(b *testing.B) {
+	for _, members := range []int32{3, 100, 1000} {
+		b.Run(fmt.Sprint(members), func(b *testing.B) { benchRender(b, realistic(members)) })
+	}
+}
+
+func BenchmarkRenderEnv(b *testing.B) {
+	for _, variables := range []int{100, 1000} {
+		b.Run(fmt.Sprint(variables), func(b *testing.B) {
+			benchRender(b, realistic(3, func(c *model.Cluster) {
+				for i := range variables {
+					c.Spec.Pod.Env = append(c.Spec.Pod.Env, corev1.EnvVar{Name: "SETTING_" + strconv.Itoa(i), Value: "$(POD_NAME)"})
+				}
+			}))
+		})
+	}
+}
+
+func BenchmarkHash(b *testing.B) {
+	cluster := realistic(3)
+	pod := live[*corev1.Pod](&running{tb: b, objects: rendered(b, cluster)}, cluster.Name+"-0")
+	againstCopy(b, []plan.Object{pod}, func() {
+		if _, err := hash.Of(&pod.Spec); err != nil {
+			b.Fatal(err)
+		}
+	})
+}
+
+func BenchmarkNextSettled(b *testing.B) {
+	for _, members := range []int32{3, 100, 1000} {
+		b.Run(fmt.Sprint(members), func(b *testing.B) {
+			input := settled(b, realistic(members))
+			againstCopy(b, rendered(b, input.Cluster), func() {
+				if result, err := podwright.Next(input); err != nil || result.Status != plan.Settled {
+					b.Fatalf("error %v:\n%s", err, result.Text())
+				}
+			})
+		})
+	}
+}
+
+func settled(b *testing.B, cluster *model.Cluster) podwright.Input {
+	return run(b, cluster).input()
+}
