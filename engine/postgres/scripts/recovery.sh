@@ -53,7 +53,7 @@ start_server() {
   done
   postgres -D "$data_dir" "${arguments[@]}" 2>"$run_dir/server.log" &
   server=$!
-  tail --follow --lines=+1 --pid="$server" --sleep-interval=0.5 "$run_dir/server.log" 2>/dev/null | { grep --line-buffered -v 'the database system is' >&2 || true; } &
+  tail --follow --lines=+1 --pid="$server" --sleep-interval=0.5 "$run_dir/server.log" >&2 2>/dev/null &
 }
 
 # recover_from REPOSITORY|SOURCE TIMELINE [NAME=VALUE...] starts the recovery of what fill left.
@@ -72,7 +72,7 @@ await_server() {
 
 server_failed() {
   local reason
-  reason=$(grep -E 'FATAL|PANIC' "$run_dir/server.log" | grep -v 'the database system is' | tail -n1) || true
+  reason=$(grep -E 'FATAL|PANIC' "$run_dir/server.log" | tail -n1) || true
   reason="recovery failed: ${reason#*:  }"
   if [[ $reason =~ 'before configured recovery target'|'before consistent recovery point'|'not a child of'|'does not exist' ]]; then refuse "$reason"; fi
   fail "$reason"

@@ -33,7 +33,8 @@ forget_foreign_settings() {
   printf "%s\n" "default_text_search_config = 'pg_catalog.english'" "timezone = 'UTC'" "log_timezone = 'UTC'" >"$data_dir/postgresql.conf"
 }
 
-is_promoted() { [[ $(sql --command='SELECT pg_is_in_recovery()' 2>/dev/null) == f ]]; }
+# Without hot_standby, the server is ready only once it is promoted. Trying to connect would flood its log.
+is_promoted() { grep -qs '^ready' "$data_dir/postmaster.pid"; }
 
 # Only the new timeline is news to the archive. An old segment's name may stand there for other content.
 archive_only_new_timeline() {

@@ -60,7 +60,8 @@ finds() {
   stop probe-0
 }
 
-trap 'for data in "$work"/*/volume/data; do pg_ctl stop --pgdata="$data" --mode=immediate &>/dev/null || true; done' EXIT
+stop_all() { for data in "$work"/*/volume/data; do pg_ctl stop --pgdata="$data" --mode=immediate &>/dev/null || true; done; }
+trap stop_all EXIT
 printf 'local all all trust\nlocal replication all trust\n' >"$work/hba.conf"
 
 say "a backup, and a second one after the target"
