@@ -1,5 +1,5 @@
 # MariaDB with a named primary and replicas, as an engine written only in YAML. docs/engines.md walks through it.
-# The image needs MariaDB 11.4 or later with mariadb-backup, bash and socat.
+# The image needs MariaDB 11.8 with mariadb-backup, bash and socat.
 apiVersion: podwright.dev/v1
 kind: Cluster
 metadata: {name: orders, namespace: store}
