@@ -6,6 +6,7 @@ import (
 	"testing"
 	"time"
 
+	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 
@@ -103,6 +104,11 @@ func BenchmarkNextSettled(b *testing.B) {
 	}
 }
 
+// settled returns the input for a running cluster whose first backup is done.
 func settled(b *testing.B, cluster *model.Cluster) podwright.Input {
-	return run(b, cluster).input()
+	r := run(b, cluster)
+	first := r.next(plan.Progressing, "Create Job "+cluster.Name+"-backup")
+	r.objects = append(r.objects, first.Actions[0].Object)
+	live[*batchv1.Job](r, cluster.Name+"-backup").Status.Conditions = []batchv1.JobCondition{{Type: batchv1.JobComplete, Status: corev1.ConditionTrue}}
+	return r.input()
 }
