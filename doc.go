@@ -10,6 +10,6 @@
 //   - It never changes its input, and its output shares no memory with it. Concurrent calls are safe.
 //   - The same input gives the same bytes, whatever the order of the observed objects.
 //   - No input panics, and no other function has to be called first.
-//   - An error comes with a zero result, and errors.As reaches a *field.Error that names the fault.
+//   - An error comes with a zero result. If the model is at fault, errors.As reaches a *field.Error.
 //     Waiting, and a Job that failed, are statuses and not errors.
 package podwright
