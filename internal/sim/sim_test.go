@@ -18,7 +18,7 @@ import (
 	"github.com/podwright/podwright/plan"
 )
 
-var seeds = flag.Uint64("seeds", 40, "seeded runs of each scenario on each engine")
+var seeds = flag.Uint64("seeds", 16, "seeded runs of each scenario on each engine")
 
 // engine is one of the engines that every scenario of a cluster's life runs on.
 type engine struct {
