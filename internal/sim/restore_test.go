@@ -12,6 +12,7 @@ import (
 	"github.com/podwright/podwright/internal/sim"
 	"github.com/podwright/podwright/model"
 	"github.com/podwright/podwright/plan"
+	"github.com/podwright/podwright/restore"
 )
 
 func backupsAt(path string) *model.Location {
@@ -122,27 +123,19 @@ func (w *restoreWorld) stories() map[string][]sim.Stage {
 	}
 }
 
-// TestUnconditionalRestoreIsNoticed takes the preconditions off the patches that guard a Create.
-func TestUnconditionalRestoreIsNoticed(t *testing.T) {
-	t.Parallel()
-	scenario := restoreScenario("each ID restores once, and a reverted file does nothing")
+// TestRestoreBesideAMemberIsNoticed has the planner start a restore Job without stopping anybody.
+func TestRestoreBesideAMemberIsNoticed(t *testing.T) {
+	scenario := restoreScenario("a failed check stops nobody, and is final")
 	setUp := scenario.Setup
 	scenario.Setup = func(s *sim.Sim) {
 		setUp(s)
 		s.Tamper = func(result *podwright.Result) {
-			for i := range result.Actions {
-				if result.Actions[i].Ref.Kind == "PersistentVolumeClaim" {
-					result.Actions[i].Ref.ResourceVersion = ""
-				}
+			if job, err := restore.Job(s.Cluster, 0); err == nil {
+				result.Actions = []plan.Action{{Verb: plan.Create, Ref: plan.RefOf(job), Object: job}}
 			}
 		}
 	}
-	scenario.LagByKind = true
-	for seed := range uint64(1000) {
-		if err := sim.Run(scenario, seed); err != nil && (strings.Contains(err.Error(), "on the same claim") || strings.Contains(err.Error(), "nobody asked")) {
-			t.Logf("noticed at seed %d", seed)
-			return
-		}
+	if err := sim.Run(scenario, 0); err == nil || !strings.Contains(err.Error(), "runs beside shop-0 on the same claim") {
+		t.Fatalf("got %v", err)
 	}
-	t.Fatal("no restore Job ran where it must not")
 }
