@@ -201,15 +201,6 @@ func TestBrokenCloneGuardsAreNoticed(t *testing.T) {
 				}
 			},
 		},
-		{
-			guard: "a Job starts only on claims that are as they were seen", via: viaPeer, story: growing, want: "on the same claim",
-			tamper: func(_ *sim.Sim, result *podwright.Result) {
-				result.Actions = slices.DeleteFunc(result.Actions, func(a plan.Action) bool { return string(a.Patch) == `{"metadata":{}}` })
-				for i := range result.Actions {
-					result.Actions[i].Ref.ResourceVersion = ""
-				}
-			},
-		},
 	} {
 		t.Run(test.guard, func(t *testing.T) {
 			t.Parallel()
@@ -227,5 +218,30 @@ func TestBrokenCloneGuardsAreNoticed(t *testing.T) {
 			}
 			t.Fatalf("no run failed with %q", test.want)
 		})
+	}
+}
+
+// Random runs hardly ever reach the stale view that needs this guard, so its place in the plan is checked directly.
+func TestCloneJobDependsOnItsClaimsVersion(t *testing.T) {
+	jobs := 0
+	scenario := cloneScenario(viaPeer, growing)
+	setUp := scenario.Setup
+	scenario.Setup = func(s *sim.Sim) {
+		setUp(s)
+		s.Tamper = func(result *podwright.Result) {
+			for i, action := range result.Actions {
+				member, isClone := strings.CutSuffix(action.Ref.Name, "-clone")
+				if !isClone || action.Verb != plan.Create || action.Ref.Kind != "Job" {
+					continue
+				}
+				jobs++
+				if !slices.ContainsFunc(result.Actions[:i], func(a plan.Action) bool { return a.Ref.Name == "data-"+member && a.Ref.ResourceVersion != "" }) {
+					s.Failf("%s does not depend on the version of its claim", action)
+				}
+			}
+		}
+	}
+	if err := sim.Run(scenario, 0); err != nil || jobs == 0 {
+		t.Fatalf("%d clone Jobs, and the error %v", jobs, err)
 	}
 }
