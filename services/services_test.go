@@ -104,7 +104,6 @@ func TestALeaderWithoutAnAddressGivesNoEndpoints(t *testing.T) {
 	}
 }
 
-//nolint:staticcheck // Endpoints are deprecated, and made on request.
 func TestEachFamilyGetsASliceAndEndpointsComeOnRequest(t *testing.T) {
 	const slices = "shop-primary-ipv6 IPv6 [2001:db8::10] for shop-primary; shop-primary-ipv4 IPv4 [192.0.2.10] for shop-primary"
 	leader := &corev1.Service{Spec: corev1.ServiceSpec{ClusterIP: "2001:db8::10", ClusterIPs: []string{"2001:db8::10", "192.0.2.10"}}}

@@ -89,7 +89,6 @@ func endpointSlice(c *resolve.Resolved, address netip.Addr) *discoveryv1.Endpoin
 	return slice
 }
 
-//nolint:staticcheck // Endpoints are deprecated, and made only on request.
 func legacyEndpoints(c *resolve.Resolved, addresses []netip.Addr) *corev1.Endpoints {
 	var subset corev1.EndpointSubset
 	for _, address := range addresses {

@@ -196,7 +196,7 @@ func (s *Sim) agentObject(object model.AgentObject) plan.Object {
 	kind := metav1.TypeMeta{APIVersion: "v1", Kind: object.Kind}
 	meta := metav1.ObjectMeta{Name: object.Name, Namespace: s.Cluster.Namespace, Labels: s.Keys.MemberSelector(s.Cluster.Name)}
 	if object.Kind == "Endpoints" {
-		return &corev1.Endpoints{TypeMeta: kind, ObjectMeta: meta} //nolint:staticcheck // An agent still writes them.
+		return &corev1.Endpoints{TypeMeta: kind, ObjectMeta: meta}
 	}
 	return &corev1.ConfigMap{TypeMeta: kind, ObjectMeta: meta}
 }

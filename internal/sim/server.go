@@ -72,7 +72,7 @@ func Edit[T plan.Object](s *Server, obj T, change func(T)) {
 }
 
 func copyOf[T plan.Object](obj T) T {
-	return obj.DeepCopyObject().(T) //nolint:forcetypeassert,errcheck // A copy has the type of its original.
+	return obj.DeepCopyObject().(T)
 }
 
 // Terminate begins to delete an object that something else finishes.
