@@ -25,7 +25,8 @@ restart() {
   answer=$(rest_write "$1" POST /restart '{}') || fail "$1 did not restart: $answer"
 }
 
-has_replayed() { [[ $(ask "$1" "SELECT coalesce(pg_last_wal_replay_lsn() >= '$2', true)") == t ]]; }
+# A promoted primary keeps reporting the position at which its replay ended.
+has_replayed() { [[ $(ask "$1" "SELECT NOT pg_is_in_recovery() OR pg_last_wal_replay_lsn() >= '$2'") == t ]]; }
 
 # apply_lower_limits restarts the primary in place. A replica cannot start with a lower limit than
 # its primary has, so a rollout, which takes the primary last, would never apply one.
