@@ -4,7 +4,7 @@ go 1.26.0
 
 require (
 	github.com/google/go-cmp v0.7.0
-	github.com/podwright/podwright v0.0.0-20261225054800-40ca3d0c28e9
+	github.com/podwright/podwright v0.0.0-20261225072836-00b86d1023ce
 	helm.sh/helm/v4 v4.3.3
 	k8s.io/apimachinery v0.37.2
 )

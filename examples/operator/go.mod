@@ -3,7 +3,7 @@ module github.com/podwright/podwright/examples/operator
 go 1.26.0
 
 require (
-	github.com/podwright/podwright v0.0.0-20261225054800-40ca3d0c28e9
+	github.com/podwright/podwright v0.0.0-20261225072836-00b86d1023ce
 	sigs.k8s.io/controller-runtime v0.25.3
 )
 
