@@ -16,6 +16,7 @@ import (
 	"github.com/podwright/podwright/internal/testcluster"
 	"github.com/podwright/podwright/model"
 	"github.com/podwright/podwright/plan"
+	"github.com/podwright/podwright/podspec"
 )
 
 // kept stops the compiler from dropping a copy that nothing reads.
@@ -81,9 +82,25 @@ func BenchmarkRenderEnv(b *testing.B) {
 	}
 }
 
+func memberPod(b *testing.B) *corev1.Pod {
+	pod, err := podspec.Pod(realistic(3), 0)
+	if err != nil {
+		b.Fatal(err)
+	}
+	return pod
+}
+
+func BenchmarkDrift(b *testing.B) {
+	running, desired := memberPod(b), memberPod(b)
+	againstCopy(b, []plan.Object{desired}, func() {
+		if drift, err := podspec.Compare(running, desired, podspec.DriftOptions{}); err != nil || drift.Kind != podspec.DriftNone {
+			b.Fatal(drift, err)
+		}
+	})
+}
+
 func BenchmarkHash(b *testing.B) {
-	cluster := realistic(3)
-	pod := live[*corev1.Pod](&running{tb: b, objects: rendered(b, cluster)}, cluster.Name+"-0")
+	pod := memberPod(b)
 	againstCopy(b, []plan.Object{pod}, func() {
 		if _, err := hash.Of(&pod.Spec); err != nil {
 			b.Fatal(err)

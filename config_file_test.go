@@ -53,6 +53,7 @@ func TestConfigFileRefusesWhatItCannotHold(t *testing.T) {
 		{"a ConfigMap has a limit", "settings", "a", strings.Repeat("x", 1<<20), "spec.config"},
 		{"the engine has such a file", "other", "a", "1", "engine.configFile"},
 		{"Podwright has such a file", "primary", "a", "1", "engine.configFile"},
+		{"nothing would read the setting", "", "a", "1", "spec.config"},
 		{"it is no file's name", "a/b", "a", "1", "engine.configFile"},
 	} {
 		var fault *field.Error

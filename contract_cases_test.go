@@ -153,12 +153,12 @@ func contractClusters(arguments func(*model.Cluster) []any) []contractSample {
 		func() []any { return arguments(contractFull()) },
 		func() []any {
 			c := testcluster.Postgres(postgres.Options{UseEndpoints: true})
-			c.Engine.MadeFor = ""
+			c.Engine.MadeFor, c.Spec.Config = "", nil
 			return arguments(c)
 		},
 		func() []any {
 			c := testcluster.Valkey()
-			c.Engine.MadeFor = ""
+			c.Engine.MadeFor, c.Spec.Config = "", nil
 			return arguments(c)
 		},
 		func() []any { return arguments(testcluster.MariaDB()) },
@@ -166,7 +166,7 @@ func contractClusters(arguments func(*model.Cluster) []any) []contractSample {
 	for seed := range uint64(8) {
 		samples = append(samples, func() []any {
 			c := testcluster.Random(seed)
-			c.Engine.MadeFor = ""
+			c.Engine.MadeFor, c.Spec.Config = "", nil
 			return arguments(c)
 		})
 	}

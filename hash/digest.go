@@ -33,9 +33,8 @@ const (
 	sumSize    = 16
 	digestSize = len(version) + 2*sumSize
 
-	// These hold the encoding of a usual PodSpec, and of a usual container's largest field.
-	valueBufferSize = 3 << 10
-	fieldBufferSize = 1 << 10
+	// bufferSize holds the encoding of a usual PodSpec on the stack.
+	bufferSize = 6 << 10
 )
 
 // Digest is a version prefix and the first 128 bits of a SHA-256 sum in
@@ -63,9 +62,14 @@ func (d Digest) Hex() string {
 
 // Of returns the digest of value. A pointer has the digest of what it points to.
 // Channels, functions, complex numbers and cycles are errors.
-func Of[T any](value T) (Digest, error) {
-	v := reflect.ValueOf(value)
-	encoded, err := appendDynamic(make([]byte, 0, valueBufferSize), v, 0)
+func Of[T any](value T) (Digest, error) { return digestOf(reflect.ValueOf(value)) }
+
+func digestOf(v reflect.Value) (Digest, error) {
+	if !v.IsValid() {
+		return sum([]byte{markNull}), nil
+	}
+	var buffer [bufferSize]byte
+	encoded, err := appendValue(buffer[:0], layoutOf(v.Type()), v, 0)
 	if err != nil {
 		return "", fmt.Errorf("cannot digest %s: %w", v.Type(), err)
 	}
@@ -75,7 +79,7 @@ func Of[T any](value T) (Digest, error) {
 // Strings returns the digest of a list of strings. Each part is framed, so
 // ("ab", "c") differs from ("a", "bc").
 func Strings(parts ...string) Digest {
-	var buffer [256]byte
+	var buffer [bufferSize]byte
 	encoded := append(buffer[:0], markList)
 	for _, part := range parts {
 		encoded = appendString(encoded, part)
@@ -94,7 +98,10 @@ type Field struct {
 // Fields returns a digest for each field of a struct, or of a pointer to one,
 // sorted by name. The fields that [Of] leaves out are left out here too.
 func Fields[T any](value T) ([]Field, error) {
-	v := reflect.Indirect(reflect.ValueOf(value))
+	return fieldsOf(reflect.Indirect(reflect.ValueOf(value)))
+}
+
+func fieldsOf(v reflect.Value) ([]Field, error) {
 	if !v.IsValid() {
 		return nil, errors.New("cannot digest the fields of nil: pass a struct")
 	}
@@ -105,15 +112,20 @@ func Fields[T any](value T) ([]Field, error) {
 	if l.form != formStruct {
 		return nil, fmt.Errorf("cannot digest the fields of %s: pass a struct with plain JSON fields", v.Type())
 	}
-	encoded := make([]byte, 0, fieldBufferSize)
+	var buffer [bufferSize]byte
 	result := make([]Field, 0, min(len(l.fields), 16))
 	for i := range l.fields {
-		var err error
-		if encoded, err = appendFields(encoded[:0], l.fields[i:i+1], v, 0); err != nil {
-			return nil, fmt.Errorf("cannot digest %s: %w", v.Type(), err)
+		f := &l.fields[i]
+		value, set := f.in(v)
+		if !set {
+			continue
 		}
-		if len(encoded) > 0 {
-			result = append(result, Field{Name: l.fields[i].name, Digest: sum(encoded[tagSize:])})
+		encoded, err := appendValue(buffer[:0], f.layout, value, 0)
+		if err != nil {
+			return nil, fmt.Errorf("cannot digest %s: %w", v.Type(), inField(f.name, err))
+		}
+		if !f.omits(encoded) {
+			result = append(result, Field{Name: f.name, Digest: sum(encoded)})
 		}
 	}
 	return result, nil

@@ -18,22 +18,83 @@ const maxDepth = 2000
 
 var errCycle = errors.New("it contains a cycle, or is nested too deeply")
 
-// appendDynamic encodes a value whose type is known only now.
-func appendDynamic(out []byte, v reflect.Value, depth int) ([]byte, error) {
-	if !v.IsValid() {
-		return append(out, markNull), nil
-	}
-	return appendValue(out, layoutOf(v.Type()), v, depth)
-}
-
+// appendValue encodes v. It is the only function that recurses: the compiler moves a buffer to the
+// heap if it passes through functions that call each other.
 func appendValue(out []byte, l *layout, v reflect.Value, depth int) ([]byte, error) {
-	if l.err != nil {
-		return nil, l.err
-	}
 	if depth++; depth > maxDepth {
 		return nil, errCycle
 	}
+	err := l.err
+	if err != nil {
+		return nil, err
+	}
 	switch l.form {
+	case formStruct:
+		out = append(out, markStruct)
+		for i := range l.fields {
+			f := &l.fields[i]
+			value, set := f.in(v)
+			if !set {
+				continue
+			}
+			start := len(out)
+			if out, err = appendValue(append(out, f.tag[:]...), f.layout, value, depth); err != nil {
+				return nil, inField(f.name, err)
+			}
+			if f.omits(out[start+tagSize:]) {
+				out = out[:start]
+			}
+		}
+	case formList:
+		out = append(out, markList)
+		for i := range v.Len() {
+			if out, err = appendValue(out, l.elem, v.Index(i), depth); err != nil {
+				return nil, err
+			}
+		}
+	case formMap:
+		out = append(out, markMap)
+		entries := entriesOf(v, l.elem)
+		for _, key := range slices.Sorted(maps.Keys(entries)) {
+			if out, err = appendValue(appendString(out, key), l.elem, entries[key], depth); err != nil {
+				return nil, inField(key, err)
+			}
+		}
+	case formPointer, formInterface, formUnstructured, formMarshaler:
+		if l, v, err = content(l, v); err != nil || !v.IsValid() {
+			return append(out, markNull), err
+		}
+		return appendValue(out, l, v, depth)
+	default:
+		return appendLeaf(out, l.form, v)
+	}
+	return append(out, markEnd), nil
+}
+
+// content returns the value that v stands for, which is the zero Value for nil.
+func content(l *layout, v reflect.Value) (*layout, reflect.Value, error) {
+	switch l.form {
+	case formPointer:
+		return l.elem, v.Elem(), nil
+	case formInterface:
+		v = v.Elem()
+	case formUnstructured:
+		v = reflect.ValueOf(valueOf[unstructured.Unstructured](v).Object)
+	default:
+		plain, err := marshaled(v)
+		if err != nil {
+			return nil, reflect.Value{}, err
+		}
+		v = reflect.ValueOf(plain)
+	}
+	if !v.IsValid() {
+		return nil, v, nil
+	}
+	return layoutOf(v.Type()), v, nil
+}
+
+func appendLeaf(out []byte, f form, v reflect.Value) ([]byte, error) {
+	switch f {
 	case formString:
 		return appendString(out, v.String()), nil
 	case formBool:
@@ -44,24 +105,8 @@ func appendValue(out []byte, l *layout, v reflect.Value, depth int) ([]byte, err
 		return appendUint(out, v.Uint()), nil
 	case formFloat:
 		return appendFloat(out, v.Float()), nil
-	case formNumber:
-		return appendNumber(out, v.String())
 	case formBytes:
 		return appendString(out, v.Bytes()), nil
-	case formPointer:
-		if v.IsNil() {
-			return append(out, markNull), nil
-		}
-		return appendValue(out, l.elem, v.Elem(), depth)
-	case formInterface:
-		return appendDynamic(out, v.Elem(), depth)
-	case formStruct:
-		out, err := appendFields(append(out, markStruct), l.fields, v, depth)
-		return append(out, markEnd), err
-	case formList:
-		return appendList(out, l.elem, v, depth)
-	case formMap:
-		return appendMap(out, l.elem, v, depth)
 	case formStringMap:
 		return appendStringMap(out, v.Interface().(map[string]string)), nil
 	case formResourceList:
@@ -70,14 +115,8 @@ func appendValue(out []byte, l *layout, v reflect.Value, depth int) ([]byte, err
 		return appendQuantity(out, valueOf[resource.Quantity](v)), nil
 	case formIntOrString:
 		return appendIntOrString(out, valueOf[intstr.IntOrString](v)), nil
-	case formUnstructured:
-		return appendDynamic(out, reflect.ValueOf(valueOf[unstructured.Unstructured](v).Object), depth)
 	default:
-		plain, err := marshaled(v)
-		if err != nil {
-			return nil, err
-		}
-		return appendDynamic(out, reflect.ValueOf(plain), depth)
+		return appendNumber(out, v.String())
 	}
 }
 
@@ -89,47 +128,32 @@ func valueOf[T any](v reflect.Value) T {
 	return v.Interface().(T)
 }
 
-// appendFields encodes the fields of the struct v that are not empty. Most
-// fields of an API type are, so this loop is the hot path.
-func appendFields(out []byte, fields []fieldLayout, v reflect.Value, depth int) ([]byte, error) {
-	for i := range fields {
-		f := &fields[i]
-		owner := v
-		if f.parent != nil {
-			if owner = embeddedIn(v, f.parent); !owner.IsValid() {
-				continue
-			}
-		}
-		value := owner.Field(f.index)
-		switch f.form {
-		case formPointer, formInterface:
-			if value.IsNil() {
-				continue
-			}
-		case formString:
-			if s := value.String(); s != "" {
-				out = appendString(append(out, f.tag[:]...), s)
-			}
-			continue
-		case formList, formBytes, formMap, formStringMap, formResourceList:
-			if value.Len() == 0 {
-				continue
-			}
-		case formMarshaler:
-			if value.IsZero() {
-				continue
-			}
-		}
-		start := len(out)
-		var err error
-		if out, err = appendValue(append(out, f.tag[:]...), f.layout, value, depth); err != nil {
-			return nil, inField(f.name, err)
-		}
-		if f.form != formPointer && f.form != formInterface && isZero(out[start+tagSize:]) {
-			out = out[:start]
+// in returns the field's value in the struct v, and false if it is plainly empty. Most fields of an
+// API type are, so this is the hot path.
+func (f *fieldLayout) in(v reflect.Value) (reflect.Value, bool) {
+	if f.parent != nil {
+		if v = embeddedIn(v, f.parent); !v.IsValid() {
+			return v, false
 		}
 	}
-	return out, nil
+	v = v.Field(f.index)
+	switch f.form {
+	case formPointer, formInterface:
+		return v, !v.IsNil()
+	case formString:
+		return v, v.String() != ""
+	case formList, formBytes, formMap, formStringMap, formResourceList:
+		return v, v.Len() > 0
+	case formMarshaler:
+		return v, !v.IsZero()
+	default:
+		return v, true
+	}
+}
+
+// omits reports whether a value with this encoding is left out of its struct.
+func (f *fieldLayout) omits(encoded []byte) bool {
+	return f.form != formPointer && f.form != formInterface && isZero(encoded)
 }
 
 // embeddedIn returns the struct embedded in v at path, or the zero Value if a
@@ -152,32 +176,15 @@ func inField(name string, err error) error {
 	return fmt.Errorf("%s: %w", name, err)
 }
 
-func appendList(out []byte, elem *layout, v reflect.Value, depth int) ([]byte, error) {
-	out = append(out, markList)
-	for i := range v.Len() {
-		var err error
-		if out, err = appendValue(out, elem, v.Index(i), depth); err != nil {
-			return nil, err
-		}
-	}
-	return append(out, markEnd), nil
-}
-
-func appendMap(out []byte, elem *layout, v reflect.Value, depth int) ([]byte, error) {
+// entriesOf returns the entries of a map that count, by the text of their keys.
+func entriesOf(v reflect.Value, elem *layout) map[string]reflect.Value {
 	entries := make(map[string]reflect.Value, v.Len())
 	for iter := v.MapRange(); iter.Next(); {
 		if value := iter.Value(); elem.form != formInterface || !isAbsent(value.Elem()) {
 			entries[keyText(iter.Key())] = value
 		}
 	}
-	out = append(out, markMap)
-	for _, key := range slices.Sorted(maps.Keys(entries)) {
-		var err error
-		if out, err = appendValue(appendString(out, key), elem, entries[key], depth); err != nil {
-			return nil, inField(key, err)
-		}
-	}
-	return append(out, markEnd), nil
+	return entries
 }
 
 // isAbsent reports whether an untyped map's value is null or [].
@@ -197,7 +204,7 @@ func keyText(key reflect.Value) string {
 }
 
 func appendStringMap(out []byte, m map[string]string) []byte {
-	var buffer [16]string
+	var buffer [32]string
 	out = append(out, markMap)
 	for _, key := range sortedKeys(buffer[:0], m) {
 		out = appendString(appendString(out, key), m[key])

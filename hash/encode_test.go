@@ -131,19 +131,3 @@ func TestDigestOfAPodSpecAllocatesLittle(t *testing.T) {
 		t.Errorf("%v allocations, want at most 4", allocations)
 	}
 }
-
-// BenchmarkOf reports the time for a PodSpec as a multiple of the time to copy its Pod.
-func BenchmarkOf(b *testing.B) {
-	pod := memberPod(b)
-	b.ReportAllocs()
-	for b.Loop() {
-		if _, err := hash.Of(&pod.Spec); err != nil {
-			b.Fatal(err)
-		}
-	}
-	start := time.Now()
-	for range b.N {
-		pod = pod.DeepCopy()
-	}
-	b.ReportMetric(float64(b.Elapsed())/float64(time.Since(start)), "x-copy")
-}

@@ -6,6 +6,10 @@ import "strings"
 func (c *checker) configFits(cluster *Cluster) {
 	e := &cluster.Engine
 	if e.ConfigFile == "" {
+		// A preset has read the settings already.
+		if len(cluster.Spec.Config) > 0 && e.MadeFor == "" {
+			c.forbidden(top("spec").child("config"), "nothing would read these settings: remove them, or give the engine a configFile")
+		}
 		return
 	}
 	at := top("engine").child("configFile")
@@ -26,7 +30,7 @@ func (c *checker) configFits(cluster *Cluster) {
 	for name, value := range cluster.Spec.Config {
 		if strings.Contains(name, "=") {
 			c.invalid(config.key(name), name, "use a name without =, since the engine reads lines of name=value")
-		} else if strings.ContainsAny(value, "\r\n\x00") {
+		} else if strings.ContainsAny(value, "\r\n") {
 			c.invalid(config.key(name), value, "use one line, since the engine reads lines of name=value")
 		}
 	}

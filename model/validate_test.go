@@ -24,6 +24,7 @@ engine:
   mounts: [{volume: data, path: /data}, {volume: log, path: /log, optional: true}, {volume: cache, path: /cache, optional: true, scratch: true}]
   credentials: [{key: password, env: STORE_PASSWORD}]
   primary: {by: Label}
+  configFile: settings
   tasks: {backup: {container: {}}, restore: {container: {}}}
 spec:
   image: registry.example/store:1

@@ -104,26 +104,3 @@ func TestComparingAnUnchangedPodAllocatesNothing(t *testing.T) {
 		t.Errorf("got %v allocations", n)
 	}
 }
-
-func BenchmarkDrift(b *testing.B) {
-	live, desired := driftMember(b, func(*model.Cluster) {}), driftMember(b, func(*model.Cluster) {})
-	b.Run("unchanged", func(b *testing.B) {
-		for b.Loop() {
-			if got, err := podspec.Compare(live, desired, podspec.DriftOptions{}); err != nil || got.Kind != podspec.DriftNone {
-				b.Fatal(got, err)
-			}
-		}
-	})
-	b.Run("stamp", func(b *testing.B) {
-		for b.Loop() {
-			if _, err := podspec.Stamp(desired, podspec.DriftOptions{}); err != nil {
-				b.Fatal(err)
-			}
-		}
-	})
-	b.Run("copy", func(b *testing.B) {
-		for b.Loop() {
-			live = desired.DeepCopy()
-		}
-	})
-}

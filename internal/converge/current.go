@@ -29,8 +29,8 @@ func Current(live, desired plan.Object, key string) (bool, string) {
 		}
 		return false, path
 	}
-	// A Secret's stamp does not cover its values, so a difference there may be a new value.
-	if path == "" || !isCore(ref, "Secret") && untouched(live, desired, key) {
+	// Where the stamp does not cover the values, a difference may be a new value.
+	if path == "" || stampsValues(desired) && untouched(live, desired, key) {
 		return true, ""
 	}
 	return false, path

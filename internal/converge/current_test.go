@@ -117,16 +117,18 @@ func TestStampingTwiceChangesNothing(t *testing.T) {
 	}
 }
 
-func TestASecretsValuesAreComparedButNotStamped(t *testing.T) {
-	live, desired := parse(t, "Secret", "data: {a: YQ==}", true), parse(t, "Secret", "data: {a: Yg==}", true)
-	stamped(t, live, live)
-	stamped(t, desired, desired)
-	appliedBy(live, `{"f:data":{"f:a":{}},"f:metadata":{"f:annotations":{"f:`+key+`":{}}}}`)
-	if annotation(live, key) != annotation(desired, key) {
-		t.Error("the stamp depends on a secret value")
-	}
-	if ok, path := Current(live, desired, key); ok || path != "data[a]" {
-		t.Errorf("got %t, %q", ok, path)
+func TestValuesThatAreNotStampedAreCompared(t *testing.T) {
+	for _, kind := range []string{"Secret", "ConfigMap"} {
+		live, desired := parse(t, kind, "data: {a: YQ==}", true), parse(t, kind, "data: {a: Yg==}", true)
+		stamped(t, live, live)
+		stamped(t, desired, desired)
+		appliedBy(live, `{"f:data":{"f:a":{}},"f:metadata":{"f:annotations":{"f:`+key+`":{}}}}`)
+		if annotation(live, key) != annotation(desired, key) {
+			t.Errorf("a %s's stamp depends on a value", kind)
+		}
+		if ok, path := Current(live, desired, key); ok || path != "data[a]" {
+			t.Errorf("%s: got %t, %q", kind, ok, path)
+		}
 	}
 }
 

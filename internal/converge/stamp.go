@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"maps"
 
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/podwright/podwright/hash"
@@ -18,14 +19,14 @@ import (
 // the live object it looks like a server's default.
 func Stamp(obj plan.Object, key string) error {
 	annotations := maps.Clone(obj.GetAnnotations())
-	if _, stamped := annotations[key]; stamped {
+	if _, ok := annotations[key]; ok {
 		delete(annotations, key)
 		if len(annotations) == 0 {
 			annotations = nil
 		}
 		obj.SetAnnotations(annotations)
 	}
-	subject, err := withoutSecretValues(obj)
+	subject, err := stampedPart(obj)
 	if err != nil {
 		return err
 	}
@@ -41,12 +42,29 @@ func Stamp(obj plan.Object, key string) error {
 	return nil
 }
 
-// withoutSecretValues keeps a Secret's keys and drops its values: a digest of a
-// short password can be reversed by guessing, and annotations are shown where
-// data is not. Current compares the values themselves.
-func withoutSecretValues(obj plan.Object) (plan.Object, error) {
-	if !isCore(plan.RefOf(obj), "Secret") {
+// stampsValues reports whether an object's stamp covers the values of its data. If it has only their
+// keys, [Current] compares the values themselves.
+//
+// A Secret's stay out because a digest of a short password can be reversed by guessing, and annotations
+// are shown where data is not. Those of a typed ConfigMap, which holds an engine's scripts, would take
+// longer to digest than a whole cluster takes to render.
+func stampsValues(obj plan.Object) bool {
+	_, isFiles := obj.(*corev1.ConfigMap)
+	return !isFiles && !isCore(plan.RefOf(obj), "Secret")
+}
+
+// stampedPart returns the part of an object that its stamp covers.
+func stampedPart(obj plan.Object) (plan.Object, error) {
+	if stampsValues(obj) {
 		return obj, nil
+	}
+	if files, ok := obj.(*corev1.ConfigMap); ok {
+		keys := *files
+		keys.Data = make(map[string]string, len(files.Data))
+		for key := range files.Data {
+			keys.Data[key] = ""
+		}
+		return &keys, nil
 	}
 	fields, err := Fields(obj)
 	if err != nil {

@@ -85,6 +85,12 @@ func Compare(live, desired *corev1.Pod, keys naming.Keys, canResize bool) (Resul
 	return result, nil
 }
 
+// Unchanged reports whether a live Pod has the stamps and the metadata of a stamped one. It reads no spec.
+func Unchanged(live, desired *corev1.Pod, keys *naming.Keys) bool {
+	return live.Annotations[keys.Digest] == desired.Annotations[keys.Digest] && live.Annotations[keys.Parts] == desired.Annotations[keys.Parts] &&
+		diffMetadata(live, desired, keys, true).empty()
+}
+
 // compareSpec classifies a difference in the spec's stamps, and adds to patch what must precede a resize.
 func compareSpec(live, desired *corev1.Pod, keys *naming.Keys, canResize bool, patch *metadataPatch) (Result, error) {
 	digest, wanted := desired.Annotations[keys.Digest], desired.Annotations[keys.Parts]

@@ -52,13 +52,12 @@ type parts map[string]string
 
 func partsOf(spec *corev1.PodSpec, restart string) (parts, error) {
 	p := make(parts, 48)
-	if restart != "" {
-		p.set(restartPart, hash.Strings(restart))
-	}
 	rest := *spec
 	rest.Containers, rest.InitContainers = nil, nil
 	errs := []error{addFields(p, "", &rest)}
-	coarse := maps.Clone(p)
+	if restart != "" {
+		p.set(restartPart, hash.Strings(restart))
+	}
 	for _, list := range lists(spec) {
 		if len(list.containers) == 0 {
 			continue
@@ -71,7 +70,7 @@ func partsOf(spec *corev1.PodSpec, restart string) (parts, error) {
 		p.set(list.name, hash.Strings(names...))
 	}
 	if p.size() > maxParts {
-		p = coarse
+		maps.DeleteFunc(p, func(path, _ string) bool { return strings.Contains(path, "[") })
 		errs = append(errs, addFields(p, "", &corev1.PodSpec{Containers: spec.Containers, InitContainers: spec.InitContainers}))
 	}
 	return p, errors.Join(errs...)
@@ -116,7 +115,9 @@ func (p parts) size() (size int) {
 func (p parts) String() string {
 	var text strings.Builder
 	text.Grow(p.size())
-	for i, path := range slices.Sorted(maps.Keys(p)) {
+	paths := slices.AppendSeq(make([]string, 0, len(p)), maps.Keys(p))
+	slices.Sort(paths)
+	for i, path := range paths {
 		if i > 0 {
 			text.WriteByte(',')
 		}

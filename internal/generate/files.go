@@ -16,9 +16,11 @@ import (
 
 // ConfigMap returns the ConfigMap with the engine's scripts and files.
 func ConfigMap(c *resolve.Resolved) (*corev1.ConfigMap, error) {
-	data := liveFiles(c)
+	live, start := liveFiles(c), startFiles(c)
+	data := make(map[string]string, len(c.Engine.Scripts)+len(live)+len(start))
 	maps.Copy(data, c.Engine.Scripts)
-	maps.Copy(data, startFiles(c))
+	maps.Copy(data, live)
+	maps.Copy(data, start)
 	return resolve.Finish(c, &corev1.ConfigMap{
 		TypeMeta:   metav1.TypeMeta{APIVersion: "v1", Kind: "ConfigMap"},
 		ObjectMeta: c.Meta("ConfigMap", naming.ConfigMap(c.Name)),
@@ -40,11 +42,11 @@ func startFiles(c *resolve.Resolved) map[string]string {
 }
 
 func liveFiles(c *resolve.Resolved) map[string]string {
-	files := map[string]string{}
-	maps.Copy(files, c.Engine.LiveFiles)
-	if c.Engine.Primary.By == model.ByCaller {
-		files["primary"] = naming.Member(c.Name, c.NamedPrimary())
+	if c.Engine.Primary.By != model.ByCaller {
+		return c.Engine.LiveFiles
 	}
+	files := map[string]string{"primary": naming.Member(c.Name, c.NamedPrimary())}
+	maps.Copy(files, c.Engine.LiveFiles)
 	return files
 }
 

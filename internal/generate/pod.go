@@ -59,6 +59,15 @@ func (p *Pods) Pod(member int32) (*corev1.Pod, error) {
 	return pod, nil
 }
 
+// Unchanged reports whether a live Pod is plainly as desired, which costs far less than building the
+// member's Pod. After false, build it and compare.
+func (p *Pods) Unchanged(live *corev1.Pod, member int32) bool {
+	// No output holds the template, and each Pod sets these again.
+	p.template.Name = naming.Member(p.c.Name, member)
+	p.template.Labels[p.c.Keys.Member] = strconv.Itoa(int(member))
+	return !p.c.Overlaid(p.template) && drift.Unchanged(live, p.template, &p.c.Keys)
+}
+
 // NamedRole returns a member's role where the caller names the primary.
 func NamedRole(c *resolve.Resolved, member int32) string {
 	if member == c.NamedPrimary() {

@@ -10,8 +10,8 @@ import (
 	"github.com/podwright/podwright/overlay"
 )
 
-// Resolved is a valid cluster with its defaults. It shares no memory with the caller's cluster.
-// Generators read it and copy whatever they put into an object.
+// Resolved is a valid cluster with its defaults. Parts of it are the caller's own memory, so generators
+// only read it, and copy whatever they put into an object.
 type Resolved struct {
 	*model.Cluster
 	// Base is the stem of the cluster's names.
@@ -40,7 +40,11 @@ func Cluster(cluster *model.Cluster) (*Resolved, error) {
 	if err := invalid.Error(model.Validate(cluster, nil)); err != nil {
 		return nil, err
 	}
-	defaulted := model.Default(cluster)
+	// These have no defaults, and are most of what a copy would cost.
+	light := *cluster
+	light.Engine.Scripts, light.Engine.Tasks = nil, nil
+	defaulted := model.Default(&light)
+	defaulted.Engine.Scripts, defaulted.Engine.Tasks = cluster.Engine.Scripts, cluster.Engine.Tasks
 	c := &Resolved{
 		Cluster: defaulted,
 		Base:    naming.Base(defaulted.Name),

@@ -73,15 +73,7 @@ func (r restorer) run(m *step.Member, request job.Request, reason string) (job.P
 
 // release marks a member's claims as holding the data that the cluster starts from.
 func (r restorer) release(m *step.Member, reason string) {
-	r.Mark(m, reason, step.Edits{r.C.Keys.Data: ptr.To(string(step.Filled)), r.C.Keys.Request: nil, r.C.Keys.Term: r.nextTerm()})
-}
-
-func (r restorer) nextTerm() *string {
-	var term int64
-	for _, m := range r.Members {
-		term = max(term, m.Term)
-	}
-	return ptr.To(text(term + 1))
+	r.Mark(m, reason, step.Edits{r.C.Keys.Data: ptr.To(string(step.Filled)), r.C.Keys.Request: nil, r.C.Keys.Term: r.NextTerm()})
 }
 
 func (r restorer) withLineage(marks step.Edits) step.Edits {

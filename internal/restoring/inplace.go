@@ -126,7 +126,7 @@ func (r restorer) recordHeir() bool {
 		heir = r.find(func(m *step.Member) bool { return r.Current(m) && m.Ready() })
 	}
 	return heir == nil || heir == last ||
-		r.Mark(heir, "the member has the latest data, and starts first if the restore is abandoned", step.Edits{r.C.Keys.Term: r.nextTerm()})
+		r.Mark(heir, "the member has the latest data, and starts first if the restore is abandoned", step.Edits{r.C.Keys.Term: r.NextTerm()})
 }
 
 func stopping(m *step.Member) bool { return m.Pod != nil && step.Deleting(m.Pod) }

@@ -38,6 +38,10 @@ func (r rollout) compare() []change {
 			changes = append(changes, change{Member: m})
 			continue
 		}
+		infeasible := resizeCondition(m.Pod, corev1.PodResizePending) == corev1.PodReasonInfeasible
+		if !infeasible && r.Unchanged(m) {
+			continue
+		}
 		desired := r.Desired(m)
 		if desired == nil {
 			return nil
@@ -56,7 +60,7 @@ func (r rollout) compare() []change {
 		if result.Kind == drift.Unknown {
 			r.Remark("UnknownDigest", "", "Pod "+m.Name+" has no digest that this version knows, and is left as it is: delete it to bring it up to date")
 		}
-		if result.Kind != drift.Recreate && resizeCondition(m.Pod, corev1.PodResizePending) == corev1.PodReasonInfeasible {
+		if result.Kind != drift.Recreate && infeasible {
 			result.Kind, result.Fields = drift.Recreate, []string{"resources that its node cannot give"}
 		}
 		if result.Kind == drift.Recreate || result.Kind == drift.Resize {

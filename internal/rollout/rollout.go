@@ -41,10 +41,6 @@ func Step(w *step.World) {
 // Record writes on the claims what has been learnt about their data, so that it outlives the saved state.
 func Record(w *step.World) {
 	primary, last := w.Primary(), w.LastPrimary()
-	var term int64
-	for _, m := range w.Members {
-		term = max(term, m.Term)
-	}
 	for _, m := range w.Members {
 		if m.Held || !m.Ready() || m.Data != step.Empty && !w.Current(m) {
 			continue
@@ -57,7 +53,7 @@ func Record(w *step.World) {
 			}
 		}
 		if m == primary && m != last {
-			marks[w.C.Keys.Term] = ptr.To(strconv.FormatInt(term+1, 10))
+			marks[w.C.Keys.Term] = w.NextTerm()
 			reason = "the member is the primary, and starts first if all are stopped"
 		}
 		w.Mark(m, reason, marks)

@@ -5,6 +5,7 @@ import (
 	"strconv"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/utils/ptr"
 
 	"github.com/podwright/podwright/internal/job"
 	"github.com/podwright/podwright/internal/resolve"
@@ -172,6 +173,18 @@ func (w *World) Busy(m *Member) bool {
 	}
 	return slices.ContainsFunc(w.JobPods, func(pod *corev1.Pod) bool { return pod.Labels[w.C.Keys.Member] == label && !ended(pod) })
 }
+
+// NextTerm returns the term that marks a member as the latest primary.
+func (w *World) NextTerm() *string {
+	var term int64
+	for _, m := range w.Members {
+		term = max(term, m.Term)
+	}
+	return ptr.To(strconv.FormatInt(term+1, 10))
+}
+
+// Unchanged reports whether a member's Pod is plainly the desired one. It is a shortcut: false says nothing.
+func (w *World) Unchanged(m *Member) bool { return w.pods.Unchanged(m.Pod, m.Number) }
 
 // Desired returns the Pod that a member should have. It is nil if that fails the plan.
 func (w *World) Desired(m *Member) *corev1.Pod {

@@ -190,7 +190,7 @@ data:
 kind: ConfigMap
 metadata:
   annotations:
-    podwright.dev/digest: v1-7e3779fab75bb855f78d6b58e77685fb
+    podwright.dev/digest: v1-5ed12c7a5888ed4e0cd71999c79d4462
   labels:
     app.kubernetes.io/instance: shop
     app.kubernetes.io/managed-by: podwright

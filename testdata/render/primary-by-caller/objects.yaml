@@ -18,7 +18,7 @@ data:
 kind: ConfigMap
 metadata:
   annotations:
-    podwright.dev/digest: v1-6ce199b194c64a379f6ac5644610c89f
+    podwright.dev/digest: v1-8cd1225266800f644c098d8ac3206fe9
   labels:
     app.kubernetes.io/instance: shop
     app.kubernetes.io/managed-by: podwright
