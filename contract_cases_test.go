@@ -71,7 +71,6 @@ func contractCases() []contractCase {
 		{name: "model.ValidateUpdate", function: model.ValidateUpdate, samples: contractOne(func() []any { return []any{contractFull(), contractFull()} })},
 		{name: "model.ValidateSidecar", function: model.ValidateSidecar, samples: contractOne(func() []any { return []any{&contractSidecars()[0]} })},
 		{name: "model.ValidateLocation", function: model.ValidateLocation, samples: contractOne(func() []any { return []any{contractSource().Repository} })},
-		{name: "model.ValidateSource", function: model.ValidateSource, samples: contractOne(func() []any { return []any{contractSource()} })},
 		{name: "model.ValidateOverlays", function: model.ValidateOverlays, samples: contractOne(func() []any { return []any{contractOverlays()} })},
 	}, slices.Concat(contractCloneCases(), contractToolCases())...)
 }

@@ -57,9 +57,9 @@ func (p *planner) prune() {
 // so that a controller outlives the resources whose finalizers it must clear.
 func (p *planner) remove(all []leaving) {
 	all = byRank(all, func(l leaving) plan.Ref { return l.ref })
-	last := plan.Rank(all[len(all)-1].ref)
+	last := rank(all[len(all)-1].ref)
 	for _, l := range slices.Backward(all) {
-		if plan.Rank(l.ref) != last {
+		if rank(l.ref) != last {
 			return
 		}
 		if l.live.GetDeletionTimestamp() != nil {

@@ -1,10 +1,8 @@
 package component
 
 import (
-	"cmp"
 	"encoding/base64"
 	"fmt"
-	"slices"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -119,12 +117,8 @@ func (c *Component) isOwnNamespace(ref plan.Ref) bool {
 }
 
 func (c *Component) unmatched(layers *overlay.Set, objects []plan.Object) []plan.Note {
-	targets := make([]overlay.Object, len(objects))
-	for i, obj := range objects {
-		targets[i] = obj
-	}
 	var remarks []plan.Note
-	for _, i := range layers.Unmatched(targets...) {
+	for _, i := range layers.Unmatched(objects...) {
 		if i < len(c.Overlays) {
 			remarks = append(remarks, plan.Note{Status: plan.Settled, Reason: "UnusedOverlay",
 				Message: "the overlay's target matches no object", Field: fmt.Sprintf("overlays[%d].target", i)})
@@ -230,19 +224,4 @@ func child(fields map[string]any, name string) map[string]any {
 		fields[name] = inner
 	}
 	return inner
-}
-
-// byRank returns the items in install order, and otherwise as they stood.
-func byRank[T any](items []T, refOf func(T) plan.Ref) []T {
-	type place struct{ rank, index int }
-	places := make([]place, len(items))
-	for i, item := range items {
-		places[i] = place{plan.Rank(refOf(item)), i}
-	}
-	slices.SortFunc(places, func(a, b place) int { return cmp.Or(a.rank-b.rank, a.index-b.index) })
-	sorted := make([]T, len(items))
-	for i, p := range places {
-		sorted[i] = items[p.index]
-	}
-	return sorted
 }

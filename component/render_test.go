@@ -50,7 +50,7 @@ func TestOverlaysApplyBeforeModifiersAndCannotRemoveTheMark(t *testing.T) {
 	if err := yaml.Unmarshal([]byte(layers), &w.Component.Overlays); err != nil {
 		t.Fatal(err)
 	}
-	w.Component.Modifiers = []overlay.Func{{Change: func(obj overlay.Object) error {
+	w.Component.Modifiers = []overlay.Func{{Change: func(obj plan.Object) error {
 		obj.SetLabels(map[string]string{"step": obj.GetLabels()["step"] + "-modifier", "podwright.dev/add-on": "other"})
 		return nil
 	}}}

@@ -4,18 +4,8 @@ import (
 	"cmp"
 	"fmt"
 
-	"k8s.io/apimachinery/pkg/util/validation/field"
-
 	"github.com/podwright/podwright/naming"
 )
-
-// ValidateSource returns the faults in a source. One that names neither a repository nor a cluster
-// is valid, and means the cluster's own archive. A nil path stands for source.
-func ValidateSource(source *Source, path *field.Path) field.ErrorList {
-	c := checkerAt(path, "source")
-	c.source(nil, cmp.Or(source, &Source{}))
-	return c.errs
-}
 
 // recovery checks a spec's backup, bootstrap and restore.
 func (c *checker) recovery(p *place, spec *Spec) {

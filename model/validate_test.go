@@ -143,7 +143,6 @@ func TestNilIsAnEmptyValue(t *testing.T) {
 	expect(t, model.ValidateSpec(nil, field.NewPath("spec", "database")), "", "spec.database.image")
 	expect(t, model.ValidateSidecar(nil, nil), "", "sidecar.container.name", "sidecar.container.image")
 	expect(t, model.ValidateLocation(nil, nil), "s3, gcs, azure, volume", "location")
-	expect(t, model.ValidateSource(nil, nil), "")
 	expect(t, model.ValidateUpdate(nil, nil, nil), "")
 }
 

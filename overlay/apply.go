@@ -6,11 +6,13 @@ import (
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/podwright/podwright/plan"
 )
 
 // Apply returns a copy of obj with every layer that targets it applied in
 // order. A fault of a layer is a [*field.Error] with that layer's path.
-func Apply[T Object](set *Set, obj T) (T, error) {
+func Apply[T plan.Object](set *Set, obj T) (T, error) {
 	var zero T
 	changed, err := set.apply(obj)
 	if err != nil {
@@ -23,7 +25,7 @@ func Apply[T Object](set *Set, obj T) (T, error) {
 	return result, nil
 }
 
-func (s *Set) apply(obj Object) (Object, error) {
+func (s *Set) apply(obj plan.Object) (plan.Object, error) {
 	if isNil(obj) {
 		return nil, errors.New("cannot apply overlays: pass a non-nil pointer to an object")
 	}
@@ -42,7 +44,7 @@ func (s *Set) apply(obj Object) (Object, error) {
 }
 
 // apply returns a changed copy of obj.
-func (l *layer) apply(obj Object) (Object, error) {
+func (l *layer) apply(obj plan.Object) (plan.Object, error) {
 	if (l.kind != "" || l.group != "") && identify(obj).gvk.Kind == "" {
 		return nil, field.Invalid(l.path.Child("target"), field.OmitValueType{},
 			fmt.Sprintf("cannot tell whether it matches the %T %q: set the object's apiVersion and kind", obj, obj.GetName()))
@@ -66,7 +68,7 @@ func (l *layer) apply(obj Object) (Object, error) {
 	return changed, nil
 }
 
-func (l *layer) call(obj Object) (Object, error) {
+func (l *layer) call(obj plan.Object) (plan.Object, error) {
 	changed, err := clone(obj)
 	if err != nil {
 		return nil, err
@@ -83,7 +85,7 @@ func (l *layer) call(obj Object) (Object, error) {
 
 // blame finds the operation after which rebuilding obj first fails with cause.
 // Decoding after every operation instead would slow the layers that work.
-func (l *layer) blame(obj Object, cause error) operation {
+func (l *layer) blame(obj plan.Object, cause error) operation {
 	last := len(l.operations) - 1
 	doc, err := toDocument(obj)
 	for _, op := range l.operations[:last] {
@@ -98,7 +100,7 @@ func (l *layer) blame(obj Object, cause error) operation {
 }
 
 // rebuild returns doc as an object with the type and the identity of original.
-func rebuild(original Object, doc map[string]any) (Object, error) {
+func rebuild(original plan.Object, doc map[string]any) (plan.Object, error) {
 	changed, err := fromDocument(original, doc)
 	if err != nil {
 		return nil, err
@@ -116,7 +118,7 @@ type identity struct {
 	namespace, name string
 }
 
-func identify(obj Object) identity {
+func identify(obj plan.Object) identity {
 	return identity{obj.GetObjectKind().GroupVersionKind(), obj.GetNamespace(), obj.GetName()}
 }
 

@@ -15,6 +15,7 @@ import (
 
 	"github.com/podwright/podwright/model"
 	"github.com/podwright/podwright/overlay"
+	"github.com/podwright/podwright/plan"
 )
 
 var specPath = field.NewPath("spec", "overlays")
@@ -115,8 +116,8 @@ func TestUnstructuredKeepsWhatGoTypesDoNotKnow(t *testing.T) {
 
 func TestNoLayersStillGiveACopy(t *testing.T) {
 	input := pod()
-	got, err := overlay.Apply[overlay.Object](nil, input)
-	if err != nil || !cmp.Equal(got, overlay.Object(input)) {
+	got, err := overlay.Apply[plan.Object](nil, input)
+	if err != nil || !cmp.Equal(got, plan.Object(input)) {
 		t.Fatal(got, err)
 	}
 	if got.GetLabels()["tier"] = "other"; input.Labels["tier"] != "db" {
@@ -126,7 +127,7 @@ func TestNoLayersStillGiveACopy(t *testing.T) {
 
 func TestNilObjectIsAnError(t *testing.T) {
 	set := compile(t, `[{operations: [{op: remove, path: /a}]}]`)
-	for _, obj := range []overlay.Object{nil, (*corev1.Pod)(nil)} {
+	for _, obj := range []plan.Object{nil, (*corev1.Pod)(nil)} {
 		if _, err := overlay.Apply(set, obj); err == nil || set.Matches(obj) || len(set.Unmatched(obj)) != 1 {
 			t.Errorf("%T was accepted", obj)
 		}
@@ -143,7 +144,7 @@ func TestFunctionsRunLastOnACopy(t *testing.T) {
 	shared, input := map[string]string{"a": "b"}, pod()
 	set := compile(t, `[{operations: [{op: add, path: /spec/hostname, value: h}]}]`, overlay.Func{
 		Target: model.OverlayTarget{Kind: "Pod"},
-		Change: func(obj overlay.Object) error {
+		Change: func(obj plan.Object) error {
 			obj.SetAnnotations(shared)
 			obj.(*corev1.Pod).Spec.Hostname += "2"
 			return nil
@@ -158,11 +159,11 @@ func TestFunctionsRunLastOnACopy(t *testing.T) {
 
 func TestFunctionsCanFailButNotRename(t *testing.T) {
 	cause := errors.New("no")
-	_, err := overlay.Apply(compile(t, `[]`, overlay.Func{Change: func(overlay.Object) error { return cause }}), pod())
+	_, err := overlay.Apply(compile(t, `[]`, overlay.Func{Change: func(plan.Object) error { return cause }}), pod())
 	if !errors.Is(err, cause) {
 		t.Errorf("got %v", err)
 	}
-	rename := overlay.Func{Change: func(obj overlay.Object) error { obj.SetName("other"); return nil }}
+	rename := overlay.Func{Change: func(obj plan.Object) error { obj.SetName("other"); return nil }}
 	_, err = overlay.Apply(compile(t, `[]`, rename), pod())
 	wantFault(t, err, "funcs[0]", "cannot change")
 }
@@ -188,7 +189,7 @@ func FuzzApply(f *testing.F) {
 			wantLayerFault(t, err)
 			return
 		}
-		for _, input := range []overlay.Object{pod(), untyped} {
+		for _, input := range []plan.Object{pod(), untyped} {
 			before := input.DeepCopyObject()
 			got, err := overlay.Apply(set, input)
 			again, errAgain := overlay.Apply(set, input)

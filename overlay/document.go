@@ -8,10 +8,12 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	strictjson "sigs.k8s.io/json"
+
+	"github.com/podwright/podwright/plan"
 )
 
 // toDocument returns obj as plain JSON values that share no memory with it.
-func toDocument(obj Object) (map[string]any, error) {
+func toDocument(obj plan.Object) (map[string]any, error) {
 	var source any = obj
 	if untyped, ok := obj.(runtime.Unstructured); ok {
 		source = untyped.UnstructuredContent()
@@ -24,8 +26,8 @@ func toDocument(obj Object) (map[string]any, error) {
 }
 
 // fromDocument returns doc as a new object of the same type as like.
-func fromDocument(like Object, doc map[string]any) (Object, error) {
-	obj := reflect.New(reflect.TypeOf(like).Elem()).Interface().(Object)
+func fromDocument(like plan.Object, doc map[string]any) (plan.Object, error) {
+	obj := reflect.New(reflect.TypeOf(like).Elem()).Interface().(plan.Object)
 	untyped, ok := obj.(runtime.Unstructured)
 	if !ok {
 		return obj, convert(doc, obj)
@@ -39,7 +41,7 @@ func fromDocument(like Object, doc map[string]any) (Object, error) {
 	return obj, convert(map[string]any{"metadata": doc["metadata"]}, &header)
 }
 
-func clone(obj Object) (Object, error) {
+func clone(obj plan.Object) (plan.Object, error) {
 	if _, ok := obj.(runtime.Unstructured); ok {
 		// DeepCopy panics on the int or []string that Go literals often hold.
 		doc, err := toDocument(obj)
@@ -52,7 +54,7 @@ func clone(obj Object) (Object, error) {
 		}
 		return copied, nil
 	}
-	copied, ok := obj.DeepCopyObject().(Object)
+	copied, ok := obj.DeepCopyObject().(plan.Object)
 	if !ok {
 		return nil, fmt.Errorf("a copy of %T has no metadata: give the type its own DeepCopyObject", obj)
 	}

@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/podwright/podwright/model"
+	"github.com/podwright/podwright/plan"
 )
 
 // maxSegments bounds the recursion that a user's path can ask for.
@@ -43,7 +44,7 @@ func newOperation(source model.OverlayOperation, path *field.Path) (operation, f
 	return op, nil
 }
 
-func (o operation) fault(obj Object, cause error) *field.Error {
+func (o operation) fault(obj plan.Object, cause error) *field.Error {
 	return field.Invalid(o.path, o.pointer, fmt.Sprintf("on %s: %v", identify(obj), cause))
 }
 

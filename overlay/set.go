@@ -14,18 +14,12 @@ import (
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
-	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/podwright/podwright/internal/invalid"
 	"github.com/podwright/podwright/model"
+	"github.com/podwright/podwright/plan"
 )
-
-// Object is a pointer to a typed API object, or to an Unstructured.
-type Object interface {
-	metav1.Object
-	runtime.Object
-}
 
 // Func is a layer written in Go.
 type Func struct {
@@ -33,7 +27,7 @@ type Func struct {
 	Target model.OverlayTarget
 	// Change edits a copy of the object in place. It may be called more than
 	// once for an object, and must give the same result each time.
-	Change func(Object) error
+	Change func(plan.Object) error
 }
 
 // Set is a list of layers, ready to apply. It never changes, so it is safe for
@@ -49,7 +43,7 @@ type layer struct {
 
 	// A layer has one of these.
 	operations []operation
-	change     func(Object) error
+	change     func(plan.Object) error
 }
 
 // Compile validates and prepares layers, followed by funcs. Errors, here and
@@ -98,7 +92,7 @@ func newLayer(target model.OverlayTarget, path *field.Path) (layer, field.ErrorL
 
 // Matches reports whether any layer targets obj. It copies nothing, so a caller
 // that owns obj can use it to skip [Apply].
-func (s *Set) Matches(obj Object) bool {
+func (s *Set) Matches(obj plan.Object) bool {
 	if s == nil || isNil(obj) {
 		return false
 	}
@@ -113,7 +107,7 @@ func (s *Set) Matches(obj Object) bool {
 // Unmatched returns, in order, the index of each layer that targets none of
 // objs, which are the objects as they were before [Apply]. The indexes of
 // functions follow those of the other layers.
-func (s *Set) Unmatched(objs ...Object) []int {
+func (s *Set) Unmatched(objs ...plan.Object) []int {
 	if s == nil {
 		return nil
 	}
@@ -132,7 +126,7 @@ func (s *Set) Unmatched(objs ...Object) []int {
 	return unmatched
 }
 
-func (s *Set) markMatches(obj Object, matched []bool) {
+func (s *Set) markMatches(obj plan.Object, matched []bool) {
 	for i := range s.layers {
 		if !s.layers[i].matches(obj) {
 			continue
@@ -150,7 +144,7 @@ func (s *Set) markMatches(obj Object, matched []bool) {
 
 // matches gives an object that does not state its kind the benefit of the
 // doubt, so that apply can refuse it. Passing it by would lose a change silently.
-func (l *layer) matches(obj Object) bool {
+func (l *layer) matches(obj plan.Object) bool {
 	if l.name != "" && l.name != obj.GetName() {
 		return false
 	}
@@ -162,7 +156,7 @@ func (l *layer) matches(obj Object) bool {
 	return l.selector == nil || l.selector.Matches(labels.Set(obj.GetLabels()))
 }
 
-func isNil(obj Object) bool {
+func isNil(obj plan.Object) bool {
 	v := reflect.ValueOf(obj)
 	return v.Kind() != reflect.Pointer || v.IsNil()
 }

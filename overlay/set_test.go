@@ -7,6 +7,7 @@ import (
 
 	"github.com/podwright/podwright/model"
 	"github.com/podwright/podwright/overlay"
+	"github.com/podwright/podwright/plan"
 )
 
 func TestTargets(t *testing.T) {
@@ -33,7 +34,7 @@ func TestSelectorsSeeTheLabelsThatEarlierLayersLeave(t *testing.T) {
 		{operations: [{op: replace, path: /metadata/labels/tier, value: cache}]},
 		{target: {labelSelector: {matchLabels: {tier: db}}}, operations: [{op: add, path: /spec/hostname, value: db}]},
 		{target: {labelSelector: {matchLabels: {tier: cache}}}, operations: [{op: add, path: /spec/subdomain, value: cache}]}]`,
-		overlay.Func{Target: model.OverlayTarget{Kind: "Job"}, Change: func(overlay.Object) error { return nil }})
+		overlay.Func{Target: model.OverlayTarget{Kind: "Job"}, Change: func(plan.Object) error { return nil }})
 	got, err := overlay.Apply(set, pod())
 	if err != nil || got.Spec.Hostname != "" || got.Spec.Subdomain != "cache" {
 		t.Error(got, err)

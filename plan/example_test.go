@@ -31,17 +31,3 @@ func Example() {
 	//
 	// Plan: 1 to add, 1 to change, 1 to replace, 0 to delete.
 }
-
-func ExampleSort() {
-	objects := []plan.Object{
-		untyped("example.com/v1", "Widget", "widget"),
-		untyped("apps/v1", "Deployment", "deployment"),
-		untyped("v1", "Secret", "secret"),
-		untyped("v1", "ConfigMap", "settings"),
-		untyped("apiextensions.k8s.io/v1", "CustomResourceDefinition", "definition"),
-		untyped("v1", "Namespace", "namespace"),
-	}
-	plan.Sort(objects)
-	fmt.Println(names(objects))
-	// Output: namespace definition secret settings deployment widget
-}

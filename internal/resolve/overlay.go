@@ -41,11 +41,7 @@ func (c *Resolved) Unmatched(objects []plan.Object) []int {
 	if c.overlays == nil {
 		return nil
 	}
-	targets := make([]overlay.Object, len(objects))
-	for i, obj := range objects {
-		targets[i] = obj
-	}
-	return c.overlays.Unmatched(targets...)
+	return c.overlays.Unmatched(objects...)
 }
 
 // Overlay applies the spec's overlays to a generated object, and refuses those that change its identity.

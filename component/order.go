@@ -1,30 +1,14 @@
-package plan
+package component
 
 import (
 	"cmp"
 	"slices"
+
+	"github.com/podwright/podwright/plan"
 )
 
-// Sort puts objects in install order: each kind comes after the kinds that it
-// needs. Objects of one rank keep their order. Remove objects in reverse.
-func Sort(objects []Object) {
-	type ranked struct {
-		rank int
-		obj  Object
-	}
-	all := make([]ranked, len(objects))
-	for i, obj := range objects {
-		all[i] = ranked{Rank(RefOf(obj)), obj}
-	}
-	slices.SortStableFunc(all, func(a, b ranked) int { return cmp.Compare(a.rank, b.rank) })
-	for i := range all {
-		objects[i] = all[i].obj
-	}
-}
-
-// Rank returns the place of an object's kind in install order, lowest first.
-// Only the order of ranks is stable, not their values.
-func Rank(ref Ref) int {
+// rank returns the place of an object's kind in install order: each kind comes after those that it needs.
+func rank(ref plan.Ref) int {
 	switch ref.GroupKind().String() {
 	case "Namespace":
 		return 0
@@ -62,4 +46,19 @@ func Rank(ref Ref) int {
 		return 14
 	}
 	return 13
+}
+
+// byRank returns the items in install order, and otherwise as they stood.
+func byRank[T any](items []T, refOf func(T) plan.Ref) []T {
+	type place struct{ rank, index int }
+	places := make([]place, len(items))
+	for i, item := range items {
+		places[i] = place{rank(refOf(item)), i}
+	}
+	slices.SortFunc(places, func(a, b place) int { return cmp.Or(a.rank-b.rank, a.index-b.index) })
+	sorted := make([]T, len(items))
+	for i, p := range places {
+		sorted[i] = items[p.index]
+	}
+	return sorted
 }

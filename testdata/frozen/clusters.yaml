@@ -1,0 +1,89 @@
+# Cluster files that every release must load, and render with the lines of identities.txt.
+apiVersion: podwright.dev/v1
+kind: Cluster
+metadata: {name: smallest}
+engine: {postgres: {}}
+spec:
+  members: 1
+  image: registry.example/postgres-ha:17
+  volumes: [{name: data, size: 1Gi}]
+---
+apiVersion: podwright.dev/v1
+kind: Cluster
+metadata: {name: ledger, namespace: payments}
+engine:
+  postgres: {database: ledger, owner: bookkeeper, port: 5433, synchronous: {standbys: 1}, hba: [hostssl all all 10.0.0.0/8 scram-sha-256]}
+spec:
+  members: 2
+  image: registry.example/postgres-ha:17
+  labels: {team: payments}
+  config: {max_connections: 300, wal_compression: on}
+  volumes: [{name: data, size: 200Gi, storageClassName: fast}, {name: wal, size: 30Gi}]
+  tls: {secretName: ledger-tls}
+  pod:
+    resources: {requests: {cpu: 2, memory: 8Gi}, limits: {memory: 8Gi}}
+    env: [{name: TZ, value: UTC}]
+    tolerations: [{key: database, operator: Exists}]
+  sidecars:
+    - {container: {name: metrics, image: registry.example/exporter:1}, inheritEnv: true, inheritMounts: true}
+  backup:
+    repository: {s3: {bucket: backups, path: /ledger, endpoint: s3.example, region: north, secretName: s3, caSecretName: s3-ca}}
+    schedule: "0 3 * * *"
+  overlays:
+    - target: {kind: Pod}
+      operations: [{op: add, path: /spec/dnsPolicy, value: ClusterFirst}]
+---
+apiVersion: podwright.dev/v1
+kind: Cluster
+metadata: {name: 7eleven.eu, namespace: store}
+engine: {postgres: {useEndpoints: true, backupTool: barman-cloud}}
+environment: {openShift: true, labelDomain: example.com, dnsDomain: corp.local}
+spec:
+  members: 1
+  image: registry.example/postgres-ha:15
+  volumes: [{name: data, size: 1Gi}]
+  backup:
+    repository: {azure: {account: acme, container: backups, secretName: azure}}
+---
+apiVersion: podwright.dev/v1
+kind: Cluster
+metadata: {name: archive, namespace: store}
+engine: {postgres: {}}
+spec:
+  members: 1
+  image: registry.example/postgres-ha:17
+  volumes: [{name: data, size: 1Gi}]
+  backup:
+    repository: {gcs: {bucket: backups, secretName: gcs}}
+---
+apiVersion: podwright.dev/v1
+kind: Cluster
+metadata: {name: cache, namespace: store}
+engine: {valkey: {labellerImage: registry.example/curl:8}}
+spec:
+  members: 2
+  image: registry.example/valkey:8
+  config: {maxmemory: 512mb}
+  volumes: [{name: data, size: 4Gi}]
+  tls: {secretName: cache-tls}
+  backup:
+    repository: {volume: {size: 10Gi}}
+---
+apiVersion: podwright.dev/v1
+kind: Cluster
+metadata: {name: own, namespace: store}
+engine:
+  custom:
+    name: store
+    template: {spec: {containers: [{name: database, command: [serve]}]}}
+    ports: [{name: client, port: 7000}]
+    mounts: [{volume: data, path: /data}]
+    credentials: [{key: password, env: STORE_PASSWORD}]
+    configFile: settings
+    primary: {by: Caller}
+spec:
+  members: 2
+  primary: 1
+  image: registry.example/store:1
+  config: {size: 2}
+  volumes: [{name: data, size: 1Gi}]
