@@ -24,7 +24,7 @@ each = @status=0; for dir in $(1); do echo "== $@: $$dir"; (cd "$$dir" && $(2)) 
 need = @for program in $(1); do $(WITH_TOOLS) command -v "$$program" >/dev/null || \
 	{ echo "$$program is missing: put it on PATH, or install it with .ci/run tools" >&2; exit 1; }; done
 
-.PHONY: test test-modules test-newest test-race test-api test-e2e bench build lint golden generate check-generated
+.PHONY: test test-modules test-newest test-race test-api test-e2e test-install bench bench-helm build lint golden generate check-generated check-api
 
 test: test-modules test-newest
 
@@ -53,8 +53,15 @@ test-api:
 test-e2e:
 	cd test && go test -tags e2e -count=1 -p 1 -v -timeout $(E2E_TIMEOUT) -run '$(RUN)' ./e2e/...
 
+test-install:
+	test/release/install.sh
+
 bench:
 	go test -p 1 -run '^$$' -bench '$(BENCH)' -benchmem ./...
+
+bench-helm:
+	$(call need,helm)
+	cd test && $(WITH_TOOLS) go test -run '^$$' -bench . -benchtime 10x ./process
 
 build:
 	$(call each,$(MODULES),go build -o /dev/null ./... && go vet -tags $(TAGS) ./...)
@@ -79,3 +86,6 @@ check-generated:
 	cp -R . "$$tmp/before"; rm -rf "$$tmp/before/.git"; cp -R "$$tmp/before" "$$tmp/after"; \
 	$(MAKE) -C "$$tmp/after" generate; \
 	diff -ru "$$tmp/before" "$$tmp/after" || { echo "generated files are stale: run make generate" >&2; exit 1; }
+
+check-api:
+	test/release/api.sh

@@ -20,6 +20,8 @@ jobs:
       - uses: actions/checkout@v5
         with:
           persist-credentials: false
+          # The API is compared with that of an earlier commit.
+          fetch-depth: 0
       - uses: actions/setup-go@v6
         with:
           # The root module needs less; the newest Kubernetes libraries need this.
