@@ -240,7 +240,13 @@ func TestAKeptClaimIsNotTakenForAFinishedClone(t *testing.T) {
 	}
 
 	r.remove("shop-2")
-	r.cluster.Spec.ScaleOut.KeptClaims, claim.Annotations[defaultKeys.Term] = model.ReplaceClaims, "7"
+	r.cluster.Spec.ScaleOut.KeptClaims = model.ReplaceClaims
+	primary := live[*corev1.Pod](r, "shop-0")
+	primary.Status.Conditions[0].Status = corev1.ConditionFalse
+	if result := r.turn(); plans(result, plan.Delete, "data-shop-2") {
+		t.Errorf("the claim is replaced while there is no primary to copy:\n%s", result.Text())
+	}
+	primary.Status.Conditions[0].Status, claim.Annotations[defaultKeys.Term] = corev1.ConditionTrue, "7"
 	if result := r.turn(); plans(result, plan.Delete, "data-shop-2") {
 		t.Errorf("the last primary's claim is replaced:\n%s", result.Text())
 	}

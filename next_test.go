@@ -28,9 +28,10 @@ var defaultKeys = naming.KeysFor("")
 
 // running is a cluster whose rendered objects exist, with every member ready and member 0 the primary.
 type running struct {
-	tb      testing.TB
-	cluster *model.Cluster
-	objects []plan.Object
+	tb       testing.TB
+	cluster  *model.Cluster
+	objects  []plan.Object
+	deleting bool
 }
 
 func run(tb testing.TB, cluster *model.Cluster) *running {
@@ -53,7 +54,7 @@ func run(tb testing.TB, cluster *model.Cluster) *running {
 			obj.Status.Phase = corev1.ClaimBound
 		}
 	}
-	return &running{tb, cluster, objects}
+	return &running{tb: tb, cluster: cluster, objects: objects}
 }
 
 // plain returns three members of a hand-written engine, called shop, with one volume of 40Gi.
@@ -85,7 +86,7 @@ func (r *running) remove(names ...string) {
 
 func (r *running) input() podwright.Input {
 	r.tb.Helper()
-	input := podwright.Input{Cluster: r.cluster}
+	input := podwright.Input{Cluster: r.cluster, Deleting: r.deleting}
 	queries, err := podwright.Queries(input)
 	if err != nil {
 		r.tb.Fatal(err)

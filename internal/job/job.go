@@ -48,7 +48,7 @@ func New(c *resolve.Resolved, request Request) (*batchv1.Job, error) {
 	if !ok {
 		return nil, field.Required(field.NewPath("engine", "tasks").Key(string(request.Task)), "the engine does not offer this task")
 	}
-	spec, err := podSpec(c, task.DeepCopy(), request)
+	spec, err := podSpec(c, &task, request)
 	if err != nil {
 		return nil, err
 	}
@@ -97,8 +97,8 @@ func failurePolicy(container string) *batchv1.PodFailurePolicy {
 }
 
 func podSpec(c *resolve.Resolved, task *model.Task, request Request) (*corev1.PodSpec, error) {
-	engine := c.Engine.Template.Spec.DeepCopy()
-	spec := &corev1.PodSpec{
+	engine := &c.Engine.Template.Spec
+	spec := (&corev1.PodSpec{
 		// A new Pod for each try keeps the failed one, and so its reason, readable.
 		RestartPolicy:                corev1.RestartPolicyNever,
 		AutomountServiceAccountToken: ptr.To(false),
@@ -108,7 +108,7 @@ func podSpec(c *resolve.Resolved, task *model.Task, request Request) (*corev1.Po
 		ImagePullSecrets:             engine.ImagePullSecrets,
 		Volumes:                      task.Volumes,
 		Containers:                   []corev1.Container{task.Container},
-	}
+	}).DeepCopy()
 	container := &spec.Containers[0]
 	container.Name = cmp.Or(container.Name, c.Engine.Container)
 	for _, arg := range request.Args {

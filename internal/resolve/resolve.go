@@ -40,11 +40,7 @@ func Cluster(cluster *model.Cluster) (*Resolved, error) {
 	if err := invalid.Error(model.Validate(cluster, nil)); err != nil {
 		return nil, err
 	}
-	// These have no defaults, and are most of what a copy would cost.
-	light := *cluster
-	light.Engine.Scripts, light.Engine.Tasks = nil, nil
-	defaulted := model.Default(&light)
-	defaulted.Engine.Scripts, defaulted.Engine.Tasks = cluster.Engine.Scripts, cluster.Engine.Tasks
+	defaulted := withDefaults(cluster)
 	c := &Resolved{
 		Cluster: defaulted,
 		Base:    naming.Base(defaulted.Name),
@@ -67,6 +63,17 @@ func Cluster(cluster *model.Cluster) (*Resolved, error) {
 		}
 	}
 	return c, nil
+}
+
+// withDefaults is [model.Default] without its copy of the large parts, none of which has a default.
+func withDefaults(cluster *model.Cluster) *model.Cluster {
+	light := *cluster
+	light.Engine.Scripts, light.Engine.Tasks, light.Engine.Rules = nil, nil, nil
+	light.Spec.Pod, light.Spec.Sidecars = model.Pod{}, nil
+	c := model.Default(&light)
+	c.Engine.Scripts, c.Engine.Tasks, c.Engine.Rules = cluster.Engine.Scripts, cluster.Engine.Tasks, cluster.Engine.Rules
+	c.Spec.Pod, c.Spec.Sidecars = cluster.Spec.Pod, cluster.Spec.Sidecars
+	return c
 }
 
 // CheckMember returns an error unless a cluster can have a member with this number. A number

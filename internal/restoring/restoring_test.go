@@ -201,3 +201,10 @@ func TestBootstrapFromASnapshot(t *testing.T) {
 	s.cluster.Spec.Bootstrap.Snapshot["data"] = "tuesday"
 	s.says(s.want(""), plan.Blocked, "was not made from snapshot tuesday")
 }
+
+func TestAReplicaKeepsItsOldDataUntilTheRestoredMemberServes(t *testing.T) {
+	s := newScene(t)
+	s.claim(0, "data", "filled", "restore-id", "1")
+	s.claim(1, "data", "filled")
+	s.says(s.want(model.RestoreStarting), plan.Progressing, "DiscardWaiting")
+}

@@ -6,9 +6,9 @@ import (
 	"github.com/podwright/podwright/naming"
 )
 
-func (b Builder) builtinEnv() []corev1.EnvVar {
+func (b Builder) appendBuiltins(env []corev1.EnvVar) []corev1.EnvVar {
 	c := b.c
-	env := []corev1.EnvVar{
+	env = append(env, []corev1.EnvVar{
 		fromField("POD_NAME", "metadata.name"),
 		fromField("POD_NAMESPACE", "metadata.namespace"),
 		fromField("POD_IP", "status.podIP"),
@@ -17,7 +17,7 @@ func (b Builder) builtinEnv() []corev1.EnvVar {
 		{Name: "PODWRIGHT_PRIMARY_HOST", Value: c.Host(naming.PrimaryService(c.Name))},
 		{Name: "PODWRIGHT_REPLICA_HOST", Value: c.Host(naming.ReplicaService(c.Name))},
 		{Name: "PODWRIGHT_LABEL_DOMAIN", Value: c.Keys.Domain},
-	}
+	}...)
 	if c.Spec.TLS != nil {
 		env = append(env, corev1.EnvVar{Name: "PODWRIGHT_TLS_DIR", Value: tlsPath})
 	}
@@ -28,13 +28,12 @@ func fromField(name, path string) corev1.EnvVar {
 	return corev1.EnvVar{Name: name, ValueFrom: &corev1.EnvVarSource{FieldRef: &corev1.ObjectFieldSelector{FieldPath: path}}}
 }
 
-func (b Builder) credentials() []corev1.EnvVar {
-	env := make([]corev1.EnvVar, len(b.c.Engine.Credentials))
-	for i, credential := range b.c.Engine.Credentials {
-		env[i] = corev1.EnvVar{Name: credential.Env, ValueFrom: &corev1.EnvVarSource{SecretKeyRef: &corev1.SecretKeySelector{
+func (b Builder) appendCredentials(env []corev1.EnvVar) []corev1.EnvVar {
+	for _, credential := range b.c.Engine.Credentials {
+		env = append(env, corev1.EnvVar{Name: credential.Env, ValueFrom: &corev1.EnvVarSource{SecretKeyRef: &corev1.SecretKeySelector{
 			LocalObjectReference: corev1.LocalObjectReference{Name: b.c.Spec.SecretName},
 			Key:                  credential.Key,
-		}}}
+		}}})
 	}
 	return env
 }

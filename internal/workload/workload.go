@@ -27,6 +27,9 @@ const (
 	tlsPath     = "/podwright/tls"
 	tmpVolume   = "podwright-tmp"
 	tmpPath     = "/tmp"
+
+	// usualEnv is room for the built-in variables, the credentials and a repository's.
+	usualEnv = 32
 )
 
 // Builder adds to a Pod spec that its caller owns.
@@ -54,7 +57,8 @@ func New(c *resolve.Resolved, spec *corev1.PodSpec) Builder {
 		maps.Copy(spec.NodeSelector, b.user.NodeSelector)
 	}
 
-	spec.Volumes = append(spec.Volumes,
+	// A Volume is large, so room for all saves several copies.
+	spec.Volumes = append(slices.Grow(spec.Volumes, 3+len(b.user.Volumes)+len(c.Volumes)),
 		corev1.Volume{Name: filesVolume, VolumeSource: corev1.VolumeSource{ConfigMap: &corev1.ConfigMapVolumeSource{
 			LocalObjectReference: corev1.LocalObjectReference{Name: naming.ConfigMap(c.Name)},
 			DefaultMode:          ptr.To[int32](0o555),
@@ -102,7 +106,7 @@ func EachClaim(c *resolve.Resolved, spec *corev1.PodSpec, visit func(string, *co
 // Support completes one of the engine's containers other than the main one.
 func (b Builder) Support(container *corev1.Container) {
 	b.complete(container)
-	container.Env = sidecar.MergeEnv(b.builtinEnv(), container.Env)
+	container.Env = sidecar.MergeEnv(b.appendBuiltins(nil), container.Env)
 	container.SecurityContext = containerSecurity(container.SecurityContext, nil)
 }
 
@@ -123,7 +127,7 @@ type Main struct {
 func (b Builder) Main(container *corev1.Container, main Main) {
 	b.complete(container)
 	engineEnv := container.Env
-	container.Env = append(b.builtinEnv(), b.credentials()...)
+	container.Env = b.appendCredentials(b.appendBuiltins(make([]corev1.EnvVar, 0, usualEnv)))
 	ownClaim := naming.RepositoryClaim(b.c.Name)
 	if backup := b.c.Spec.Backup; main.Repository && backup != nil {
 		location.Attach(b.spec, container, location.Repository, &backup.Repository, backup.Archive, ownClaim)

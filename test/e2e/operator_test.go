@@ -83,9 +83,7 @@ func TestOperatorLife(t *testing.T) {
 	o.awaitSettled()
 	writer.AwaitMore(5)
 
-	acknowledged := writer.Stop()
-	o.RequireAll(acknowledged, psql.Written(psql.Primary))
-	t.Logf("all %d acknowledged rows are there", len(acknowledged))
+	o.RequireAll(writer.Stop(), psql.Written(psql.Primary))
 }
 
 // operated is a Database under the example operator, which runs as a process beside the test.

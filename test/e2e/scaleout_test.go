@@ -153,6 +153,8 @@ done`
 // volume held at one moment, with rows that no checkpoint has written yet.
 func (p *scalingPostgres) copyFrozen(source string, member int32) {
 	p.T.Helper()
+	// This also makes the engine again, for the spec as it is now.
+	p.loop.Settle("the cluster to rest")
 	claims, err := volumes.Claims(p.loop.Cluster, member)
 	p.Must(err)
 	p.Must(p.Client.Create(p.T.Context(), claims[0]))
