@@ -56,6 +56,7 @@ func TestValkey(t *testing.T) {
 		v.emptyPrimary()
 		v.requireEverywhere(keys)
 		v.restore()
+		v.provokeGuards()
 	})
 }
 
@@ -167,6 +168,26 @@ func (v *valkeyCluster) restore() {
 		}
 		if !strings.Contains(v.must(host, "info", "persistence"), "aof_enabled:1") {
 			v.T.Errorf("%s has its append-only log off", host)
+		}
+	}
+}
+
+// valkeyGuards runs the tasks' scripts in a member, with a repository of its own.
+const valkeyGuards = `
+export PODWRIGHT_REPOSITORY_PATH=/tmp/repository PODWRIGHT_REPOSITORY_ARCHIVE=a PODWRIGHT_MEMBER=$POD_NAME PODWRIGHT_KEEP=1
+exec 2>&1
+cd /podwright/files
+./restore.sh; echo "restore exits $?"
+./backup.sh && sleep 1 && ./backup.sh
+echo other >/tmp/repository/a/origin
+./backup.sh; echo "backup exits $?"
+echo "kept $(ls /tmp/repository/a/*.rdb | wc -l)"`
+
+func (v *valkeyCluster) provokeGuards() {
+	output := v.Run(v.loop.Result.Primary, "bash", "-c", valkeyGuards)
+	for _, want := range []string{"not asked to replace it\nrestore exits 64", "or set another spec.backup.archive\nbackup exits 64", "kept 1"} {
+		if !strings.Contains(output, want) {
+			v.T.Errorf("want %q in:\n%s", want, output)
 		}
 	}
 }
