@@ -4,7 +4,7 @@ go 1.26.0
 
 require (
 	github.com/google/go-cmp v0.7.0
-	github.com/podwright/podwright v0.0.0-20261225072836-00b86d1023ce
+	github.com/podwright/podwright v0.0.0-20261225092257-91940a16c2ec
 	helm.sh/helm/v4 v4.3.3
 	k8s.io/apimachinery v0.37.2
 )
