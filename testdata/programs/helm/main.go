@@ -17,7 +17,7 @@ func main() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	release, err := chart.Render(helm.Options{Name: "greeting", Namespace: "default"})
+	release, err := chart.Render(helm.Options{Name: "greeting", Namespace: "default", KubeVersion: "v1.34.0"})
 	if err != nil {
 		log.Fatal(err)
 	}
