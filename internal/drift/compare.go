@@ -85,9 +85,9 @@ func Compare(live, desired *corev1.Pod, keys naming.Keys, canResize bool) (Resul
 	return result, nil
 }
 
-// Unchanged reports whether a live Pod has the stamps and the metadata of a stamped one. It reads no spec.
+// Unchanged reports whether a live Pod has the digest and the metadata of a desired one, with no resize under way.
 func Unchanged(live, desired *corev1.Pod, keys *naming.Keys) bool {
-	return live.Annotations[keys.Digest] == desired.Annotations[keys.Digest] && live.Annotations[keys.Parts] == desired.Annotations[keys.Parts] &&
+	return live.Annotations[keys.Digest] == desired.Annotations[keys.Digest] && !strings.Contains(live.Annotations[keys.Parts], "="+resizing) &&
 		diffMetadata(live, desired, keys, true).empty()
 }
 

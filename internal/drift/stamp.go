@@ -26,14 +26,17 @@ const (
 	resizing = "resizing"
 )
 
-// Stamp writes the digest, parts and owned annotations on pod. An error leaves it unchanged.
+// Stamp writes the digest, parts and owned annotations on pod.
 func Stamp(pod *corev1.Pod, keys naming.Keys) error {
-	spec, err := hash.Of(&pod.Spec)
-	if err != nil {
+	if err := StampDigest(pod, keys); err != nil {
 		return err
 	}
-	restart := pod.Annotations[keys.Restart]
-	p, err := partsOf(&pod.Spec, restart)
+	return StampParts(pod, keys)
+}
+
+// StampDigest is the first half of [Stamp], and all that [Unchanged] needs.
+func StampDigest(pod *corev1.Pod, keys naming.Keys) error {
+	spec, err := hash.Of(&pod.Spec)
 	if err != nil {
 		return err
 	}
@@ -41,10 +44,18 @@ func Stamp(pod *corev1.Pod, keys naming.Keys) error {
 	if pod.Annotations == nil {
 		pod.Annotations = make(map[string]string, 3)
 	}
-	pod.Annotations[keys.Digest] = string(hash.Strings(string(spec), restart))
-	pod.Annotations[keys.Parts] = p.String()
+	pod.Annotations[keys.Digest] = string(hash.Strings(string(spec), pod.Annotations[keys.Restart]))
 	pod.Annotations[keys.Owned] = owned
 	return nil
+}
+
+// StampParts is the second half of [Stamp], and costs more than the first.
+func StampParts(pod *corev1.Pod, keys naming.Keys) error {
+	p, err := partsOf(&pod.Spec, pod.Annotations[keys.Restart])
+	if err == nil {
+		pod.Annotations[keys.Parts] = p.String()
+	}
+	return err
 }
 
 // parts maps a path under the spec to the start of its value's digest.

@@ -33,7 +33,7 @@ func NewPods(c *resolve.Resolved) (*Pods, error) {
 	}
 	// The keys that each member sets are there from the start, so that the stamp lists them as ours.
 	template.Labels[c.Keys.Member] = ""
-	if err := drift.Stamp(template, c.Keys); err != nil {
+	if err := drift.StampDigest(template, c.Keys); err != nil {
 		return nil, err
 	}
 	return &Pods{c: c, template: template}, nil
@@ -42,6 +42,12 @@ func NewPods(c *resolve.Resolved) (*Pods, error) {
 // Pod returns a member's Pod.
 func (p *Pods) Pod(member int32) (*corev1.Pod, error) {
 	c := p.c
+	// A settled cluster needs no Pod, and so never pays for the parts.
+	if _, stamped := p.template.Annotations[c.Keys.Parts]; !stamped {
+		if err := drift.StampParts(p.template, c.Keys); err != nil {
+			return nil, err
+		}
+	}
 	pod := p.template.DeepCopy()
 	pod.Name = naming.Member(c.Name, member)
 	pod.Labels[c.Keys.Member] = strconv.Itoa(int(member))
