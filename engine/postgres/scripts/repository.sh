@@ -57,7 +57,7 @@ noted() {
   return "$status"
 }
 
-last_words() { tail -c 600 "$run_dir/complaints.$$" 2>/dev/null | tr -s '\n ' ' '; }
+last_words() { sed '/^INFO: /d' "$run_dir/complaints.$$" 2>/dev/null | tail -c 600 | tr -s '\n ' ' '; }
 forget_complaints() { rm -f "$run_dir/complaints.$$"; }
 
 # control NAME prints a value of pg_controldata.

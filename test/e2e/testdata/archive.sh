@@ -17,7 +17,7 @@ on() {
 }
 ask() { on "$1" psql -XqAt --set=ON_ERROR_STOP=1 --command="$2"; }
 say() { echo "== $SECONDS s: $*"; }
-die() { echo "FAILED: $*" && tail -n 15 "$work"/*/log "$work/output" && exit 1; }
+die() { echo "FAILED: $*"; tail -n 15 "$work"/*/log "$work/output" || true; exit 1; }
 expect() { [[ $1 == "$2" ]] || die "got '$1', want '$2'"; }
 must() { "$@" >"$work/output" 2>&1 || die "$*"; }
 await() { for _ in {1..300}; do if [[ $(ask "$1" "$2") == "$3" ]]; then return; else sleep 1; fi; done && die "$1 never answered $2 with $3"; }
@@ -29,12 +29,15 @@ refused() {
   if ((status != $1)) || ! grep -qF -- "$2" "$work/output"; then die "${*:3} gave $status, want $1 and '$2'"; fi
 }
 
+# A replica needs the limits of the restore's own server, as a member has them.
+limits=$(sed -nE "s/^(max_connections|max_wal_senders) = '(.*)'$/-c \1=\2/p" "$files/settings.conf" | tr '\n' ' ')
+
 start() {
   rm -f "$work/$1/run/archive-owned"
   # shellcheck disable=SC2016
   must on "$1" bash -c 'source "$0/lib.sh"; source "$0/patroni.sh"; source "$0/recovery.sh"; begin_using; rm -f "$data_dir/postmaster.pid"; link_wal; adopt_copy' "$files"
   must on "$1" pg_ctl start --timeout=600 --log="$work/$1/log" --options="-c listen_addresses= -k $work/$1/run -c archive_mode=on \
-    -c archive_command='$files/wal.sh push %p' -c restore_command='$files/wal.sh get %f %p' -c hba_file=$work/hba.conf -c fsync=off ${2:-}"
+    -c archive_command='$files/wal.sh push %p $PODWRIGHT_REPOSITORY_TOOL' -c restore_command='$files/wal.sh get %f %p' -c hba_file=$work/hba.conf -c fsync=off $limits ${2:-}"
 }
 stop() { must on "$1" pg_ctl stop --timeout=600; }
 create() { must on "$1" initdb --username=postgres --data-checksums --no-sync && start "$1" && ask "$1" 'CREATE TABLE t (n int)'; }
