@@ -35,12 +35,12 @@ func TestPostgresRestores(t *testing.T) {
 	t.Run("pgbackrest-old-s3", func(t *testing.T) {
 		e := harness.New(t)
 		p := startArchived(e, harness.OldImage(t), postgres.PGBackRest, bucket(e))
-		p.restoreTwiceAndBootstrap(p.writeAroundATime())
+		p.restoreTwiceAndBootstrap(p.writeAroundATime(), 1)
 	})
 	t.Run("barman-old-s3", func(t *testing.T) {
 		e := harness.New(t)
 		p := startArchived(e, harness.OldImage(t), postgres.BarmanCloud, bucket(e))
-		p.restoreTwiceAndBootstrap(p.writeAroundATime())
+		p.restoreTwiceAndBootstrap(p.writeAroundATime(), 1)
 	})
 	t.Run("pgbackrest-new-volume", func(t *testing.T) {
 		p := startArchived(harness.New(t), harness.NewImage(t), postgres.PGBackRest,
@@ -48,7 +48,7 @@ func TestPostgresRestores(t *testing.T) {
 		noted := p.writeAroundATime()
 		p.failAndAbandon()
 		p.backUpOnSchedule()
-		p.restoreTwiceAndBootstrap(noted)
+		p.restoreTwiceAndBootstrap(noted, 2)
 	})
 }
 
@@ -148,7 +148,8 @@ func (p *archivedPostgres) backups() []string {
 	return strings.Split(p.Run(p.loop.Result.Primary, "/podwright/files/list-backups.sh"), "\n")
 }
 
-func (p *archivedPostgres) restoreTwiceAndBootstrap(noted string) {
+// restoreTwiceAndBootstrap scales to so many members between the two restores.
+func (p *archivedPostgres) restoreTwiceAndBootstrap(noted string, members int32) {
 	backups := len(p.backups())
 	p.restoreTo(noted, "a")
 	if got := p.backups(); len(got) != backups+1 {
@@ -161,6 +162,8 @@ func (p *archivedPostgres) restoreTwiceAndBootstrap(noted string) {
 	if result := p.loop.Result; result.Status != plan.Settled {
 		p.T.Fatalf("after the state was erased:\n%s", result.Text())
 	}
+	p.spec.Members = &members
+	p.loop.Settle("the members for the second restore")
 	p.restoreTo(later, "a c")
 
 	p.spec.Hibernate = true

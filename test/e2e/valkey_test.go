@@ -22,11 +22,12 @@ const (
 	valkeyClient = "client"
 	// valkeyCLI starts a script that runs the client under whichever name the image has.
 	valkeyCLI = `cli=$(command -v valkey-cli || command -v redis-cli); `
-	// valkeyWrites sends five writes on one connection, and prints the keys that were acknowledged.
+	// valkeyWrites sends thirty writes on one connection, and prints the keys that were acknowledged.
+	// It pauses by reading a silent pipe, since starting sleep is dear on an emulated node.
 	valkeyWrites = valkeyCLI + `
-for i in 1 2 3 4 5; do echo "eval \"redis.call('set', KEYS[1], 1) return KEYS[1]\" 1 $1-$i"; done |
-	timeout 20 "$cli" -h "$2" | grep -x -- "$1-[0-9]"
-sleep 1`
+exec 3<> <(:)
+for i in {1..30}; do echo "eval \"redis.call('set', KEYS[1], 1) return KEYS[1]\" 1 $1-$i"; read -t 0.3 -u 3; done |
+	timeout 30 "$cli" -h "$2" | grep -xE -- "$1-[0-9]+"`
 )
 
 type valkeyCluster struct {
@@ -53,10 +54,13 @@ func TestValkey(t *testing.T) {
 		keys := append(writer.Stop(), "first", "second")
 		v.requireEverywhere(keys)
 
-		v.emptyPrimary()
-		v.requireEverywhere(keys)
+		if strings.HasSuffix(t.Name(), "/new") {
+			// The guards are the scripts' own, so one image shows them.
+			v.emptyPrimary()
+			v.requireEverywhere(keys)
+			v.provokeGuards()
+		}
 		v.restore()
-		v.provokeGuards()
 	})
 }
 

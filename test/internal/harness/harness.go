@@ -24,7 +24,9 @@ import (
 const (
 	// Patience is how long one step may take. It allows for an emulated node on a busy host.
 	Patience = 10 * time.Minute
-	interval = 3 * time.Second
+	// A check may start a program on the node, which slows what it waits for. A turn of the loop starts none.
+	checkInterval = 3 * time.Second
+	turnInterval  = time.Second
 )
 
 // Env is one scenario's namespace, which enforces the restricted Pod Security level.
@@ -130,6 +132,11 @@ func (e *Env) Await(what string, check func() error) {
 
 // AwaitFor is like [Env.Await] with a time-out of its own.
 func (e *Env) AwaitFor(timeout time.Duration, what string, check func() error) {
+	e.T.Helper()
+	e.poll(timeout, checkInterval, what, check)
+}
+
+func (e *Env) poll(timeout, interval time.Duration, what string, check func() error) {
 	e.T.Helper()
 	start := time.Now()
 	for err := check(); err != nil; err = check() {

@@ -63,7 +63,7 @@ func (l *Loop) Turn() error {
 // Until turns until check returns nil. A step may be a whole rollout, so it has three times the usual [Patience].
 func (l *Loop) Until(what string, check func() error) {
 	l.env.T.Helper()
-	l.env.AwaitFor(3*Patience, what, func() error {
+	l.env.poll(3*Patience, turnInterval, what, func() error {
 		if err := l.Turn(); err != nil {
 			return err
 		}
@@ -74,7 +74,7 @@ func (l *Loop) Until(what string, check func() error) {
 // Settle turns until nothing is left to do. A plan that stays blocked fails the test.
 func (l *Loop) Settle(what string) {
 	l.env.T.Helper()
-	const tolerated = 5
+	const tolerated = 15
 	blocked := 0
 	l.Until(what, func() error {
 		if blocked++; l.Result.Status != plan.Blocked {

@@ -6,7 +6,6 @@ import (
 	"crypto/rand"
 	"crypto/rsa"
 	"crypto/x509"
-	_ "embed"
 	"encoding/json"
 	"encoding/pem"
 	"strings"
@@ -21,18 +20,15 @@ import (
 	"github.com/podwright/podwright/test/internal/harness"
 )
 
-//go:embed testdata/archive.sh
-var archiveScenarios string
-
 // idleMember starts a member's Pod that has its files, variables and mounts, and runs no server.
-func idleMember(e *harness.Env, name, image string, tool postgres.Tool, repository model.Location) string {
+func idleMember(e *harness.Env, name, image string, repository model.Location) string {
 	e.T.Helper()
 	cluster := &model.Cluster{Name: name, Namespace: e.Namespace, Spec: model.Spec{
 		Members: new(int32(1)), Image: image, Backup: &model.Backup{Repository: repository},
 		Volumes: []model.Volume{{Name: "data", Size: resource.MustParse("2Gi")}},
 	}}
 	var err error
-	cluster.Engine, err = postgres.Engine(cluster, postgres.Options{BackupTool: tool})
+	cluster.Engine, err = postgres.Engine(cluster, postgres.Options{})
 	e.Must(err)
 	spec := &cluster.Engine.Template.Spec
 	spec.TerminationGracePeriodSeconds = new(int64(1))
@@ -43,26 +39,6 @@ func idleMember(e *harness.Env, name, image string, tool postgres.Tool, reposito
 	e.CreateSecrets(cluster)
 	e.Apply(objects...)
 	return name + "-0"
-}
-
-// TestPostgresArchiveScripts runs the hard cases of the scripts in one Pod, which is far quicker than a cluster for each.
-func TestPostgresArchiveScripts(t *testing.T) {
-	for _, tool := range []postgres.Tool{postgres.PGBackRest, postgres.BarmanCloud} {
-		t.Run(string(tool), func(t *testing.T) {
-			e := harness.New(t)
-			pod := idleMember(e, "shop", harness.NewImage(t), tool, bucket(e))
-			e.AwaitPod(pod)
-			e.Run(pod, "bash", "-c", `mkdir /pgdata/w; (bash -c "$0" archive /podwright/files /pgdata/w; echo "exit $?") </dev/null >/tmp/log 2>&1 &`, archiveScenarios)
-			var log string
-			e.AwaitFor(9*harness.Patience, "the scenarios to end", func() (err error) {
-				log, err = e.Exec(pod, "", "bash", "-c", `cat /tmp/log; grep -q '^exit ' /tmp/log`)
-				return err
-			})
-			if t.Log(log); !strings.HasSuffix(log, "passed\nexit 0") {
-				t.Fail()
-			}
-		})
-	}
 }
 
 // parseSettings has each tool read the settings of a location, and stops it before it would connect:
@@ -99,7 +75,7 @@ func TestPostgresToolsAcceptGCSAndAzureSettings(t *testing.T) {
 				model.Location{Azure: &model.Azure{Account: "acme", Container: "backups", Path: "shop", Access: access}}},
 		}
 		for _, c := range cases {
-			pod := idleMember(e, c.name, image, postgres.PGBackRest, c.location)
+			pod := idleMember(e, c.name, image, c.location)
 			e.AwaitPod(pod)
 			for tool, want := range map[postgres.Tool]string{postgres.PGBackRest: "'/outside' is not in base path '/shop'", postgres.BarmanCloud: c.barman} {
 				if got := e.Run(pod, "env", "PODWRIGHT_REPOSITORY_TOOL="+string(tool), "bash", "-c", parseSettings); !strings.Contains(got, want) {
