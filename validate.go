@@ -10,6 +10,7 @@ import (
 	"github.com/podwright/podwright/internal/invalid"
 	"github.com/podwright/podwright/internal/job"
 	"github.com/podwright/podwright/internal/resolve"
+	"github.com/podwright/podwright/internal/step"
 	"github.com/podwright/podwright/model"
 	"github.com/podwright/podwright/naming"
 	"github.com/podwright/podwright/plan"
@@ -67,7 +68,7 @@ func standIns(c *resolve.Resolved) []plan.Object {
 	add("v1", "Pod", c.Base, c.Keys.MemberSelector(c.Name))
 	for _, volume := range c.Volumes {
 		add("v1", "PersistentVolumeClaim", volume.Name, map[string]string{c.Keys.Volume: volume.Name})
-		add("snapshot.storage.k8s.io/v1", "VolumeSnapshot", naming.Snapshot(c.Name, volume.Name), map[string]string{c.Keys.Volume: volume.Name})
+		add(step.SnapshotVersion, step.SnapshotKind, naming.Snapshot(c.Name, volume.Name), map[string]string{c.Keys.Volume: volume.Name})
 	}
 	for task := range c.Engine.Tasks {
 		labels := map[string]string{c.Keys.Component: naming.ComponentJob, c.Keys.Task: string(task)}

@@ -84,7 +84,7 @@ func Claims(cluster *model.Cluster, member int32, snapshots map[string]*unstruct
 			errs = append(errs, fault)
 			continue
 		}
-		claims[i].Spec.DataSource = cloning.DataSource(snapshot.Name)
+		claims[i].Spec.DataSource = step.SnapshotSource(snapshot.Name)
 		(&step.World{C: c}).Enlarge(claims[i], snapshot.Status.RestoreSize)
 	}
 	for _, name := range slices.Sorted(maps.Keys(snapshots)) {
@@ -98,11 +98,11 @@ func Claims(cluster *model.Cluster, member int32, snapshots map[string]*unstruct
 	return claims, nil
 }
 
-func readSnapshot(c *resolve.Resolved, obj *unstructured.Unstructured, path *field.Path) (*cloning.VolumeSnapshot, *field.Error) {
+func readSnapshot(c *resolve.Resolved, obj *unstructured.Unstructured, path *field.Path) (*step.VolumeSnapshot, *field.Error) {
 	if obj == nil {
 		return nil, field.Required(path, "the data volumes are cloned as a set: give a snapshot of each")
 	}
-	switch snapshot, err := converge.As[cloning.VolumeSnapshot](obj); {
+	switch snapshot, err := converge.As[step.VolumeSnapshot](obj); {
 	case err != nil:
 		return nil, field.Invalid(path, obj.GetName(), err.Error())
 	case snapshot.Name == "" || snapshot.Namespace != c.Namespace:

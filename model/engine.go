@@ -6,7 +6,7 @@ import (
 )
 
 // Engine says, as plain data, how to run one kind of database. A preset from an engine package
-// returns one, and one can be written by hand. docs/engines.md lists the variables and paths that
+// returns one, and one can be written by hand. docs/engine-contract.md lists the variables and paths that
 // its containers get.
 type Engine struct {
 	// Name becomes the label app.kubernetes.io/name.

@@ -42,7 +42,7 @@ func Queries(c *resolve.Resolved, state *model.State) []plan.Query {
 		queries = append(queries, storageClassQuery(), snapshotClassQuery())
 	}
 	if name := snapshotName(c, state); name != "" {
-		queries = append(queries, snapshotQuery(c, name))
+		queries = append(queries, step.SnapshotQuery(c, name))
 	}
 	return queries
 }
@@ -52,7 +52,7 @@ func storageClassQuery() plan.Query {
 }
 
 func snapshotClassQuery() plan.Query {
-	return plan.Query{APIVersion: snapshotVersion, Kind: "VolumeSnapshotClass", All: true, Optional: true}
+	return plan.Query{APIVersion: step.SnapshotVersion, Kind: "VolumeSnapshotClass", All: true, Optional: true}
 }
 
 func allows(c *resolve.Resolved, method model.CloneMethod) bool {

@@ -19,7 +19,7 @@ type cloner struct {
 	// source is the member to copy. It is nil while nothing may start.
 	source *step.Member
 	// snapshot is whatever has the temporary snapshot's name.
-	snapshot *VolumeSnapshot
+	snapshot *step.VolumeSnapshot
 
 	// fresh members have no data claim yet. The others have half-filled ones, by a task or from the snapshot.
 	fresh, copying, snapped []*step.Member

@@ -3,18 +3,12 @@ package cloning
 import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/utils/ptr"
 
 	"github.com/podwright/podwright/internal/job"
 	"github.com/podwright/podwright/internal/resolve"
+	"github.com/podwright/podwright/internal/step"
 	"github.com/podwright/podwright/model"
 	"github.com/podwright/podwright/naming"
-)
-
-const (
-	snapshotGroup   = "snapshot.storage.k8s.io"
-	snapshotVersion = snapshotGroup + "/v1"
-	snapshotKind    = "VolumeSnapshot"
 )
 
 // SnapshotRequest asks for a VolumeSnapshot of one member's volume.
@@ -33,23 +27,18 @@ func NewSnapshot(c *resolve.Resolved, request SnapshotRequest) (*unstructured.Un
 	if request.Class != "" {
 		spec["volumeSnapshotClassName"] = request.Class
 	}
-	meta := c.Meta(snapshotKind, request.Name)
+	meta := c.Meta(step.SnapshotKind, request.Name)
 	meta.Labels[c.Keys.Volume] = request.Volume
 	if request.ID != "" {
 		resolve.Add(&meta, nil, map[string]string{c.Keys.Request: request.ID})
 	}
-	snapshot := &unstructured.Unstructured{Object: map[string]any{"apiVersion": snapshotVersion, "kind": snapshotKind, "spec": spec}}
+	snapshot := &unstructured.Unstructured{Object: map[string]any{"apiVersion": step.SnapshotVersion, "kind": step.SnapshotKind, "spec": spec}}
 	snapshot.SetName(meta.Name)
 	snapshot.SetNamespace(meta.Namespace)
 	snapshot.SetLabels(meta.Labels)
 	snapshot.SetAnnotations(meta.Annotations)
 	snapshot.SetOwnerReferences(meta.OwnerReferences)
 	return resolve.Overlay(c, snapshot)
-}
-
-// DataSource returns what makes a claim a copy of a snapshot.
-func DataSource(snapshot string) *corev1.TypedLocalObjectReference {
-	return &corev1.TypedLocalObjectReference{APIGroup: ptr.To(snapshotGroup), Kind: snapshotKind, Name: snapshot}
 }
 
 func fromPeer(c *resolve.Resolved) bool { return c.Engine.Tasks[model.TaskClone].FromPeer }

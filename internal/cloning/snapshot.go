@@ -5,7 +5,6 @@ import (
 	"strconv"
 
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/podwright/podwright/hash"
@@ -21,23 +20,6 @@ import (
 // is written, so a snapshot that outlives its scale-out is never taken for a fresh one.
 const spent = "/spent"
 
-// VolumeSnapshot is the part of that kind which a clone reads.
-type VolumeSnapshot struct {
-	metav1.ObjectMeta `json:"metadata"`
-	Spec              struct {
-		Source struct {
-			Claim string `json:"persistentVolumeClaimName"`
-		} `json:"source"`
-	} `json:"spec"`
-	Status struct {
-		ReadyToUse  bool              `json:"readyToUse"`
-		RestoreSize resource.Quantity `json:"restoreSize"`
-		Error       struct {
-			Message string `json:"message"`
-		} `json:"error"`
-	} `json:"status"`
-}
-
 func snapshotName(c *resolve.Resolved, state *model.State) string {
 	if maySnapshot(c) {
 		return naming.Snapshot(c.Name, c.Volumes[dataVolumes(c)[0]].Name)
@@ -45,16 +27,12 @@ func snapshotName(c *resolve.Resolved, state *model.State) string {
 	return state.Clone.Snapshot
 }
 
-func snapshotQuery(c *resolve.Resolved, name string) plan.Query {
-	return plan.Query{APIVersion: snapshotVersion, Kind: snapshotKind, Namespace: c.Namespace, Names: []string{name}, Optional: true}
-}
-
-func (c *cloner) findSnapshot() *VolumeSnapshot {
+func (c *cloner) findSnapshot() *step.VolumeSnapshot {
 	name := snapshotName(c.C, &c.State)
 	if name == "" {
 		return nil
 	}
-	found := step.Find[VolumeSnapshot](c.World, snapshotQuery(c.C, name))
+	found := step.Find[step.VolumeSnapshot](c.World, step.SnapshotQuery(c.C, name))
 	if len(found) == 0 {
 		return nil
 	}
@@ -130,14 +108,14 @@ func (c *cloner) fromSnapshot(members []*step.Member, class string) {
 	for _, m := range members {
 		switch {
 		case s != nil && !c.Ours(s):
-			c.Foreign(snapshotKind, name)
+			c.Foreign(step.SnapshotKind, name)
 			c.set(m, model.CloneFailed, model.CloneSnapshot, "VolumeSnapshot "+name+" belongs to someone else")
 		case s != nil && !open:
 			c.Wait("CloneWaiting", "a fresh snapshot is taken once the earlier VolumeSnapshot "+name+" is gone")
 			c.set(m, model.CloneNotStarted, model.CloneSnapshot, "waiting for an earlier snapshot to go")
 		case s != nil && s.Status.ReadyToUse:
 			c.createClaims(m, step.Filling, bySnapshot, func(claim *corev1.PersistentVolumeClaim) {
-				claim.Spec.DataSource = DataSource(name)
+				claim.Spec.DataSource = step.SnapshotSource(name)
 				c.Enlarge(claim, s.Status.RestoreSize)
 			})
 			c.progress(m, model.CloneSnapshot, "its claims are being created")
@@ -167,7 +145,7 @@ func (c *cloner) tendSnapshot(wanted bool) {
 		}
 	}
 	if unspent && slices.ContainsFunc(c.Members, c.unbound) {
-		action, err := converge.MergePatch(c.snapshotObject(), snapshotVersion, snapshotKind, "it serves no later scale-out",
+		action, err := converge.MergePatch(c.snapshotObject(), step.SnapshotVersion, step.SnapshotKind, "it serves no later scale-out",
 			map[string]map[string]map[string]string{"metadata": {"annotations": {c.C.Keys.Request: c.snapshotID() + spent}}})
 		c.Fail(err)
 		c.Do(action)
@@ -187,6 +165,6 @@ func (c *cloner) removeSnapshot(reason string) {
 	case slices.ContainsFunc(c.Members, c.unbound):
 		c.Wait("ClaimNotBound", "VolumeSnapshot "+s.Name+" is kept until the claims made from it are bound")
 	default:
-		c.DoLast(converge.Delete(c.snapshotObject(), snapshotVersion, snapshotKind, reason))
+		c.DoLast(converge.Delete(c.snapshotObject(), step.SnapshotVersion, step.SnapshotKind, reason))
 	}
 }

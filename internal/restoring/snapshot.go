@@ -4,9 +4,6 @@ import (
 	"maps"
 	"slices"
 
-	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/api/resource"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/utils/ptr"
 
 	"github.com/podwright/podwright/internal/converge"
@@ -16,38 +13,18 @@ import (
 	"github.com/podwright/podwright/plan"
 )
 
-const (
-	snapshotGroup = "snapshot.storage.k8s.io"
-	snapshotKind  = "VolumeSnapshot"
-)
-
-// VolumeSnapshot is the part of that kind which a bootstrap reads. It is found by its name.
-type VolumeSnapshot struct {
-	metav1.ObjectMeta `json:"metadata"`
-	Status            struct {
-		ReadyToUse  bool              `json:"readyToUse"`
-		RestoreSize resource.Quantity `json:"restoreSize"`
-		Error       struct {
-			Message string `json:"message"`
-		} `json:"error"`
-	} `json:"status"`
-}
-
 // Queries asks for the snapshots that spec.bootstrap names, if any.
 func Queries(c *resolve.Resolved) []plan.Query {
 	if c.Spec.Bootstrap == nil || len(c.Spec.Bootstrap.Snapshot) == 0 {
 		return nil
 	}
-	return []plan.Query{{
-		APIVersion: snapshotGroup + "/v1", Kind: snapshotKind, Namespace: c.Namespace,
-		Names: slices.Compact(slices.Sorted(maps.Values(c.Spec.Bootstrap.Snapshot))), Optional: true,
-	}}
+	return []plan.Query{step.SnapshotQuery(c, slices.Compact(slices.Sorted(maps.Values(c.Spec.Bootstrap.Snapshot)))...)}
 }
 
 // fromSnapshots creates the first member's data claims as a set, and releases it once all exist.
 // It does not wait for them to bind, which under WaitForFirstConsumer takes the member's Pod.
 func (r restorer) fromSnapshots(m *step.Member) {
-	snapshots := step.Find[VolumeSnapshot](r.World, Queries(r.C)[0])
+	snapshots := step.Find[step.VolumeSnapshot](r.World, Queries(r.C)[0])
 	marks := step.Edits{r.C.Keys.Request: ptr.To(forBootstrap + "snapshot")}
 	var creates []plan.Action
 	usable := r.Remove(jobName(r.C, model.TaskRestore), "the bootstrap now uses snapshots")
@@ -63,7 +40,7 @@ func (r restorer) fromSnapshots(m *step.Member) {
 				usable = false
 				continue
 			}
-			claim.Spec.DataSource = &corev1.TypedLocalObjectReference{APIGroup: ptr.To(snapshotGroup), Kind: snapshotKind, Name: name}
+			claim.Spec.DataSource = step.SnapshotSource(name)
 			r.Enlarge(claim, source.Status.RestoreSize)
 			creates = append(creates, converge.Create(claim, "spec.bootstrap fills it from snapshot "+name))
 		case step.Deleting(live):
@@ -81,8 +58,8 @@ func (r restorer) fromSnapshots(m *step.Member) {
 	}
 }
 
-func (r restorer) readySnapshot(snapshots []*VolumeSnapshot, name, field string) *VolumeSnapshot {
-	switch i := slices.IndexFunc(snapshots, func(s *VolumeSnapshot) bool { return s.Name == name }); {
+func (r restorer) readySnapshot(snapshots []*step.VolumeSnapshot, name, field string) *step.VolumeSnapshot {
+	switch i := slices.IndexFunc(snapshots, func(s *step.VolumeSnapshot) bool { return s.Name == name }); {
 	case i < 0 || step.Deleting(snapshots[i]):
 		r.BlockOn("SnapshotMissing", field, "there is no VolumeSnapshot "+name+" in namespace "+r.C.Namespace)
 	case snapshots[i].Status.ReadyToUse:

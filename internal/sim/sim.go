@@ -133,10 +133,6 @@ func (s *Sim) play(scenario Scenario, stage Stage) {
 			return
 		}
 	}
-	// No script runs here, and digesting them all on every call would take a third of the time.
-	for name := range s.Cluster.Engine.Scripts {
-		s.Cluster.Engine.Scripts[name] = name
-	}
 	queries, err := podwright.Queries(podwright.Input{Cluster: s.Cluster, State: s.State, Deleting: s.Deleting})
 	if s.err = err; err != nil {
 		return
