@@ -9,7 +9,7 @@ RUN ?= .
 BENCH ?= .
 E2E_TIMEOUT ?= 4h
 
-TAGS := api,e2e
+TAGS := api,e2e,scripts
 NEWEST_KUBERNETES := v0.37.2
 CONTROLLER_GEN := go run sigs.k8s.io/controller-tools/cmd/controller-gen@v0.19.0
 
@@ -24,7 +24,7 @@ each = @status=0; for dir in $(1); do echo "== $@: $$dir"; (cd "$$dir" && $(2)) 
 need = @for program in $(1); do $(WITH_TOOLS) command -v "$$program" >/dev/null || \
 	{ echo "$$program is missing: put it on PATH, or install it with .ci/run tools" >&2; exit 1; }; done
 
-.PHONY: test test-modules test-newest test-race test-api test-e2e test-install bench bench-helm build lint golden generate check-generated check-api
+.PHONY: test test-modules test-newest test-race test-api test-scripts test-e2e test-install bench bench-helm build lint golden generate check-generated check-api
 
 test: test-modules test-newest
 
@@ -49,6 +49,9 @@ test-api: export KUBEBUILDER_ASSETS ?= $(shell dirname "$$($(WITH_TOOLS) command
 test-api:
 	$(call need,etcd kube-apiserver helm kustomize)
 	$(call each,test/api $(NESTED),go test -tags api -count=1 -timeout 30m -run '$(RUN)' ./...)
+
+test-scripts:
+	cd test && $(WITH_TOOLS) go test -tags scripts -count=1 -v -timeout 1h -run '$(RUN)' ./scripts
 
 test-e2e:
 	cd test && go test -tags e2e -count=1 -p 1 -v -timeout $(E2E_TIMEOUT) -run '$(RUN)' ./e2e/...
