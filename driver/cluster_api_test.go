@@ -7,11 +7,13 @@ import (
 	"testing"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/equality"
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/client/fake"
+	"sigs.k8s.io/yaml"
 
 	"github.com/podwright/podwright"
 	"github.com/podwright/podwright/driver"
@@ -21,41 +23,87 @@ import (
 	"github.com/podwright/podwright/plan"
 )
 
-func TestAClusterSettlesAndIsTornDown(t *testing.T) {
+// driven is a PostgreSQL cluster on the server, with what its operator would keep.
+type driven struct {
+	t          *testing.T
+	input      podwright.Input
+	log        *recorder
+	conditions []metav1.Condition
+}
+
+func drive(t *testing.T) *driven {
 	cluster := &model.Cluster{Name: "shop", Namespace: newNamespace(t), Spec: model.Spec{
 		Image: "registry.example/postgres:17", Volumes: []model.Volume{{Name: "data", Size: resource.MustParse("1Gi")}},
 	}}
+	return &driven{t: t, input: podwright.Input{Cluster: cluster}, log: &recorder{Client: server, cache: server}}
+}
+
+// settle turns until a turn writes nothing.
+func (d *driven) settle() driver.ClusterResult {
+	d.t.Helper()
 	var err error
+	cluster := d.input.Cluster
 	cluster.Engine, err = postgres.Engine(cluster, postgres.Options{})
-	must(t, err)
-	input, log := podwright.Input{Cluster: cluster}, &recorder{Client: server, cache: server}
-	d := driver.Driver{Client: log, Live: server}
-	var conditions []metav1.Condition
-	owner := driver.Owner[model.State]{Conditions: &conditions, Save: func(_ context.Context, state model.State) error {
-		input.State, log.writes = state, append(log.writes, "save")
+	must(d.t, err)
+	owner := driver.Owner[model.State]{Conditions: &d.conditions, Save: func(_ context.Context, state model.State) error {
+		d.input.State, d.log.writes = state, append(d.log.writes, "save")
 		return nil
 	}}
-	settle := func() driver.ClusterResult {
-		t.Helper()
-		for turn := 0; ; turn++ {
-			log.writes = nil
-			result, err := d.Cluster(t.Context(), input, owner)
-			if err != nil || turn == 30 {
-				t.Fatalf("%v\n%s", err, result.Text())
-			}
-			if result.Status == plan.Settled && log.writes == nil {
-				return result
-			}
-			startPods(t, cluster.Namespace)
+	for turn := 0; ; turn++ {
+		d.log.writes = nil
+		result, err := (&driver.Driver{Client: d.log, Live: server}).Cluster(d.t.Context(), d.input, owner)
+		if err != nil || turn == 30 {
+			d.t.Fatalf("%v\n%s", err, result.Text())
 		}
+		if result.Status == plan.Settled && d.log.writes == nil {
+			return result
+		}
+		startPods(d.t, cluster.Namespace)
 	}
-	if result := settle(); result.Primary != "shop-0" || result.RequeueAfter != 0 || !meta.IsStatusConditionTrue(conditions, driver.ConditionAvailable) {
+}
+
+func (d *driven) service(name string) *corev1.Service {
+	d.t.Helper()
+	var service corev1.Service
+	must(d.t, server.Get(d.t.Context(), client.ObjectKey{Namespace: d.input.Cluster.Namespace, Name: name}, &service))
+	return &service
+}
+
+func TestAServiceKeepsWhatTheServerAllocated(t *testing.T) {
+	d := drive(t)
+	spec := &d.input.Cluster.Spec
+	must(t, yaml.UnmarshalStrict([]byte(`
+services: {primary: {type: NodePort}, replicas: {type: LoadBalancer}}
+overlays:
+- target: {kind: Service, name: shop-primary}
+  operations: [{op: add, path: /spec/ports/-, value: {name: metrics, port: 9187}}]`), spec))
+	d.settle()
+	primary, replicas := d.service("shop-primary"), d.service("shop-replicas")
+	if ports := primary.Spec.Ports; len(ports) != 2 || ports[1].NodePort == 0 {
+		t.Fatalf("got the ports %v", ports)
+	}
+
+	spec.Services.Primary.Annotations = map[string]string{"tier": "gold"}
+	spec.Services.Replicas.Type = corev1.ServiceTypeClusterIP
+	d.settle()
+	if got := d.service("shop-primary"); got.Annotations["tier"] != "gold" || !equality.Semantic.DeepEqual(got.Spec, primary.Spec) {
+		t.Errorf("got %v, want the annotation and %v", got, &primary.Spec)
+	}
+	if got := d.service("shop-replicas"); got.Spec.Type != corev1.ServiceTypeClusterIP || got.UID != replicas.UID || got.Spec.ClusterIP != replicas.Spec.ClusterIP {
+		t.Errorf("got %v, want the same Service at %s", got, replicas.Spec.ClusterIP)
+	}
+}
+
+func TestAClusterSettlesAndIsTornDown(t *testing.T) {
+	d := drive(t)
+	cluster := d.input.Cluster
+	if result := d.settle(); result.Primary != "shop-0" || result.RequeueAfter != 0 || !meta.IsStatusConditionTrue(d.conditions, driver.ConditionAvailable) {
 		t.Errorf("got %+v", result)
 	}
 
 	// An empty cache must not make the teardown look finished.
-	input.Deleting, log.cache = true, fake.NewFakeClient()
-	settle()
+	d.input.Deleting, d.log.cache = true, fake.NewFakeClient()
+	d.settle()
 	var pods corev1.PodList
 	var claims corev1.PersistentVolumeClaimList
 	must(t, server.List(t.Context(), &pods, client.InNamespace(cluster.Namespace)))

@@ -13,6 +13,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -21,7 +22,10 @@ import (
 	"github.com/podwright/podwright/naming"
 )
 
-var clusters = flag.Int("clusters", 3, "how many clusters the operator settles")
+var (
+	clusters     = flag.Int("clusters", 3, "how many clusters the operator settles")
+	perNamespace = flag.Int("per-namespace", 10, "how many of them share a namespace")
+)
 
 func TestOperator(t *testing.T) {
 	s := startServer(t)
@@ -29,7 +33,7 @@ func TestOperator(t *testing.T) {
 	began := time.Now()
 	operator := s.startOperator()
 	s.awaitSettled()
-	t.Logf("%d clusters settled in %s", *clusters, time.Since(began).Round(time.Second))
+	t.Logf("%d clusters settled in %s, with %d writes", *clusters, time.Since(began).Round(time.Second), len(s.takeWrites()))
 
 	t.Run("a settled cluster causes no write", func(t *testing.T) {
 		// Events are sent in the background, and may trail the last reconcile.
@@ -90,7 +94,10 @@ func (s *server) createDatabases(count int) []*api.Database {
 	for i := range databases {
 		db := &api.Database{}
 		readYAML(s.t, "shop.yaml", db)
-		db.Name, db.Namespace = fmt.Sprintf("shop%d", i), "default"
+		db.Name, db.Namespace = fmt.Sprintf("shop%d", i), fmt.Sprintf("team%d", i / *perNamespace)
+		if i%*perNamespace == 0 {
+			must(s.t, s.kube.Create(s.t.Context(), &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: db.Namespace}}))
+		}
 		// One uses the form in which the server's own addresses are read back.
 		db.Spec.Postgres.UseEndpoints = i == 1
 		must(s.t, s.kube.Create(s.t.Context(), db))
@@ -107,8 +114,10 @@ func (s *server) patch(obj client.Object, patch string) {
 func (s *server) awaitSettled() {
 	s.t.Helper()
 	s.await("every cluster to settle", func() bool {
+		// The server's own cache will do, as for a kubelet. Reading every Pod from etcd would slow the operator.
+		cached := &client.ListOptions{Raw: &metav1.ListOptions{ResourceVersion: "0"}}
 		var pods corev1.PodList
-		must(s.t, s.kube.List(s.t.Context(), &pods, client.MatchingFields{"status.phase": "Pending"}))
+		must(s.t, s.kube.List(s.t.Context(), &pods, cached, client.MatchingFields{"status.phase": "Pending"}))
 		for i := range pods.Items {
 			s.markReady(&pods.Items[i])
 		}
