@@ -32,5 +32,13 @@ RUN (id postgres || (groupadd --system --gid 999 postgres \
  && for locale in $LOCALES; do localedef --inputfile="$locale" --charmap=UTF-8 "$locale.UTF-8" || exit; done \
  && python3 -c 'import azure.identity, barman.cloud_providers.azure_blob_storage'
 
+# Debian lacks barman-cloud's client for GCS, so that comes from PyPI. Set GCS_CLIENT empty to do without.
+ARG GCS_CLIENT=google-cloud-storage
+RUN [ -z "$GCS_CLIENT" ] || { apt-get update \
+ && DEBIAN_FRONTEND=noninteractive apt-get install --yes --no-install-recommends python3-pip \
+ && pip install --break-system-packages --no-cache-dir "$GCS_CLIENT" \
+ && apt-get purge --yes --auto-remove python3-pip && rm -rf /var/lib/apt/lists/* \
+ && python3 -c 'import barman.cloud_providers.google_cloud_storage'; }
+
 ENV PATH=/usr/lib/postgresql/$POSTGRES_MAJOR/bin:$PATH LANG=C.UTF-8
 USER 999

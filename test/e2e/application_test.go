@@ -30,7 +30,7 @@ import (
 // TestApplication gives an application its role, database, pool and details, and then rolls the cluster out under it.
 func TestApplication(t *testing.T) {
 	const role, database, client = `re'p "$$" é`, `se'a "$$" %I 店`, "application"
-	image := harness.ExampleImage(t)
+	image := harness.NewImage(t)
 	e := harness.New(t)
 	cluster := &model.Cluster{Name: "shop", Environment: model.Environment{Tenant: &model.Tenant{}}, Spec: model.Spec{
 		Members: new(int32(2)), Image: image, Volumes: []model.Volume{{Name: "data", Size: resource.MustParse("2Gi")}},

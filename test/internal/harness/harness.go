@@ -51,11 +51,6 @@ func NewImage(t *testing.T) string {
 	return need(t, "PODWRIGHT_IMAGE_NEW", "an image with PostgreSQL 17 and Patroni 4")
 }
 
-// ExampleImage returns the image that examples/postgres/Dockerfile gives.
-func ExampleImage(t *testing.T) string {
-	return need(t, "PODWRIGHT_IMAGE_EXAMPLE", "an image built from examples/postgres")
-}
-
 // EtcdImage returns the image that examples/etcd/Dockerfile gives.
 func EtcdImage(t *testing.T) string {
 	return need(t, "PODWRIGHT_IMAGE_ETCD", "an image built from examples/etcd")
