@@ -42,12 +42,16 @@ func (r rollout) reportPeers() {
 	whole := r.Count(r.whole)
 	// A leave whose Job is gone may have had its effect, and then the member never becomes ready again.
 	leaver := r.First(func(m *world.Member) bool { return r.Leaves(m) && r.whole(m) && !r.Serves(m) })
+	// One that has joined and was never seen ready may have copied the data, or have nobody left to copy it from.
+	newcomers := r.Count(func(m *world.Member) bool { return r.whole(m) && m.Seat == world.Joined && m.Data == world.Empty })
 	switch ways := r.offerRestore() + "delete all the claims and Pods to start afresh"; {
 	case whole == 0:
 		r.Block("NoUsableData", "no member has a whole set of current data, and an empty database is never started beside kept data: "+ways)
 	case whole < r.Needed(size) && !r.Quorate():
 		r.Block("QuorumLost", fmt.Sprintf("only %d of %d members have their data, and a majority may have had writes that they lack: "+
 			"bring the volumes back, or %s", whole, size, ways))
+	case whole == newcomers && !r.Quorate():
+		r.Block("NoUsableData", "every member that has been ready has lost its data: unless a new member becomes ready, bring the volumes back, or "+ways)
 	case r.C.Engine.Quorum && leaver != nil && whole-1 < r.Needed(size-1) && !r.Quorate():
 		r.Block("QuorumLost", fmt.Sprintf("%s may have left already, and only %d of the other %d members have their data: "+
 			"unless it becomes ready, bring the volumes back, or %s", leaver.Name, whole-1, size-1, ways))
