@@ -186,6 +186,8 @@ var custodyCases = []plannerCase{
 		steps: "valkey/1: settle; hibernate; settle; restore unchecked; turn; abandon; wake; stale 1"},
 	{name: "an added data volume is refused and the members kept", steps: "postgres/2: settle; volume wal; evict 1; settle",
 		want: plan.Blocked, check: all(says("IncompleteClaims", "put them back"), runs("shop-1", "example.test/database:1"), has(claims, 2))},
+	{name: "a teardown under another label domain leaves the marks as they were", check: all(healthy, histories(1)),
+		steps: "quorum+wal/3: settle; volume wal; domain example.test; delete; hibernate; recover 3"},
 	{name: "another label domain is refused and the members kept", steps: "valkey/2: settle; domain example.test; evict 0; settle",
 		want: plan.Blocked, check: all(says("ChangeRefused", "labelDomain"), runs("shop-0", "example.test/database:1"))},
 }

@@ -31,13 +31,13 @@ type checker struct {
 type note struct{ reason, field, message string }
 
 // Step runs before all others, and reports whether a change is refused. The world is then that of the
-// cluster as it was. A teardown needs only the labels to be right.
+// cluster as it was. A teardown needs only the labels to be right; until they are, the cluster runs on.
 // If invalid is not empty, the world is that of [Salvage].
 func Step(w *world.World, deleting bool, invalid string) bool {
 	was, cluster := *w.C, *w.C.Cluster
 	was.Cluster = &cluster
 	c := &checker{World: w, was: &was, files: world.Live[corev1.ConfigMap](w, kind.ConfigMap, naming.ConfigMap(w.C.Name))}
-	if c.labelDomain(); !deleting {
+	if c.labelDomain(); !deleting || len(c.notes) > 0 {
 		c.invalidSpec(invalid)
 		c.engineName()
 		c.primaryForm()
