@@ -7,6 +7,8 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
+	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -50,6 +52,11 @@ func identities(t *testing.T, cluster *model.Cluster) []string {
 	for _, obj := range mustRender(t, cluster, podwright.Pods) {
 		ref := plan.RefOf(obj).String()
 		lines = append(lines, ref+" labels "+labels.Set(obj.GetLabels()).String())
+		for _, key := range []string{keys.Pinned, keys.Named, keys.Counted} {
+			if value, ok := obj.GetAnnotations()[key]; ok {
+				lines = append(lines, fmt.Sprintf("%s has %q as %s", ref, value, key))
+			}
+		}
 		switch obj := obj.(type) {
 		case *corev1.Pod:
 			lines = append(lines, ref+" digest "+obj.Annotations[keys.Digest])
@@ -79,6 +86,23 @@ func TestFrozenClustersKeepTheirNamesLabelsAndDigests(t *testing.T) {
 	}
 	if t.Failed() {
 		t.Log("rendered now:\n" + strings.Join(got, "\n"))
+	}
+}
+
+func TestEveryStoredKeyIsFrozen(t *testing.T) {
+	frozen := string(readFrozen(t, "phases.yaml")) + string(readFrozen(t, "identities.txt"))
+	keys := naming.KeysFor("")
+	// Others write the first two, the next two last for a plan or two, and the last is a component's.
+	exempt := []string{keys.Facts, keys.NodeLocal, keys.Fence, keys.ResizeTries, keys.Deployment}
+	for i, fields := 0, reflect.ValueOf(keys); i < fields.NumField(); i++ {
+		if key := fields.Field(i).String(); !strings.Contains(frozen, key) && !slices.Contains(exempt, key) {
+			t.Errorf("no frozen object bears %s", key)
+		}
+	}
+	for _, field := range reflect.VisibleFields(reflect.TypeFor[model.State]()) {
+		if name, _, _ := strings.Cut(field.Tag.Get("json"), ","); !regexp.MustCompile(`(?m)^  state: .*"` + name + `":`).MatchString(frozen) {
+			t.Errorf("no frozen state has %s", name)
+		}
 	}
 }
 

@@ -21,6 +21,15 @@ func (l line) compare(other line) int {
 	return cmp.Or(cmp.Compare(l.restore, other.restore), cmp.Compare(l.upgrade, other.upgrade))
 }
 
+// awaitsLabel returns the member whose claim an adoption has yet to label, if obj is one.
+func (s *Sim) awaitsLabel(obj plan.Object) string {
+	number := slices.Index(s.Cluster.Spec.Volumes[0].ClaimNames, obj.GetName())
+	if number < 0 || s.memberOf(obj) != "" {
+		return ""
+	}
+	return s.member(number)
+}
+
 // Resume takes over a cluster as an operator left it, and takes it through steps. Each disk is taken to hold
 // what its claim's marks say, and the members with the latest restore's data to have every row.
 // The engine counts the peers that have a seat.
@@ -33,7 +42,9 @@ func Resume(profile Profile, state model.State, objects []plan.Object, steps []S
 		if s.Put(obj); obj.GetAnnotations()[s.Keys.Seat] != "" {
 			seated = append(seated, s.memberOf(obj))
 		}
-		if marks := obj.GetAnnotations(); marks[s.Keys.Data] == "filling" {
+		if member := s.awaitsLabel(obj); member != "" {
+			s.old.members, s.old.succeeded, lines[member] = s.old.members+1, true, line{}
+		} else if marks := obj.GetAnnotations(); marks[s.Keys.Data] == "filling" {
 			s.disks[obj.GetUID()] = Disk{Partial: obj.(*corev1.PersistentVolumeClaim).Spec.DataSource == nil}
 		} else if marks[s.Keys.Data] == "filled" {
 			lines[s.memberOf(obj)] = line{ptr.Deref(number(marks[s.Keys.RestoreID]), 0), ptr.Deref(number(marks[s.Keys.UpgradeID]), 0)}
