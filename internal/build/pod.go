@@ -22,6 +22,8 @@ type Pods struct {
 	c *resolve.Resolved
 	// template has no name, hostname or claim names, so that every member has the same digest.
 	template *corev1.Pod
+	// plain is the template with what [addUndigested] adds, or nil until a Pod is asked for.
+	plain *corev1.Pod
 	// grouped holds the Pods of each group, by its name.
 	grouped map[string]*Pods
 }
@@ -67,33 +69,48 @@ func newPods(c *resolve.Resolved) (*Pods, error) {
 func (p *Pods) Pod(member int32) (*corev1.Pod, error) {
 	p = p.of(member)
 	c := p.c
-	// A settled cluster needs no Pod, and so never pays for the parts.
-	if _, stamped := p.template.Annotations[c.Keys.Parts]; !stamped {
+	// A settled cluster needs no Pod, and so never pays for these.
+	if p.plain == nil {
 		if err := drift.StampParts(p.template, c.Keys); err != nil {
 			return nil, err
 		}
+		p.plain = p.template.DeepCopy()
+		addUndigested(c, &p.plain.Spec)
 	}
-	pod := p.template.DeepCopy()
-	pod.Name = naming.Member(c.Name, member)
-	pod.Labels[c.Keys.Member] = strconv.Itoa(int(member))
-	p.identify(pod, member)
-	if c.Overlaid(pod) {
+	pod := p.copyFor(p.plain, member)
+	if overlaid := c.Overlaid(pod); overlaid || c.HasTenant() {
+		// Overlays and a tenant's limits come before those additions.
 		var err error
-		if pod, err = p.overlay(pod, member); err != nil {
+		if pod = p.copyFor(p.template, member); overlaid {
+			if pod, err = p.overlay(pod, member); err != nil {
+				return nil, err
+			}
+		}
+		if err = c.Admit(pod); err != nil {
 			return nil, err
 		}
+		addUndigested(c, &pod.Spec)
 	}
-	if err := c.Admit(pod); err != nil {
-		return nil, err
-	}
-	mountLiveSecrets(c, &pod.Spec, c.Engine.Container)
-	preferOwnNode(c, &pod.Spec, false)
-	admitJobs(c, &pod.Spec)
 	// The role stays out of the stamp: Next moves it on its own, demoting before it promotes.
 	if c.Engine.Primary.By == model.ByCaller {
 		pod.Labels[c.Keys.Role] = NamedRole(c, member)
 	}
 	return pod, nil
+}
+
+func (p *Pods) copyFor(template *corev1.Pod, member int32) *corev1.Pod {
+	pod := template.DeepCopy()
+	pod.Name = naming.Member(p.c.Name, member)
+	pod.Labels[p.c.Keys.Member] = strconv.Itoa(int(member))
+	p.identify(pod, member)
+	return pod
+}
+
+// addUndigested adds what a running Pod is not replaced for lacking.
+func addUndigested(c *resolve.Resolved, spec *corev1.PodSpec) {
+	mountLiveSecrets(c, spec, c.Engine.Container)
+	preferOwnNode(c, spec, false)
+	admitJobs(c, spec)
 }
 
 // Unchanged reports whether a live Pod is plainly as desired, which costs far less than building the

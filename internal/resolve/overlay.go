@@ -42,6 +42,9 @@ func (c *Resolved) Unmatched(objects []plan.Object) []int {
 	return c.overlays.Unmatched(objects...)
 }
 
+// HasTenant reports whether [Resolved.Admit] can refuse anything.
+func (c *Resolved) HasTenant() bool { return c.tenant != nil }
+
 // Admit refuses an object that a tenant may not have. [Overlay] does so too.
 func (c *Resolved) Admit(obj plan.Object) error { return c.tenant.Check(obj, obj) }
 

@@ -53,7 +53,11 @@ func Cluster(cluster *model.Cluster) (*Resolved, error) {
 }
 
 func valid(cluster *model.Cluster) (*Resolved, error) {
-	defaulted := model.Default(cluster)
+	// The scripts and tasks are most of a cluster and have no defaults, so they are shared and not copied.
+	rest := *cluster
+	rest.Engine.Scripts, rest.Engine.Tasks = nil, nil
+	defaulted := model.Default(&rest)
+	defaulted.Engine.Scripts, defaulted.Engine.Tasks = cluster.Engine.Scripts, cluster.Engine.Tasks
 	c := &Resolved{
 		Cluster: defaulted,
 		Base:    naming.Base(defaulted.Name),
