@@ -49,6 +49,8 @@ var memberCases = []plannerCase{
 		want:  plan.Blocked, check: says("QuorumLost", "shop-2 may have left")},
 	{name: "the only data is lost before a new peer has copied it", steps: "any/2: die 1; settle; wipe 0; mend; settle",
 		want: plan.Blocked, check: says("NoUsableData", "unless a new member becomes ready")},
+	{name: "the only data is lost before a cloned peer has caught up", steps: "any/2: settle; members 3; until shop-2 is counted; wipe 0; wipe 1; settle",
+		want: plan.Blocked, check: says("NoUsableData", "unless a new member becomes ready")},
 	{name: "a quorum of two is not rolled", steps: "quorum/2: settle; image 2; settle",
 		want: plan.Blocked, check: all(says("MajorityNeeded", "shop-1"), available)},
 	{name: "a peer that waits for its majority is not replaced", steps: "quorum/3: settle; die 0; die 1; run 2; image 2; settle",

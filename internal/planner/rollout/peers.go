@@ -43,7 +43,9 @@ func (r rollout) reportPeers() {
 	// A leave whose Job is gone may have had its effect, and then the member never becomes ready again.
 	leaver := r.First(func(m *world.Member) bool { return r.Leaves(m) && r.whole(m) && !r.Serves(m) })
 	// One that has joined and was never seen ready may have copied the data, or have nobody left to copy it from.
-	newcomers := r.Count(func(m *world.Member) bool { return r.whole(m) && m.Seat == world.Joined && m.Data == world.Empty })
+	newcomers := r.Count(func(m *world.Member) bool {
+		return r.whole(m) && m.Seat == world.Joined && (m.Data == world.Empty || m.Request.For == world.ForClone)
+	})
 	switch ways := r.offerRestore() + "delete all the claims and Pods to start afresh"; {
 	case whole == 0:
 		r.Block("NoUsableData", "no member has a whole set of current data, and an empty database is never started beside kept data: "+ways)
