@@ -33,10 +33,11 @@ RUN (id postgres || (groupadd --system --gid 999 postgres \
  && python3 -c 'import azure.identity, barman.cloud_providers.azure_blob_storage'
 
 # Debian lacks barman-cloud's client for GCS, so that comes from PyPI. Set GCS_CLIENT empty to do without.
+# Its folder is searched last, so that Patroni and barman-cloud keep Debian's versions of what they share with it.
 ARG GCS_CLIENT=google-cloud-storage
 RUN [ -z "$GCS_CLIENT" ] || { apt-get update \
  && DEBIAN_FRONTEND=noninteractive apt-get install --yes --no-install-recommends python3-pip \
- && pip install --break-system-packages --no-cache-dir "$GCS_CLIENT" \
+ && pip install --no-cache-dir --target=/opt/gcs "$GCS_CLIENT" && echo /opt/gcs >/usr/lib/python3/dist-packages/gcs.pth \
  && apt-get purge --yes --auto-remove python3-pip && rm -rf /var/lib/apt/lists/* \
  && python3 -c 'import barman.cloud_providers.google_cloud_storage'; }
 
