@@ -22,7 +22,7 @@ type Secret struct {
 	// Keys are the keys that it must hold, sorted. There are none if it is used as a whole.
 	Keys []string `json:"keys,omitempty"`
 	// Generated says that any random password will do for each key, as long as the cluster has no data.
-	// Data from kept claims or from a backup needs the passwords that it was made with.
+	// With data from kept claims or from a backup, new passwords lock out the clients that have the old ones.
 	Generated bool `json:"generated,omitempty"`
 }
 

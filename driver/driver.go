@@ -37,6 +37,7 @@ type Driver struct {
 	Client client.Client
 	// Live is an uncached reader, such as a manager's GetAPIReader. Whenever a
 	// plan made from Client would write anything, it is made again from Live.
+	// Kinds that say nothing about data, such as Services, are read again only if the plan writes or relies on them.
 	// Leave it nil only if Client has no cache.
 	Live client.Reader
 	// Events, if set, gets events on the owner that name each action, and one for each

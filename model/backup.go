@@ -16,7 +16,7 @@ type Backup struct {
 	// +kubebuilder:validation:MaxLength=1024
 	// +kubebuilder:validation:XValidation:rule="self.matches(r'^$|^@(hourly|daily|midnight|weekly|monthly|yearly|annually|every .+)$|^[\\s\\v\\x85\\pZ]*(\\b(0*[1-5]?\\d)\\b|[-,*?]|/\\d+)+[\\s\\v\\x85\\pZ]+(\\b(0*(1?\\d|2[0-3]))\\b|[-,*?]|/\\d+)+[\\s\\v\\x85\\pZ]+(\\b(0*([1-9]|[12]\\d|3[01]))\\b|[-,*?]|/\\d+)+[\\s\\v\\x85\\pZ]+(\\b(0*([1-9]|1[0-2])|[A-Za-z]{3})\\b|[-,*?]|/\\d+)+[\\s\\v\\x85\\pZ]+(\\b(0*[0-6]|[A-Za-z]{3})\\b|[-,*?]|/\\d+)+[\\s\\v\\x85\\pZ]*$')",message="use five fields (minute 0-59, hour 0-23, day 1-31, month 1-12, day of the week 0-6), or a macro such as @daily"
 	Schedule string `json:"schedule,omitempty"`
-	// IncrementalSchedule says when to back up only what has changed since the last backup.
+	// IncrementalSchedule says when to back up only what has changed since the last backup. It needs schedule.
 	// +kubebuilder:validation:MaxLength=1024
 	// +kubebuilder:validation:XValidation:rule="self.matches(r'^$|^@(hourly|daily|midnight|weekly|monthly|yearly|annually|every .+)$|^[\\s\\v\\x85\\pZ]*(\\b(0*[1-5]?\\d)\\b|[-,*?]|/\\d+)+[\\s\\v\\x85\\pZ]+(\\b(0*(1?\\d|2[0-3]))\\b|[-,*?]|/\\d+)+[\\s\\v\\x85\\pZ]+(\\b(0*([1-9]|[12]\\d|3[01]))\\b|[-,*?]|/\\d+)+[\\s\\v\\x85\\pZ]+(\\b(0*([1-9]|1[0-2])|[A-Za-z]{3})\\b|[-,*?]|/\\d+)+[\\s\\v\\x85\\pZ]+(\\b(0*[0-6]|[A-Za-z]{3})\\b|[-,*?]|/\\d+)+[\\s\\v\\x85\\pZ]*$')",message="use five fields (minute 0-59, hour 0-23, day 1-31, month 1-12, day of the week 0-6), or a macro such as @daily"
 	IncrementalSchedule string `json:"incrementalSchedule,omitempty"`

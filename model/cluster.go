@@ -1,10 +1,10 @@
+// +kubebuilder:object:generate=true
+
 // Package model holds the serialisable description of a database cluster, its defaults and its validation.
 //
 // A [Cluster] has three authors. The tenant writes the [Spec], the operator's author supplies the
 // [Engine], and whoever runs the Kubernetes cluster knows the [Environment]. Spec and [State] can be
 // embedded in any custom resource. Defaults exist only in Go, and a zero field always means the default.
-//
-// +kubebuilder:object:generate=true
 package model
 
 import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"

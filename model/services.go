@@ -30,7 +30,7 @@ type Service struct {
 	// Annotations go on the Service.
 	// +kubebuilder:validation:MaxProperties=1024
 	Annotations map[string]string `json:"annotations,omitempty"`
-	// Type is ClusterIP, the default, NodePort or LoadBalancer.
+	// Type is "ClusterIP", the default, "NodePort" or "LoadBalancer".
 	// +kubebuilder:validation:Enum="";ClusterIP;NodePort;LoadBalancer
 	Type corev1.ServiceType `json:"type,omitempty"`
 	// Headless gives a ClusterIP Service no address of its own.
@@ -48,7 +48,7 @@ type Service struct {
 	// +kubebuilder:validation:items:MaxLength=128
 	// +kubebuilder:validation:items:Pattern=`[0-9a-fA-F:]/[0-9]`
 	LoadBalancerSourceRanges []string `json:"loadBalancerSourceRanges,omitempty"`
-	// ExternalTrafficPolicy needs the type NodePort or LoadBalancer.
+	// ExternalTrafficPolicy needs the type "NodePort" or "LoadBalancer".
 	// +kubebuilder:validation:Enum="";Cluster;Local
 	ExternalTrafficPolicy corev1.ServiceExternalTrafficPolicy `json:"externalTrafficPolicy,omitempty"`
 	// InternalTrafficPolicy is Cluster or Local.

@@ -16,8 +16,8 @@ const (
 const (
 	ComponentMember = "member"
 	ComponentJob    = "job"
-	// ComponentDeployment is on the Pods of the Deployments that an engine lists.
-	ComponentDeployment = "deployment"
+	// componentDeployment is on the Pods of the Deployments that an engine lists.
+	componentDeployment = "deployment"
 )
 
 // Keys holds the label and annotation keys under one domain. Users may set no key under that domain.
@@ -27,7 +27,7 @@ type Keys struct {
 
 	// Cluster labels every object with the cluster's [Base].
 	Cluster string
-	// Component labels a Pod as a member or as part of a Job.
+	// Component labels a Pod as a member, or as part of a Job or a Deployment.
 	Component string
 	// Member labels a member's Pod, claims and Jobs with its number.
 	Member string
@@ -63,7 +63,7 @@ type Keys struct {
 	Data string
 	// RestoreID annotates a claim with the ID of the restore that its data descends from.
 	RestoreID string
-	// ClosedID annotates a claim with the ID of a restore that failed or was abandoned.
+	// ClosedID annotates a claim with the ID of a restore that must not run: it failed, was abandoned, or stood in the spec of a new cluster.
 	ClosedID string
 	// Term annotates the claims of a primary. The highest number marks the last one.
 	Term string
@@ -188,7 +188,7 @@ func (k Keys) RoleSelector(cluster, role string) map[string]string {
 
 // DeploymentSelector matches the Pods of one of the Deployments that an engine lists.
 func (k Keys) DeploymentSelector(cluster, deployment string) map[string]string {
-	return map[string]string{k.Cluster: Base(cluster), k.Component: ComponentDeployment, k.Deployment: deployment}
+	return map[string]string{k.Cluster: Base(cluster), k.Component: componentDeployment, k.Deployment: deployment}
 }
 
 // Has reports whether key is one of the keys that Podwright itself reads or writes.

@@ -127,7 +127,7 @@ func MemberJob(cluster, task string, member int32) string {
 }
 
 // CloneBackup returns the name of the Job that takes the backup from which new members are cloned.
-// No task is called seed.
+// Its ending is the name of no task, so it clashes with no other Job.
 func CloneBackup(cluster string) string { return Base(cluster) + "-seed" }
 
 // CronJob returns the name of the CronJob that takes scheduled backups.

@@ -130,3 +130,19 @@ func TestEachFamilyGetsASliceAndEndpointsComeOnRequest(t *testing.T) {
 		}
 	}
 }
+
+func TestEachMemberGetsAServiceOnRequest(t *testing.T) {
+	cluster := testcluster.Custom(model.ByLabel)
+	cluster.Spec.Members, cluster.Spec.Services.PerMember = ptr.To[int32](2), &model.Service{}
+	all, err := services.Members(cluster)
+	if err != nil {
+		t.Fatal(err)
+	}
+	selected := map[string]string{}
+	for _, service := range all {
+		selected[service.Name] = service.Spec.Selector[cluster.LabelKeys().Member]
+	}
+	if diff := cmp.Diff(map[string]string{cluster.Name + "-0": "0", cluster.Name + "-1": "1"}, selected); diff != "" {
+		t.Error(diff)
+	}
+}

@@ -29,7 +29,7 @@ Flags:
 
 Examples:
   podwright plan cluster.yaml
-  kubectl get -n store -o yaml all,cm,pvc,sa,role,rolebinding,pdb,endpoints,endpointslices > now.yaml
+  kubectl get -n store -o yaml all,cm,pvc,sa,role,rolebinding,pdb,endpoints,endpointslices,netpol > now.yaml
   podwright plan cluster.yaml --observed now.yaml --state last.json -o json > next.json
 `,
 	bind: func(flags *flag.FlagSet) action {

@@ -1,4 +1,4 @@
-// Command operator is a complete PostgreSQL operator on Podwright. docs/operator.md says how to install it.
+// Command operator is a complete PostgreSQL operator on Podwright. docs/tutorial-operator.md says how to install it.
 package main
 
 import (

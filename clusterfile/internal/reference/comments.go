@@ -127,7 +127,8 @@ func (c comments) choices(t reflect.Type) []string {
 }
 
 var (
-	word     = regexp.MustCompile(`\w+`)
+	// A word in quotes is a value.
+	word     = regexp.MustCompile(`"?\w+`)
 	twoHumps = regexp.MustCompile(`^[A-Z]+[a-z]+[A-Z]`)
 )
 
