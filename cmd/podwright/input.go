@@ -98,6 +98,9 @@ func (in *input) documents(name string) ([]*decode.Document, clusterfile.File, e
 	if err != nil {
 		return nil, file, err
 	}
-	documents, err := decode.Parse(file.Name, file.Data, objectLimits)
+	// A small file of nested aliases must not cost what the largest one does.
+	limits := objectLimits
+	limits.Values = min(limits.Values, clusterfile.MaxValues+10*len(file.Data))
+	documents, err := decode.Parse(file.Name, file.Data, limits)
 	return documents, file, err
 }

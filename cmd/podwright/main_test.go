@@ -80,6 +80,8 @@ func TestFailuresExitWithTheirStatusAndPrintNoOutput(t *testing.T) {
 		{"two clusters to plan", "plan -", shop(t) + "---\n" + other, 1, "<stdin>:13: a plan is for one cluster"},
 		{"kubectl printed nothing", "plan " + shopFile + " --observed -", "\n", 1, "the file is empty"},
 		{"nothing, saved as UTF-16", "plan " + shopFile + " --observed -", "\xFF\xFE", 1, "the file is empty"},
+		{"a small file of nested aliases", "plan " + shopFile + " --observed -", "{apiVersion: v1, kind: Pod, metadata: {name: a}, a: &a [0,0,0,0,0,0,0,0,0,0], " +
+			"b: &b [*a,*a,*a,*a,*a,*a,*a,*a,*a,*a], c: &c [*b,*b,*b,*b,*b,*b,*b,*b,*b,*b], d: &d [*c,*c,*c,*c,*c,*c,*c,*c,*c,*c], e: [*d,*d,*d,*d,*d,*d]}", 1, "use fewer aliases"},
 		{"kubectl printed a table", "plan " + shopFile + " --observed -", "NAME READY\nshop-0 1/1\n", 1, "use a mapping"},
 		{"an empty state", "plan " + shopFile + " --state -", "", 1, "leave --state out"},
 		{"a misspelt state", "plan " + shopFile + " --state -", "restor: {}", 1, "did you mean restore?"},
