@@ -26,6 +26,11 @@ by_hand() {
   holds hand-0 "$2"
 }
 
+# Archives outlive releases, so the record's place and words are written out here.
+current_record() {
+  if is_barman; then object get old/podwright.owner; else cat "$PODWRIGHT_REPOSITORY_PATH"/archive/old/*/podwright.owner; fi
+}
+
 former_record() {
   if is_barman; then object get old/wals/FFFFFFFF.history.gz | gunzip; else cat "$PODWRIGHT_REPOSITORY_PATH"/archive/old/*/FFFFFFFF.history; fi 2>/dev/null
 }
@@ -50,6 +55,7 @@ say "its owner migrates it when the scripts change under the running server"
 cp "$files"/* "$work/release/"
 insert old-0 3 && archive_all old-0
 expect "$(former_record || true)" ''
+expect "$(current_record)" "# This archive belongs to store/old, database ${record##* }"
 archive=old refused 1 "another database's archive (${record#\# })" on copy-0 "$files/backup.sh"
 stop copy-0 && stop old-0
 by_hand old '1 2 3'
