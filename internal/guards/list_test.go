@@ -36,6 +36,7 @@ var guards = []guard{
 	{"Another member leads unasked only if it was in step", custody, "w.Current(m) && m.Standing == InStep", "w.Current(m)", "TestCases/a scaled-away claim does not lead"},
 	{"A name that was not set during an outage gives nothing up", custody, "m.NameSpent && ", "false && ", "TestCases/a name that was left standing"},
 	{"A stopped cluster is no outage", record, "serving || w.tracked &&", "serving || false &&", "TestCases/a name that is set in hibernation"},
+	{"Nor is one that is falling asleep", record, "(w.C.Spec.Hibernate || ", "(", "TestCases/a name that is set as the cluster falls asleep"},
 	{"A name from before a member was cloned gives nothing up", cloning + "claims.go", "NameSpent(c.C", "NameSpent(false && c.C", "TestCases/a name from before a member was cloned"},
 	{"No empty database starts once any claim has followed a primary", custody, "m.HoldsData() || m.Standing != Leading", "m.HoldsData()", "TestCases/empty claims that have followed"},
 	{"No empty database starts beside kept data", custody, "case !w.Founded():", "case !w.Founded() || w.Members[0].Data == None:", ". TestNextStartsNothingEmptyBesideKeptData"},
@@ -48,7 +49,9 @@ var guards = []guard{
 	{"No member starts on half a set of claims", "internal/planner/world/marking.go", "filled && gap", "false && gap", "TestCases/half a set of claims"},
 	{"The first primary keeps the role, though no claim records it yet", "internal/planner/rollout/roles.go", "if !w.Founded() {", "if false {", "TestCases/a primary is named before the first one is recorded"},
 	{"A primary that serves hands over to no member that is down", "internal/planner/rollout/roles.go", "last == w.Primary() && !named.Ready()", "false", "TestCases/a newly named primary is down for its claims to be replaced"},
-	{"A named primary gets the role only once it has caught up", "internal/planner/rollout/roles.go", "named.NameSpent && named.Standing != world.InStep", "false", "TestCases/a newly named primary that is behind"},
+	{"A named primary gets the role only once it has caught up", "internal/planner/rollout/roles.go", "case behind, ", "case ", "TestCases/a newly named primary that is behind"},
+	{"Even if the last primary's data is lost meanwhile", "internal/planner/rollout/roles.go", "case lost && behind", "case false && behind", "TestCases/a named primary that never caught up"},
+	{"No empty database starts on bound claims where the spec names a source", restoring + "bootstrap.go", "if ran && !r.Founded()", "if false && !r.Founded()", "TestCases/bound claims start no empty database"},
 	{"A copy never passes for the last primary", cloning + "claims.go", " || c.LastPrimary() == nil && !m.IsBehind()", "", ". TestAClonedMemberDoesNotPassForTheLastPrimary"},
 
 	// What is recorded
@@ -68,7 +71,8 @@ var guards = []guard{
 	{"A restore begins only once every member has stopped", restoring + "inplace.go", "r.StopAll(reason) && quiet", "(r.StopAll(reason) || true) && quiet", "TestCases/a restore touches nothing"},
 	{"A claim is marked as filling only once its Job's files are there", restoring + "fill.go", "!r.FilesCurrent && !reservedFor", "false && !reservedFor", "./internal/planner/restoring TestNothingIsMarkedWhileTheFilesAreMissing"},
 	{"A restore stops nobody before its check has passed", restoring + "inplace.go", "!r.checked(m, request) || ", "", "TestRestore/a failed check stops nobody"},
-	{"Nor for a replica on which no Job can start", restoring + "inplace.go", " || r.unfit(m)", "", "TestCases/a restore stops nobody for"},
+	{"Nor for a replica on which no Job can start", restoring + "inplace.go", " && r.unfit(other)", " && false", "TestCases/a restore stops nobody for"},
+	{"Nor for any such member, if it fills them all", restoring + "inplace.go", "r.fillsAll() && other.Wanted", "false", "TestCases/a restore of every member stops nobody"},
 	{"A restore counts only once its Job has completed", restoring + "inplace.go", `m.Name); phase == world.JobComplete`, `m.Name); phase != world.JobFailed`, "TestCases/a scaled-away claim does not lead"},
 	{"An ID that the data descends from does not run again", restoring + "restoring.go", " && !r.seenToEnd() && !r.Some(overtaken)", " && (r.asked != r.state.ID || unfinished(r.state.Phase) || r.Some(overtaken) && false)", "TestCases/a restore runs once"},
 	{"Nor does one that failed or was abandoned", restoring + "restoring.go", "r.asked > r.Closed &&", "r.asked > 0 &&", "TestRestore/abandoning a failed restore"},

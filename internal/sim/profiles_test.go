@@ -22,6 +22,7 @@ func backupsOnNFS() *model.Backup {
 func profile(name string) sim.Profile {
 	form, members, _ := strings.Cut(name, "/")
 	form, moves := strings.CutSuffix(form, "+moves")
+	form, bound := strings.CutSuffix(form, "+bound")
 	cluster, preset := shop(), engines[0].preset
 	cluster.Spec.Pod, cluster.Spec.Members = model.Pod{}, ptr.To(int32(members[0]-'0'))
 	cluster.Spec.Config = map[string]string{"max_connections": "100"}
@@ -61,7 +62,7 @@ func profile(name string) sim.Profile {
 	default:
 		panic("there is no profile " + name)
 	}
-	return sim.Profile{Name: name, Cluster: cluster, Engine: slim(preset), Inherited: form == "adopted", Moves: moves}
+	return sim.Profile{Name: name, Cluster: cluster, Engine: slim(preset), Inherited: form == "adopted", Moves: moves, BindsAtOnce: bound}
 }
 
 // slim keeps of an engine what a plan depends on. Most of a call of Next goes into the rest.

@@ -148,12 +148,17 @@ func (s *Sim) remedy(note plan.Note, choice int) {
 		oneOf([2]Step{"raise spec.members to 3", "members 3"}, [2]Step{"hibernate", "hibernate"})
 	case "MembershipFixed":
 		oneOf([2]Step{"back to", "members " + Step(note.Message[strings.LastIndex(note.Message, " ")+1:])})
+	case "ClaimsMayHoldData":
+		oneOf([2]Step{"delete them", afresh}, [2]Step{"spec.bootstrap fill", "bootstrap"}, [2]Step{"spec.standby fill", "promote"})
 	case "NoUsableData", "QuorumLost":
 		oneOf([2]Step{"restore", "restore unchecked"}, [2]Step{"delete", afresh})
 	case "NewestDataLost", "PrimaryHasNoData":
 		name := "primary " + member
 		if strings.Contains(note.Message, "unset") {
 			name = "primary; turn; " + name
+		}
+		if strings.Contains(note.Message, "back as it was") {
+			name = enough + "; primary " + Step(s.lastLeader[strings.LastIndex(s.lastLeader, "-")+1:]) + "; turn; " + name
 		}
 		if strings.Contains(note.Message, "raise spec.members") {
 			name = enough + "; " + name

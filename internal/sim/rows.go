@@ -44,8 +44,8 @@ func (s *Sim) checkPromotion(pod *corev1.Pod, disk Disk) bool {
 	case s.peers():
 		// With no quorum, a member that is back first serves what it has.
 		s.excused.Crash++
-	case s.named[pod.Name], !s.agentElects() && (!disk.seenBehind || !s.anyDisk(s.hasEveryRow)):
-		// Where the caller names the primary, a ready replica takes the role as it is, and so does any once the newest data is gone.
+	case s.named[pod.Name], !s.agentElects() && !disk.seenBehind:
+		// Where the caller names the primary, a ready replica takes the role as it is.
 		s.excused.Named++
 	case s.crashed && s.processes[pod.UID].joiner, unknown && !s.unseen:
 		s.excused.Crash++
@@ -61,7 +61,7 @@ func (s *Sim) checkPromotion(pod *corev1.Pod, disk Disk) bool {
 // noteWhatWasSeen runs after a turn in which the operator saw the truth, and could write on the claims.
 // Stopped says that no member had a Pod.
 func (s *Sim) noteWhatWasSeen(stopped bool) {
-	if stopped && !s.unseen && s.hasEveryRow(s.lastLeader, s.Disk(s.lastLeader)) && s.recordedAsLast(s.lastLeader) && !s.faults[refused.on("patches")] {
+	if (stopped || s.Cluster.Spec.Hibernate) && !s.unseen && s.hasEveryRow(s.lastLeader, s.Disk(s.lastLeader)) && s.recordedAsLast(s.lastLeader) && !s.faults[refused.on("patches")] {
 		clear(s.named)
 	}
 	leader := s.Pod(s.Leader)

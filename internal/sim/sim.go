@@ -49,10 +49,11 @@ type Sim struct {
 	// cursors holds, by kind, how far into the server's history the operator's cache has come.
 	cursors map[string]int
 	// queries are those for askedFor. Asking again on every turn would take an eighth of a walk's time.
-	queries    []plan.Query
-	askedFor   asking
-	transcript *transcript
-	err        error
+	queries     []plan.Query
+	askedFor    asking
+	transcript  *transcript
+	err         error
+	bindsAtOnce bool
 	// furnishedFor is the cluster that furnish last saw, or nil if it supplies nothing.
 	furnishedFor *model.Cluster
 }

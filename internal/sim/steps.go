@@ -109,11 +109,13 @@ type Profile struct {
 	Inherited bool
 	// Moves adds upgrades and changes of role to its walks.
 	Moves bool
+	// BindsAtOnce gives it storage that binds a claim before any Pod uses it.
+	BindsAtOnce bool
 }
 
 func (p Profile) start(t *transcript) *Sim {
 	s := newSim(p.Cluster, p.Engine)
-	if s.transcript = t; p.Furnished {
+	if s.transcript, s.bindsAtOnce = t, p.BindsAtOnce; p.Furnished {
 		s.furnishedFor = &model.Cluster{}
 	} else if p.Cluster.Spec.Volumes[0].StorageClassName != nil {
 		s.InstallCSI()

@@ -69,7 +69,7 @@ func (s *Sim) users(claim string) []*corev1.Pod {
 	return users
 }
 
-// runStorage binds a claim once a Pod uses it, as WaitForFirstConsumer does, and removes a deleted one
+// runStorage binds a claim at once, or once a Pod uses it, as WaitForFirstConsumer does, and removes a deleted one
 // once no Pod that has a node does.
 func (s *Sim) runStorage() {
 	for _, obj := range s.List(snapshotKind) {
@@ -83,7 +83,7 @@ func (s *Sim) runStorage() {
 			if !slices.ContainsFunc(s.users(claim.Name), func(pod *corev1.Pod) bool { return pod.Status.Phase == corev1.PodRunning }) {
 				s.Remove(claimKind, claim.Name)
 			}
-		case claim.Status.Phase != "" || len(s.users(claim.Name)) == 0:
+		case claim.Status.Phase != "" || !s.bindsAtOnce && len(s.users(claim.Name)) == 0:
 		case claim.Spec.DataSource == nil || !s.Chance(2) && s.provision(claim):
 			Edit(s.Server, claim, func(claim *corev1.PersistentVolumeClaim) { claim.Status.Phase = corev1.ClaimBound })
 		}

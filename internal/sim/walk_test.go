@@ -26,8 +26,8 @@ var (
 
 var walkProfiles = []string{
 	"postgres/1", "postgres/2", "postgres/3", "postgres+wal/2", "postgres+csi/2",
-	"postgres+moves/1", "postgres+moves/3", "postgres+wal+moves/2",
-	"valkey/1", "valkey/2", "valkey/3", "mariadb/2", "mariadb/3", "named/2",
+	"postgres+moves/1", "postgres+moves/3", "postgres+wal+moves/2", "postgres+bound+moves/2",
+	"valkey/1", "valkey/2", "valkey+bound/2", "valkey/3", "mariadb/2", "mariadb/3", "named/2", "named/3",
 	"quorum/1", "quorum/3", "quorum+wal/3", "replicaset/3", "static/3", "any/2",
 }
 

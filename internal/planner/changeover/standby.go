@@ -25,7 +25,7 @@ func (p *Planner) takesOverWithoutData() bool {
 	if spec.Standby == nil || !spec.Standby.TakeOver || spec.Bootstrap != nil || spec.Restore != nil && spec.Restore.Enabled || p.inUse() {
 		return false
 	}
-	return p.Some(func(m *world.Member) bool { return m.Fills(world.ForBootstrap) }) || !p.Some(func(m *world.Member) bool { return m.Data != world.None })
+	return p.Some(func(m *world.Member) bool { return m.Fills(world.ForBootstrap) }) || !p.Founded()
 }
 
 // inUse reports whether a member has run, or holds data to run on. Any other cluster is free to become either.

@@ -29,6 +29,9 @@ func (r restorer) bootstrap() bool {
 	m := r.First(func(m *world.Member) bool { return m.Fills(world.ForBootstrap) })
 	spec := r.C.Spec.Bootstrap
 	ran := r.MayHaveRun()
+	if ran && !r.Founded() && !r.Some((*world.Member).HasPod) && r.blockOnUnseenData() {
+		return true
+	}
 	inUse := r.Some(func(other *world.Member) bool {
 		return other.Pod != nil || !other.Fills(world.ForBootstrap) && (ran || other.HoldsData() || other.Standing != world.Leading)
 	})
@@ -53,6 +56,21 @@ func (r restorer) bootstrap() bool {
 	default:
 		r.fromBackup(m)
 	}
+	return true
+}
+
+// blockOnUnseenData holds a cluster whose spec names a source, and reports whether it does. Storage may bind a claim
+// before any Pod asks for it, so filling the claims might destroy a database, and starting on them might make an empty one.
+func (r restorer) blockOnUnseenData() bool {
+	field := "spec.bootstrap"
+	if r.C.Spec.Standby != nil {
+		field = "spec.standby"
+	} else if r.C.Spec.Bootstrap == nil {
+		return false
+	}
+	r.BlockOn("ClaimsMayHoldData", field, "the members' claims are bound, and may hold a database that was never seen ready: "+
+		"delete them to have "+field+" fill new ones, or remove it to start on whatever they hold")
+	r.HoldAll()
 	return true
 }
 

@@ -26,7 +26,7 @@ func (r restorer) restore() {
 	}
 	m = r.inTurn(m, &request)
 	switch {
-	case !r.checked(m, request) || r.unfit(m):
+	case !r.checked(m, request) || r.Some(func(other *world.Member) bool { return (other == m || r.fillsAll() && other.Wanted) && r.unfit(other) }):
 		r.state.Phase = model.RestoreChecking
 		r.Remove(request.Name, "it was made for an earlier request")
 		r.rejoin()

@@ -43,10 +43,8 @@ func (r rollout) reportPeers() {
 	// A leave whose Job is gone may have had its effect, and then the member never becomes ready again.
 	leaver := r.First(func(m *world.Member) bool { return r.Leaves(m) && r.whole(m) && !r.Serves(m) })
 	// One that has joined and was never seen ready may have copied the data, or have nobody left to copy it from.
-	newcomers := r.Count(func(m *world.Member) bool {
-		return r.whole(m) && m.Seat == world.Joined && (m.Data == world.Empty || m.Request.For == world.ForClone)
-	})
-	switch ways := r.offerRestore() + "delete all the claims and Pods to start afresh"; {
+	newcomers := r.Count(func(m *world.Member) bool { return r.whole(m) && m.Seat == world.Joined && !m.WasReady() })
+	switch ways := r.offerRestore() + "delete the members' claims and Pods to start afresh"; {
 	case whole == 0:
 		r.Block("NoUsableData", "no member has a whole set of current data, and an empty database is never started beside kept data: "+ways)
 	case whole < r.Needed(size) && !r.Quorate():
@@ -77,6 +75,9 @@ func (r rollout) reportUnavailable() {
 		message := "waiting for exactly one ready member to have the label " + r.C.Keys.Role + "=" + r.C.Engine.Primary.PrimaryRole
 		if !r.C.Engine.Peers() {
 			message += "; if the engine promotes none, spec.primary can name one, which gives up the writes that it lacks"
+		}
+		if silent := r.First(func(m *world.Member) bool { return r.Leads(m) && !m.Ready() }); silent != nil {
+			message += ". If the node of " + silent.Name + " is dead, delete the Node: an engine may wait for that member until then"
 		}
 		r.Wait("NoPrimary", message)
 	}

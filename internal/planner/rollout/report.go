@@ -49,7 +49,9 @@ func (r rollout) reportCustody() {
 	case r.primary != nil || r.Halted || !r.Founded() || r.Some(func(m *world.Member) bool { return m.Foreign }):
 	case !r.Some(r.Current):
 		r.Block("NoUsableData", "no member has a whole set of current data, and an empty database is never started beside kept data: "+
-			r.offerRestore()+"delete all the claims and Pods to start afresh")
+			r.offerRestore()+"delete the members' claims and Pods to start afresh")
+	case first == nil && r.C.NamedPrimary() != r.NamedPrimary && !r.Refused:
+		r.BlockOn("NewestDataLost", "spec.primary", r.whoHadTheNewest()+", and the member that spec.primary names had not caught up. "+r.offerBest())
 	case first == nil && r.C.Engine.Primary.By == model.ByCaller:
 		r.BlockOn("PrimaryHasNoData", "spec.primary", "the member that is named as the primary has no current data, and "+r.whoHadTheNewest()+". "+r.offerBest())
 	case first == nil:
@@ -86,8 +88,10 @@ func (r rollout) offerBest() string {
 		}
 	}
 	how := "name"
-	if best.NameSpent && r.C.Engine.Primary.By != model.ByCaller {
-		how = "unset spec.primary, and then name"
+	if best.NameSpent {
+		if how = "unset spec.primary, and then name"; r.C.Engine.Primary.By == model.ByCaller {
+			how = "put spec.primary back as it was, and then name"
+		}
 	}
 	if !r.Electable(best) {
 		how = "turn neverPrimary off for its group, and " + how

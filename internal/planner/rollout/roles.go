@@ -28,12 +28,18 @@ func keepPrimary(w *world.World) {
 		// The first primary may have taken writes before any plan has recorded it.
 		last = w.Primary()
 	}
-	switch {
-	case last == nil || w.Founded() && !w.Current(last) || last.Number == w.NamedPrimary:
+	behind := named != nil && named.NameSpent && named.Standing != world.InStep
+	switch lost := last == nil || w.Founded() && !w.Current(last); {
+	case lost && behind && named != w.Primary():
+		// It was named before the loss, which gave nothing up. The files name no member until the user decides.
+		w.C.Spec.Primary = ptr.To(w.Members[len(w.Members)-1].Number + 1)
+		w.Rebuild()
+		return
+	case lost || last.Number == w.NamedPrimary:
 		return
 	case named == nil:
 		tell("PrimaryHasNoData", name+", which spec.primary names, has no current data: "+last.Name+" stays the primary until it has")
-	case named.NameSpent && named.Standing != world.InStep, last == w.Primary() && !named.Ready():
+	case behind, last == w.Primary() && !named.Ready():
 		tell("PrimaryBehind", name+", which spec.primary names, lacks writes: "+last.Name+" stays the primary until it has caught up")
 	default:
 		return

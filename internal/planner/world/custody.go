@@ -47,6 +47,11 @@ func (m *Member) IsBehind() bool { return m.Standing == Behind || m.Standing == 
 // HoldsData reports whether a member's claims hold data, or part of it.
 func (m *Member) HoldsData() bool { return m.Data != None && m.Data != Empty }
 
+// WasReady reports whether a peer has been seen ready on the data that it has. A clone has no origin until then.
+func (m *Member) WasReady() bool {
+	return m.Data != Empty && (m.Request.For != ForClone || m.origin != Origin{})
+}
+
 // HasData reports whether any claim holds data, or part of it.
 func (w *World) HasData() bool { return w.Some((*Member).HoldsData) }
 

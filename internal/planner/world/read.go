@@ -39,7 +39,8 @@ func (w *World) read() {
 		if m.Data == Filled {
 			w.Lineage, w.Upgraded = max(w.Lineage, m.RestoreID), max(w.Upgraded, m.UpgradeID)
 		}
-		if (m.Data == Filled || m.Data == Broken) && m.Term > originTerm && (w.Roster == nil || w.Seated(m)) {
+		// Peers have no terms, and one that has just been cloned has no origin.
+		if (m.Data == Filled || m.Data == Broken) && (m.Term > originTerm || w.Roster != nil && w.Origin == Origin{}) && (w.Roster == nil || w.Seated(m)) {
 			w.Origin, w.Following, originTerm = m.origin, m.following, m.Term
 		}
 	}

@@ -16,8 +16,8 @@ func (w *World) Record() {
 	}
 	primary, last := w.actingPrimary(), w.LastPrimary()
 	serving := primary != nil && primary == w.Primary()
-	// A name answers an outage. There is none while the last primary serves, or has yet to be tried.
-	spends := serving || w.tracked && last != nil && w.Current(last) && !w.Some((*Member).HasPod)
+	// A name answers an outage. There is none while the last primary serves, is meant to sleep, or has yet to be tried.
+	spends := serving || w.tracked && last != nil && w.Current(last) && (w.C.Spec.Hibernate || !w.Some((*Member).HasPod))
 	w.tracked = w.tracked || primary != nil && (primary != last || w.C.Spec.Primary != nil && w.C.Engine.Primary.By != model.ByCaller)
 	if primary != nil && !w.HasData() {
 		w.Origin = w.NewOrigin(primary, "")
@@ -42,8 +42,12 @@ func (w *World) Record() {
 			w.recordData(m)
 		}
 		w.record(m, "the claims say whom the cluster follows", w.Following)
-		// Where the caller names the primary, its name is always there.
-		if named := m == w.named() && (w.C.Engine.Primary.By != model.ByCaller || m != cmp.Or(primary, last)); spends && w.tracked || !named {
+		named := m == w.named()
+		if w.C.Engine.Primary.By == model.ByCaller {
+			// Here the name is always there, and a refused change does not take it back.
+			named = m.Number == w.NamedPrimary && m != cmp.Or(primary, last)
+		}
+		if spends && w.tracked || !named {
 			m.NameSpent = named
 			w.record(m, "spec.primary gives rows up only if it is set during an outage", NameSpent(named))
 		}

@@ -7,7 +7,7 @@ func (w *World) Stop(m *Member, reason string) {
 	switch {
 	case m.Pod == nil:
 	case Deleting(m.Pod):
-		w.Wait("MemberStopping", "Pod "+m.Name+" is stopping")
+		w.Wait("MemberStopping", "Pod "+m.Name+" is stopping, which on a dead node lasts until the Node is deleted")
 	default:
 		w.Do(Delete(kind.Pod, m.Pod, reason))
 	}
