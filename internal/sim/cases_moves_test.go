@@ -37,6 +37,8 @@ var moveCases = []plannerCase{
 		want: plan.Progressing, check: all(leads("shop-0"), onMajor(0))},
 	{name: "an upgrade is asked for in hibernation", steps: "postgres/2: " + movedAndAsleep + "; upgrade; settle; wake; settle",
 		check: all(healthy, onMajor(1), hasEveryRow("shop-0"), states("Upgraded", "Complete"))},
+	{name: "a restore in hibernation replaces the image on record", check: all(healthy, onRestore(1)),
+		steps: "postgres+moves/1: stall jobs; settle; hibernate; restore unchecked; settle; upgrade; recover 3"},
 	{name: "a used ID does not hold a new tag back after hibernation", steps: "postgres/1: settle; upgrade idle; settle; hibernate; settle; image 2; wake; settle",
 		check: all(healthy, histories(1), runs("shop-0", "example.test/database:2"))},
 	{name: "a cluster whose first member has yet to be ready is to become a standby",

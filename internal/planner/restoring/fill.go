@@ -82,7 +82,12 @@ func (r restorer) release(m *world.Member, purpose world.Purpose, requestID, rea
 		// One that is to take over begins as a standby too, and replays what it can get.
 		follows = r.C.Standby
 	}
-	marks := []world.Mark{world.Filled, world.Request{}, r.NextTerm(), world.Leading, r.NewOrigin(m, purpose), world.Follow(follows)}
+	var image world.Image
+	if r.C.Spec.Hibernate {
+		// The one that the claims had was that of the data before.
+		image = world.Image(r.C.Spec.Image)
+	}
+	marks := []world.Mark{world.Filled, world.Request{}, r.NextTerm(), world.Leading, r.NewOrigin(m, purpose), world.Follow(follows), image}
 	if r.C.Engine.Peers() {
 		founders := build.RestoredMembers(r.C, m.Number)
 		marks = append(marks, world.Founder, r.Succeeding(world.Roster{Members: founders, Founders: founders, From: requestID}))
