@@ -204,6 +204,9 @@ var custodyCases = []plannerCase{
 		steps: "any/1: settle; members 2; until apply PodDisruptionBudget; run 1; wipe 0; stall 1; evict 1; settle"},
 	{name: "cloning the first peer again keeps the origin of the data", check: all(healthy, silentOn("BootstrapIgnored")),
 		steps: "replicaset/3: bootstrap old; settle; wipe 0; settle"},
+	{name: "another member founds the cluster only once the first has stopped", steps: "postgres+wal/2: run 1; tear 0; bar 0; recover 1",
+		check: all(healthy, leads("shop-1")), excused: sim.Excused{Unseen: 1}},
+	{name: "claims that were reserved under a running member are released", steps: "postgres+wal+moves/2: stale 1; standby; stale 8; promote; settle", check: all(healthy, histories(1))},
 	{name: "another label domain is refused and the members kept", steps: "valkey/2: settle; domain example.test; evict 0; settle",
 		want: plan.Blocked, check: all(says("ChangeRefused", "labelDomain"), runs("shop-0", "example.test/database:1"))},
 }

@@ -8,6 +8,8 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/podwright/podwright/model"
+	"github.com/podwright/podwright/naming"
+	"github.com/podwright/podwright/plan"
 )
 
 // edit changes a copy of the cluster, and reports whether that gives another valid model.
@@ -34,12 +36,34 @@ func (s *Sim) edit(change func(*model.Cluster)) bool {
 
 // acceptIfNothingIsLeft lets a cluster that has no claims become any other.
 func (s *Sim) acceptIfNothingIsLeft() {
-	if s.Cluster == s.accepted || len(s.cached(claimKind)) > 0 {
+	if s.Cluster == s.accepted {
 		return
 	}
-	if s.Cluster.Environment == s.accepted.Environment || len(s.cached("ServiceAccount"))+len(s.cached("ConfigMap")) == 0 {
+	sameDomain := s.Cluster.Environment == s.accepted.Environment
+	if !sameDomain && len(s.cached("ServiceAccount"))+len(s.cached("ConfigMap")) > 0 {
+		return
+	}
+	if !sameDomain && s.fresh() {
+		s.dropClaimsOutOfSight()
+	}
+	if len(s.cached(claimKind)) == 0 {
 		s.accepted, s.Keys = s.Cluster, s.Cluster.LabelKeys()
 	}
+}
+
+// dropClaimsOutOfSight gives the claims up if all are of members that are scaled away. Under another label domain, no query finds those.
+func (s *Sim) dropClaimsOutOfSight() {
+	claims := s.List(claimKind)
+	if slices.ContainsFunc(claims, func(claim plan.Object) bool {
+		member, ok := naming.MemberOf(s.Cluster.Name, s.memberOf(claim))
+		return !ok || member < s.members() || len(s.users(claim.GetName())) > 0
+	}) {
+		return
+	}
+	for _, claim := range claims {
+		s.Remove(claimKind, claim.GetName())
+	}
+	s.catchUp()
 }
 
 // editSteps holds what a user can change, by its verb.

@@ -43,6 +43,9 @@ func (r restorer) bootstrap() bool {
 			// The rollout reports the half-filled claims.
 			r.Remove(jobName(r.C, model.TaskRestore), "the bootstrap is no longer wanted")
 		}
+		if m != nil && m.Ready() {
+			r.Mark(m, "they were reserved from a view that lacked the member's Pod", world.Empty, world.Request{})
+		}
 		return false
 	}
 	defer r.HoldAll()

@@ -134,8 +134,8 @@ func (w *World) founder() *Member {
 		// Someone else's claim may be this cluster's data, with its labels lost.
 		return nil
 	}
-	// One that has already started may have initialised its claims.
-	if started := w.First((*Member).Running); started != nil && w.C.Engine.Primary.By != model.ByCaller {
+	// One that has already started may have initialised its claims, and the agent's record of that goes only with its Pod.
+	if started := cmp.Or(w.First((*Member).Running), w.First((*Member).HasPod)); started != nil && w.C.Engine.Primary.By != model.ByCaller {
 		return started
 	}
 	return cmp.Or(w.named(), w.First(w.Electable))
