@@ -81,7 +81,7 @@ var guards = []guard{
 	{"A failed restore is not followed by an empty database", restoring + "outcome.go", "(half != nil || !r.HasData())", "half != nil", "TestCases/a failed restore whose claim"},
 	{"A member with data from before a restore never starts", restoring + "rejoin.go", "return !r.Descends(m) ||", "return", "TestRestore/each ID restores once"},
 	{"A bootstrap fills no cluster that has had data", restoring + "bootstrap.go", "!other.Fills(world.ForBootstrap) && (ran ||", "false && (ran ||", "TestCases/a bootstrap beside data"},
-	{"Nor one whose claims a member may have used unseen", restoring + "bootstrap.go", "(ran || ", "(ran && false || ", "TestCases/a bootstrap spares"},
+	{"Nor one whose claims a member may have used unseen", restoring + "bootstrap.go", "(ran || ", "(ran && false || ", "TestCases/a bootstrap is ignored once founders"},
 	{"The agent's objects are dropped only when the data is gone", restoring + "bootstrap.go", "if r.Founded() || ", "if ", "./internal/planner/restoring TestTheAgentForgetsOnlyDataThatIsGone"},
 	{"A backup of earlier data does not count for new data", "internal/planner/backup/step.go", "w.Origin.String()", `""`, "TestCases/new data is not taken"},
 
