@@ -22,7 +22,7 @@ type Pods struct {
 	c *resolve.Resolved
 	// template has no name, hostname or claim names, so that every member has the same digest.
 	template *corev1.Pod
-	// plain is the template with what [addUndigested] adds, or nil until a Pod is asked for.
+	// plain is the template with what [addUndigested] adds, or nil until a Pod is made from it.
 	plain *corev1.Pod
 	// grouped holds the Pods of each group, by its name.
 	grouped map[string]*Pods
@@ -69,32 +69,44 @@ func newPods(c *resolve.Resolved) (*Pods, error) {
 func (p *Pods) Pod(member int32) (*corev1.Pod, error) {
 	p = p.of(member)
 	c := p.c
-	// A settled cluster needs no Pod, and so never pays for these.
-	if p.plain == nil {
+	// A settled cluster needs no Pod, and so never pays for the parts.
+	if _, stamped := p.template.Annotations[c.Keys.Parts]; !stamped {
 		if err := drift.StampParts(p.template, c.Keys); err != nil {
 			return nil, err
 		}
-		p.plain = p.template.DeepCopy()
-		addUndigested(c, &p.plain.Spec)
 	}
-	pod := p.copyFor(p.plain, member)
-	if overlaid := c.Overlaid(pod); overlaid || c.HasTenant() {
-		// Overlays and a tenant's limits come before those additions.
-		var err error
-		if pod = p.copyFor(p.template, member); overlaid {
-			if pod, err = p.overlay(pod, member); err != nil {
-				return nil, err
-			}
-		}
-		if err = c.Admit(pod); err != nil {
-			return nil, err
-		}
-		addUndigested(c, &pod.Spec)
+	pod, err := p.finished(member)
+	if err != nil {
+		return nil, err
 	}
 	// The role stays out of the stamp: Next moves it on its own, demoting before it promotes.
 	if c.Engine.Primary.By == model.ByCaller {
 		pod.Labels[c.Keys.Role] = NamedRole(c, member)
 	}
+	return pod, nil
+}
+
+// finished makes the undigested additions once for all members, unless overlays or a tenant's limits must come before them.
+func (p *Pods) finished(member int32) (*corev1.Pod, error) {
+	overlaid := len(p.c.Spec.Overlays) > 0 && p.c.Overlaid(p.header(member))
+	if !overlaid && !p.c.HasTenant() {
+		if p.plain == nil {
+			p.plain = p.template.DeepCopy()
+			addUndigested(p.c, &p.plain.Spec)
+		}
+		return p.copyFor(p.plain, member), nil
+	}
+	pod := p.copyFor(p.template, member)
+	if overlaid {
+		var err error
+		if pod, err = p.overlay(pod, member); err != nil {
+			return nil, err
+		}
+	}
+	if err := p.c.Admit(pod); err != nil {
+		return nil, err
+	}
+	addUndigested(p.c, &pod.Spec)
 	return pod, nil
 }
 
@@ -117,11 +129,16 @@ func addUndigested(c *resolve.Resolved, spec *corev1.PodSpec) {
 // member's Pod. After false, build it and compare.
 func (p *Pods) Unchanged(live *corev1.Pod, member int32) bool {
 	p = p.of(member)
-	// Neither overlays' targets nor the stamps look at the spec.
-	desired := &corev1.Pod{TypeMeta: p.template.TypeMeta, ObjectMeta: p.template.ObjectMeta}
-	desired.Name, desired.Labels = naming.Member(p.c.Name, member), maps.Clone(desired.Labels)
-	desired.Labels[p.c.Keys.Member] = strconv.Itoa(int(member))
+	desired := p.header(member)
 	return !p.c.Overlaid(desired) && drift.Unchanged(live, desired, &p.c.Keys)
+}
+
+// header returns a member's Pod without its spec, at which neither overlays' targets nor the stamps look.
+func (p *Pods) header(member int32) *corev1.Pod {
+	pod := &corev1.Pod{TypeMeta: p.template.TypeMeta, ObjectMeta: p.template.ObjectMeta}
+	pod.Name, pod.Labels = naming.Member(p.c.Name, member), maps.Clone(pod.Labels)
+	pod.Labels[p.c.Keys.Member] = strconv.Itoa(int(member))
+	return pod
 }
 
 // NamedRole returns a member's role where the caller names the primary.
