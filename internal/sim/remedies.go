@@ -158,7 +158,8 @@ func (s *Sim) remedy(note plan.Note, choice int) {
 			name = "primary; turn; " + name
 		}
 		if strings.Contains(note.Message, "back as it was") {
-			name = enough + "; primary " + Step(s.lastLeader[strings.LastIndex(s.lastLeader, "-")+1:]) + "; turn; " + name
+			last, _ := naming.MemberOf(s.Cluster.Name, s.lastLeader)
+			name = enough + "; " + Step("primary").on(int(last)) + "; turn; " + name
 		}
 		if strings.Contains(note.Message, "raise spec.members") {
 			name = enough + "; " + name
