@@ -14,6 +14,7 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/labels"
@@ -60,6 +61,8 @@ func identities(t *testing.T, cluster *model.Cluster) []string {
 		switch obj := obj.(type) {
 		case *corev1.Pod:
 			lines = append(lines, ref+" digest "+obj.Annotations[keys.Digest])
+		case *appsv1.Deployment:
+			lines = append(lines, ref+" selects {"+labels.Set(obj.Spec.Selector.MatchLabels).String()+"}")
 		case *corev1.Service:
 			lines = append(lines, ref+" selects {"+labels.Set(obj.Spec.Selector).String()+"}")
 		}
@@ -92,8 +95,8 @@ func TestFrozenClustersKeepTheirNamesLabelsAndDigests(t *testing.T) {
 func TestEveryStoredKeyIsFrozen(t *testing.T) {
 	frozen := string(readFrozen(t, "phases.yaml")) + string(readFrozen(t, "identities.txt"))
 	keys := naming.KeysFor("")
-	// Others write the first two, the next two last for a plan or two, and the last is a component's.
-	exempt := []string{keys.Facts, keys.NodeLocal, keys.Fence, keys.ResizeTries, keys.Deployment}
+	// Others write the first two, and the other two last for a plan or two.
+	exempt := []string{keys.Facts, keys.NodeLocal, keys.Fence, keys.ResizeTries}
 	for i, fields := 0, reflect.ValueOf(keys); i < fields.NumField(); i++ {
 		if key := fields.Field(i).String(); !strings.Contains(frozen, key) && !slices.Contains(exempt, key) {
 			t.Errorf("no frozen object bears %s", key)
