@@ -58,7 +58,7 @@ func contractCases() []contractCase {
 		{name: "services.Peers", function: services.Peers, samples: alone},
 		{name: "services.Primary", function: services.Primary, samples: alone},
 		{name: "services.Replicas", function: services.Replicas, samples: alone},
-		{name: "services.Members", function: services.Members, samples: contractOne(func() []any {
+		{name: "services.All for groups and members", function: services.All, samples: contractOne(func() []any {
 			cluster := testcluster.Peers("quorum")
 			cluster.Spec.Services.PerMember = &model.Service{Labels: map[string]string{"team": "payments"}}
 			cluster.Spec.Groups = []model.Group{{Name: "reports", Members: []int32{2}}}

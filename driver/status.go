@@ -25,7 +25,7 @@ type Status struct {
 	Phase string `json:"phase,omitempty"`
 	// Members counts the wanted members, and any other that still has a Pod.
 	// +optional
-	Members int `json:"members"`
+	Members int32 `json:"members"`
 	// Ready counts the ready members.
 	// +optional
 	Ready int32 `json:"ready"`
@@ -43,7 +43,7 @@ var phases = []string{ConditionSettled, ConditionProgressing, ConditionBlocked}
 
 // show follows the conditions, and a turn's result, which is empty if it made no plan.
 func (s *Status) show(result podwright.Result) {
-	s.Members, s.Ready, s.Primary, s.Backups = len(result.Members), result.Ready, result.Primary, result.Backups
+	s.Members, s.Ready, s.Primary, s.Backups = int32(len(result.Members)), result.Ready, result.Primary, result.Backups
 	for _, phase := range phases {
 		if meta.IsStatusConditionTrue(s.Conditions, phase) {
 			s.Phase = phase

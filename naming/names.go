@@ -87,10 +87,10 @@ func PrimaryBudget(cluster string) string { return Base(cluster) + ".primary" }
 // PeerService returns the name of the headless Service that gives each member a DNS name.
 func PeerService(cluster string) string { return Base(cluster) + "-peers" }
 
-// PrimaryService returns the name of the Service that leads to the primary.
+// PrimaryService returns the default name of the Service that leads to the primary.
 func PrimaryService(cluster string) string { return Base(cluster) + "-primary" }
 
-// ReplicaService returns the name of the Service that leads to the replicas.
+// ReplicaService returns the default name of the Service that leads to the replicas.
 func ReplicaService(cluster string) string { return Base(cluster) + "-replicas" }
 
 // AllService returns the name of the Service that leads to every ready member.

@@ -107,11 +107,6 @@ func (o Observation) Find(q Query) ([]Object, error) {
 	return nil, fmt.Errorf("the query for %s was not answered: fetch every query, and give an empty answer where nothing was found", q)
 }
 
-// Unserved reports whether an answer says that the server does not have a kind.
-func (o Observation) Unserved(apiVersion, kind string) bool {
-	return slices.ContainsFunc(o, func(a Answer) bool { return a.Unserved && a.Query.APIVersion == apiVersion && a.Query.Kind == kind })
-}
-
 func (q Query) covers(other Query) bool {
 	switch {
 	case q.Kind != other.Kind || q.APIVersion != other.APIVersion || q.Namespace != other.Namespace:

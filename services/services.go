@@ -38,16 +38,6 @@ func Replicas(cluster *model.Cluster) (*corev1.Service, error) {
 	return service(cluster, build.Replicas)
 }
 
-// Members returns the Services that lead to members whatever their role: to all that are ready, to each
-// group, and to each member, as far as the cluster has them.
-func Members(cluster *model.Cluster) ([]*corev1.Service, error) {
-	c, err := read(cluster)
-	if err != nil {
-		return nil, err
-	}
-	return build.MemberServices(c)
-}
-
 // Leader returns the selectorless Service whose Endpoints the engine's agent writes, shaped by
 // spec.services.primary. It is an error for an engine that finds its primary in another way.
 func Leader(cluster *model.Cluster) (*corev1.Service, error) { return service(cluster, build.Leader) }

@@ -134,13 +134,15 @@ func TestEachFamilyGetsASliceAndEndpointsComeOnRequest(t *testing.T) {
 func TestEachMemberGetsAServiceOnRequest(t *testing.T) {
 	cluster := testcluster.Custom(model.ByLabel)
 	cluster.Spec.Members, cluster.Spec.Services.PerMember = ptr.To[int32](2), &model.Service{}
-	all, err := services.Members(cluster)
+	all, err := services.All(cluster)
 	if err != nil {
 		t.Fatal(err)
 	}
 	selected := map[string]string{}
 	for _, service := range all {
-		selected[service.Name] = service.Spec.Selector[cluster.LabelKeys().Member]
+		if member, ok := service.Spec.Selector[cluster.LabelKeys().Member]; ok {
+			selected[service.Name] = member
+		}
 	}
 	if diff := cmp.Diff(map[string]string{cluster.Name + "-0": "0", cluster.Name + "-1": "1"}, selected); diff != "" {
 		t.Error(diff)

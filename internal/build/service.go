@@ -37,7 +37,7 @@ func Services(c *resolve.Resolved) ([]*corev1.Service, error) {
 			return nil, err
 		}
 	}
-	more, err := MemberServices(c)
+	more, err := memberServices(c)
 	if err != nil {
 		return nil, err
 	}

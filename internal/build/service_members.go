@@ -11,8 +11,8 @@ import (
 	"github.com/podwright/podwright/naming"
 )
 
-// MemberServices returns the Services that lead to members whatever their role: to all, to each group, and to each one.
-func MemberServices(c *resolve.Resolved) ([]*corev1.Service, error) {
+// memberServices returns the Services that lead to members whatever their role: to all, to each group, and to each one.
+func memberServices(c *resolve.Resolved) ([]*corev1.Service, error) {
 	var services []*corev1.Service
 	add := func(name string, options *model.Service) map[string]string {
 		service := clientService(c, name, options)

@@ -7274,6 +7274,7 @@ spec:
               lastValidSpec:
                 type: string
               members:
+                format: int32
                 type: integer
               phase:
                 type: string

@@ -51,7 +51,9 @@ func (u *Upkeep) More() {
 	var kinds []*kind.Kind
 	for _, desired := range objects {
 		k := build.KindOf(desired)
-		if w.Observed.Unserved(k.APIVersion, k.Name) {
+		if slices.ContainsFunc(w.Observed, func(a plan.Answer) bool {
+			return a.Unserved && a.Query.APIVersion == k.APIVersion && a.Query.Kind == k.Name
+		}) {
 			w.Remark("KindNotServed", "", k.Name+" "+desired.GetName()+" is not made, because the server does not have "+k.APIVersion+" "+k.Name+": install its CRD")
 			continue
 		}
