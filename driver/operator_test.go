@@ -27,18 +27,6 @@ import (
 	"github.com/podwright/podwright/plan"
 )
 
-type store struct {
-	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata"`
-
-	Spec   model.Spec    `json:"spec"`
-	Status driver.Status `json:"status"`
-}
-
-func (s *store) DeepCopyObject() runtime.Object {
-	return &store{s.TypeMeta, *s.DeepCopy(), *s.Spec.DeepCopy(), *s.Status.DeepCopy()}
-}
-
 func TestAnOperatorValidatesForAWebhook(t *testing.T) {
 	scheme := runtime.NewScheme()
 	scheme.AddKnownTypeWithName(schema.GroupVersionKind{Group: "example.com", Version: "v1", Kind: "Store"}, &store{})
