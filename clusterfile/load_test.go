@@ -132,6 +132,7 @@ func TestFaultsHaveFileLineAndField(t *testing.T) {
 		{"an engine as a word", with("{postgres: {}}", "postgres"), []string{"f:2 engine"}, "{postgres: {}}"},
 		{"a misspelt engine", with("postgres", "postgresql"), []string{"f:2 engine.postgresql"}, "did you mean postgres?"},
 		{"two engines", with("{postgres: {}}", "{postgres: {}, custom: {}}"), []string{"f:2 engine"}, "postgres and custom"},
+		{"a preset's option in the spec", minimal + "  pooler: {}\n", []string{"f:6 spec.pooler"}, "did you mean engine.postgres.pooler?"},
 		{"a preset's option", with("{postgres: {}}", "{postgres: {port: 80}}"), []string{"f:2 engine.postgres.port"}, ""},
 		{"a custom engine's field", strings.Replace(custom, `"7000"`, "70000", 1), []string{"f:9 engine.custom.ports[0].port"}, ""},
 		{"a misspelt namespace is not ignored", with("shop", "shop, namepsace: b"), []string{"f:1 metadata.namepsace"}, ""},

@@ -47,11 +47,10 @@ func suggest(at *place, key string) (meant, remedy string) {
 			return "", "did you mean " + outer.path().Child(key).String() + "? Indent it less"
 		}
 	}
-	var inner []string
-	for _, f := range at.fields {
-		if t := fieldType(Fields(f.Go.Type), key); t != nil && t != ignoredType {
-			inner = append(inner, at.path().Child(f.Name, key).String())
-		}
+	inner := pathsBelow(at.path(), at.fields, key, 1)
+	if top := at.parent; len(inner) == 0 && top != nil && top.parent == nil {
+		// The key may belong in another of the document's sections.
+		inner = pathsBelow(top.path(), top.fields, key, 2)
 	}
 	if len(inner) > 0 {
 		return "", "did you mean " + strings.Join(inner, " or ") + "?"
@@ -60,6 +59,19 @@ func suggest(at *place, key string) (meant, remedy string) {
 		return "", "remove it"
 	}
 	return "", "use one of " + strings.Join(names, ", ")
+}
+
+// pathsBelow returns where key is a field of a struct that is up to depth levels below the one at path.
+func pathsBelow(path *field.Path, fields []Field, key string, depth int) (paths []string) {
+	for _, f := range fields {
+		inner := Fields(f.Go.Type)
+		if t := fieldType(inner, key); t != nil && t != ignoredType {
+			paths = append(paths, path.Child(f.Name, key).String())
+		} else if depth > 1 {
+			paths = append(paths, pathsBelow(path.Child(f.Name), inner, key, depth-1)...)
+		}
+	}
+	return paths
 }
 
 func fieldNames(fields []Field) []string {
