@@ -17,6 +17,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/yaml"
@@ -128,6 +129,11 @@ func (o *operated) applyCRD(dir string) {
 	crd := &unstructured.Unstructured{}
 	o.Must(yaml.Unmarshal(text, crd))
 	o.Must(o.Client.Apply(o.T.Context(), client.ApplyConfigurationFromUnstructured(crd), client.FieldOwner("e2e"), client.ForceOwnership))
+	// An operator exits if discovery does not list its kind yet.
+	o.Await("the server to serve Databases", func() error {
+		_, err := o.Client.RESTMapper().RESTMapping(schema.GroupKind{Group: "example.podwright.dev", Kind: "Database"}, "v1")
+		return err
+	})
 }
 
 func (o *operated) describe() {
