@@ -47,6 +47,7 @@ func TestPostgresRestores(t *testing.T) {
 			model.Location{Volume: &model.VolumeLocation{Size: new(resource.MustParse("2Gi"))}})
 		noted := p.writeAroundATime()
 		p.failAndAbandon()
+		p.movePrimary()
 		p.backUpOnSchedule()
 		p.restoreTwiceAndBootstrap(noted, 2)
 	})
@@ -197,7 +198,7 @@ func (p *archivedPostgres) awaitFailure(reason string) {
 	}
 }
 
-// failAndAbandon also moves the primary, since the old one is the member that the restore spoils.
+// failAndAbandon must end with the same primary, since the restore spoils a replica.
 func (p *archivedPostgres) failAndAbandon() {
 	old := p.loop.Result.Primary
 	p.ask(model.Target{Time: "2001-01-01T00:00:00Z"})
@@ -221,9 +222,22 @@ func (p *archivedPostgres) failAndAbandon() {
 	p.loop.Settle("the old cluster to come back")
 	p.requireRows("a b")
 	p.RequireAll(acknowledged, psql.Written(psql.Primary))
-	if p.loop.Result.Primary == old {
-		p.T.Fatalf("%s is still the primary", old)
+	if now := p.loop.Result.Primary; now != old {
+		p.T.Fatalf("the primary moved from %s to %s", old, now)
 	}
+}
+
+// movePrimary makes the member that a failed restore spoiled the one that later backups are taken from.
+func (p *archivedPostgres) movePrimary() {
+	old := p.loop.Result.Primary
+	p.Delete(&corev1.Pod{ObjectMeta: p.Meta(old)})
+	p.loop.Until("another primary", func() error {
+		if now := p.loop.Result.Primary; now == "" || now == old {
+			return fmt.Errorf("it is %q", now)
+		}
+		return nil
+	})
+	p.loop.Settle("the old primary to follow")
 }
 
 // backUpOnSchedule runs no turn of the loop while it waits, as the schedule needs no operator.
