@@ -69,7 +69,9 @@ test-scripts: export PODWRIGHT_POSTGRES_18 ?= $(PODWRIGHT_TOOLS)/postgres18/bin
 test-scripts:
 	cd test && go test -tags scripts -count=1 -v -parallel 4 -timeout 1h -run '$(RUN)' ./scripts $(FLAGS)
 
+# TestTutorial builds with the module proxy off, so what it needs is fetched first.
 test-e2e:
+	go mod download && go mod download -C examples/operator
 	cd test && go test -tags e2e -count=1 -p 1 -v -timeout $(E2E_TIMEOUT) -run '$(RUN)' ./e2e/...
 
 test-install:
