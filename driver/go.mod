@@ -3,7 +3,7 @@ module github.com/podwright/podwright/driver
 go 1.26.0
 
 require (
-	github.com/podwright/podwright v0.0.0-20261225125047-404ab0ec6a74
+	github.com/podwright/podwright v0.0.0-20270102073056-2256d36e7018
 	sigs.k8s.io/controller-runtime v0.25.3
 )
 

@@ -4,7 +4,7 @@ go 1.26.0
 
 require (
 	github.com/google/go-cmp v0.7.0
-	github.com/podwright/podwright v0.0.0-20261225125047-404ab0ec6a74
+	github.com/podwright/podwright v0.0.0-20270102073056-2256d36e7018
 	helm.sh/helm/v4 v4.3.3
 	k8s.io/apimachinery v0.37.2
 )

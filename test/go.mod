@@ -5,7 +5,7 @@ go 1.26.0
 require (
 	github.com/go-logr/logr v1.4.3
 	github.com/kubernetes-csi/external-snapshotter/client/v8 v8.4.0
-	github.com/podwright/podwright v0.0.0-20261225125047-404ab0ec6a74
+	github.com/podwright/podwright v0.0.0-20270102073056-2256d36e7018
 	k8s.io/api v0.37.2
 	k8s.io/apimachinery v0.37.2
 	k8s.io/client-go v0.37.2

@@ -3,7 +3,7 @@ module github.com/podwright/podwright/examples/operator
 go 1.26.0
 
 require (
-	github.com/podwright/podwright v0.0.0-20261225125047-404ab0ec6a74
+	github.com/podwright/podwright v0.0.0-20270102073056-2256d36e7018
 	k8s.io/apiextensions-apiserver v0.37.0
 	sigs.k8s.io/controller-runtime v0.25.3
 )
@@ -44,7 +44,7 @@ require (
 	github.com/modern-go/reflect2 v1.0.3-0.20250322232337-35a7c28c31ee // indirect
 	github.com/munnerz/goautoneg v0.0.0-20191010083416-a7dc8b61c822 // indirect
 	github.com/pmezard/go-difflib v1.0.1-0.20181226105442-5d4384ee4fb2 // indirect
-	github.com/podwright/podwright/driver v0.0.0-20261225125047-404ab0ec6a74
+	github.com/podwright/podwright/driver v0.0.0-20270102073056-2256d36e7018
 	github.com/prometheus/client_golang v1.24.0 // indirect
 	github.com/prometheus/client_model v0.6.2 // indirect
 	github.com/prometheus/common v0.70.0 // indirect

@@ -4,7 +4,7 @@ module example.com/ledger
 go 1.24.0
 
 require (
-	github.com/podwright/podwright v0.0.0-20261225125047-404ab0ec6a74
+	github.com/podwright/podwright v0.0.0-20270102073056-2256d36e7018
 	k8s.io/api v0.34.0
 	k8s.io/apimachinery v0.34.0
 )
