@@ -15,7 +15,7 @@ CONTROLLER_GEN := go run sigs.k8s.io/controller-tools/cmd/controller-gen@v0.19.0
 
 # The modules whose untagged tests need only Go, and then all of them.
 NESTED := $(patsubst %/go.mod,%,$(wildcard driver/go.mod helm/go.mod examples/operator/go.mod examples/testing/go.mod))
-MODULES := . $(NESTED) $(patsubst %/go.mod,%,$(wildcard test/go.mod test/compat/go.mod))
+MODULES := . $(NESTED) $(patsubst %/go.mod,%,$(wildcard test/go.mod test/repository/go.mod))
 
 # $(call each,DIRECTORIES,COMMAND) runs in all of them, and fails if any failed.
 each = @status=0; for dir in $(1); do echo "== $@: $$dir"; (cd "$$dir" && $(2)) || status=1; done; exit $$status
@@ -28,19 +28,22 @@ need = @for program in $(1); do $(WITH_TOOLS) command -v "$$program" >/dev/null 
 
 test:
 	$(call each,. $(NESTED) $(wildcard test/compat),go test -run '$(RUN)' ./...)
+	go test -C test/repository -count=1 -run '$(RUN)' ./...
 
 # go.mod holds the oldest supported libraries, since that becomes every
 # importer's minimum. This runs the same tests on the newest.
 test-newest:
 	@set -e; tmp=$$(mktemp -d); trap 'rm -rf "$$tmp"' EXIT; \
-	echo "== $@: k8s.io $(NEWEST_KUBERNETES)"; \
-	cp go.mod go.sum "$$tmp"; \
-	go mod edit -require=k8s.io/api@$(NEWEST_KUBERNETES) -require=k8s.io/apimachinery@$(NEWEST_KUBERNETES) "$$tmp/go.mod"; \
-	UPDATE_GOLDEN=0 go test -mod=mod -modfile="$$tmp/go.mod" -run '$(RUN)' ./...
+	for dir in . test/repository; do \
+		echo "== $@: $$dir on k8s.io $(NEWEST_KUBERNETES)"; \
+		cp "$$dir/go.mod" "$$dir/go.sum" "$$tmp"; \
+		go mod edit -require=k8s.io/api@$(NEWEST_KUBERNETES) -require=k8s.io/apimachinery@$(NEWEST_KUBERNETES) "$$tmp/go.mod"; \
+		UPDATE_GOLDEN=0 go test -C "$$dir" -mod=mod -modfile="$$tmp/go.mod" -count=1 -run '$(RUN)' ./...; \
+	done
 
 test-race:
-	@go test -race -list Contract . | grep '^Test' >/dev/null || { echo "the root package lists no contract test" >&2; exit 1; }
-	go test -race -run Contract .
+	@go test -C test/repository -race -list Contract . | grep '^Test' >/dev/null || { echo "test/repository lists no contract test" >&2; exit 1; }
+	go test -C test/repository -race -count=1 -run Contract .
 
 WALKS ?= 100000
 DEPTH ?= 3

@@ -12,6 +12,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/podwright/podwright"
+	"github.com/podwright/podwright/internal/testcluster"
 	"github.com/podwright/podwright/model"
 	"github.com/podwright/podwright/plan"
 )
@@ -40,7 +41,7 @@ func inheriting(t *testing.T) *running {
 		}}
 		r.objects = append(r.objects, claim, pod)
 	}
-	r.add(contractMust(podwright.Next(r.input())))
+	r.add(testcluster.Must(podwright.Next(r.input())))
 	return r
 }
 
@@ -170,13 +171,13 @@ func TestAdoptionRefusesWhatDoesNotFit(t *testing.T) {
 func TestATenantAdoptsOnlyListedClaims(t *testing.T) {
 	c := inheriting(t).cluster
 	c.Spec.Volumes[0].ClaimNames, c.Environment.Tenant = nil, &model.Tenant{}
-	requireFaultAt(t, podwright.Validate(c), "spec.adopt")
+	testcluster.WantErrorAt(t, podwright.Validate(c), "spec.adopt")
 	c.Environment.Tenant.Claims = []string{"data-shop-*"}
 	if err := podwright.Validate(c); err != nil {
 		t.Error(err)
 	}
 	c.Spec.Adopt, c.Spec.Volumes[0].ClaimNames = nil, []string{"someone-elses"}
-	requireFaultAt(t, podwright.Validate(c), "spec")
+	testcluster.WantErrorAt(t, podwright.Validate(c), "spec")
 }
 
 // A claim that nobody inspects may be the one that the old workload fails over to as it stops.

@@ -16,7 +16,6 @@ import (
 	"github.com/podwright/podwright/clusterfile"
 	"github.com/podwright/podwright/engine/postgres"
 	"github.com/podwright/podwright/golden"
-	"github.com/podwright/podwright/internal/testcases"
 	"github.com/podwright/podwright/internal/testcluster"
 	"github.com/podwright/podwright/model"
 	"github.com/podwright/podwright/naming"
@@ -25,12 +24,12 @@ import (
 
 // Each folder holds a cluster file and its objects. One whose name has statefulset in it is rendered so.
 func TestRenderGolden(t *testing.T) {
-	testcases.Each(t, "testdata/render/*/cluster.yaml", func(t *testing.T, folder string, input clusterfile.File) {
+	testcluster.EachCase(t, "testdata/render/*/cluster.yaml", func(t *testing.T, folder string, input clusterfile.File) {
 		workload := podwright.Pods
 		if strings.Contains(folder, "statefulset") {
 			workload = podwright.StatefulSet
 		}
-		testcases.Check(t, folder, input, func(cluster *model.Cluster) ([]plan.Object, error) {
+		testcluster.GoldenFolder(t, folder, input, func(cluster *model.Cluster) ([]plan.Object, error) {
 			objects := mustRender(t, cluster, workload)
 			var order strings.Builder
 			for _, obj := range objects {

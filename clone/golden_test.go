@@ -7,17 +7,17 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/podwright/podwright/clone"
-	"github.com/podwright/podwright/internal/testcases"
+	"github.com/podwright/podwright/internal/testcluster"
 	"github.com/podwright/podwright/model"
 	"github.com/podwright/podwright/plan"
 )
 
 func TestJobGolden(t *testing.T) {
-	testcases.Clusters(t, "testdata/job", func(c *model.Cluster) ([]*batchv1.Job, error) { return testcases.One(clone.Job(c, 2, 0)) })
+	testcluster.GoldenFolders(t, "testdata/job", func(c *model.Cluster) ([]*batchv1.Job, error) { return testcluster.One(clone.Job(c, 2, 0)) })
 }
 
 func TestSnapshotGolden(t *testing.T) {
-	testcases.Clusters(t, "testdata/snapshot", func(c *model.Cluster) ([]plan.Object, error) {
+	testcluster.GoldenFolders(t, "testdata/snapshot", func(c *model.Cluster) ([]plan.Object, error) {
 		snapshot, err := clone.Snapshot(c, 0, "monday")
 		if err != nil {
 			return nil, err

@@ -5,12 +5,12 @@ import (
 
 	"github.com/podwright/podwright/clusterfile"
 	"github.com/podwright/podwright/component"
-	"github.com/podwright/podwright/internal/testcases"
+	"github.com/podwright/podwright/internal/testcluster"
 	"github.com/podwright/podwright/plan"
 )
 
 func TestGolden(t *testing.T) {
-	testcases.Files(t, "testdata/*/manifest.yaml", func(input clusterfile.File) ([]plan.Object, error) {
+	testcluster.GoldenFiles(t, "testdata/*/manifest.yaml", func(input clusterfile.File) ([]plan.Object, error) {
 		objects, err := component.Decode(input.Data)
 		if err != nil {
 			return nil, err

@@ -13,7 +13,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/intstr"
 	"sigs.k8s.io/randfill"
 
-	"github.com/podwright/podwright/internal/testmemory"
+	"github.com/podwright/podwright/internal/testcluster"
 	"github.com/podwright/podwright/model"
 )
 
@@ -99,7 +99,7 @@ func survives[T any](t *testing.T, seed int64, deepCopy func(*T) *T) {
 	if !reflect.DeepEqual(original, copied) {
 		t.Errorf("DeepCopy differs: %s", cmp.Diff(original, copied))
 	}
-	if shared := testmemory.Shared(original, copied); shared != "" {
+	if shared := testcluster.SharedMemory(original, copied); shared != "" {
 		t.Errorf("DeepCopy is stale, run make generate: %s", shared)
 	}
 	data, err := json.Marshal(original)

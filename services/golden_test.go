@@ -5,7 +5,6 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
-	"github.com/podwright/podwright/internal/testcases"
 	"github.com/podwright/podwright/internal/testcluster"
 	"github.com/podwright/podwright/model"
 	"github.com/podwright/podwright/plan"
@@ -13,7 +12,7 @@ import (
 )
 
 func TestGolden(t *testing.T) {
-	testcases.Clusters(t, "testdata", func(c *model.Cluster) ([]plan.Object, error) {
+	testcluster.GoldenFolders(t, "testdata", func(c *model.Cluster) ([]plan.Object, error) {
 		generators := []func(*model.Cluster) (*corev1.Service, error){services.Peers, services.Primary, services.Replicas}
 		var objects []plan.Object
 		if c.Engine.Primary.By == model.ByEndpoints {

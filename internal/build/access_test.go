@@ -1,4 +1,4 @@
-package build
+package build_test
 
 import (
 	"strings"
@@ -6,6 +6,8 @@ import (
 
 	rbacv1 "k8s.io/api/rbac/v1"
 
+	"github.com/podwright/podwright/internal/build"
+	"github.com/podwright/podwright/internal/testcluster"
 	"github.com/podwright/podwright/model"
 	"github.com/podwright/podwright/plan"
 )
@@ -26,7 +28,7 @@ func TestAccess(t *testing.T) {
 	} {
 		c := shop(t, model.ByLabel, func(c *model.Cluster) { c.Spec.Pod.ServiceAccountName, c.Engine.Rules = tc.account, tc.rules })
 		var got []string
-		for _, obj := range built(Access(c, tc.inUse)) {
+		for _, obj := range testcluster.Must(build.Access(c, tc.inUse)) {
 			got = append(got, plan.RefOf(obj).Kind)
 			if binding, ok := obj.(*rbacv1.RoleBinding); ok {
 				for _, subject := range binding.Subjects {

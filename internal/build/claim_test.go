@@ -1,4 +1,4 @@
-package build
+package build_test
 
 import (
 	"fmt"
@@ -9,6 +9,8 @@ import (
 	"k8s.io/apimachinery/pkg/api/resource"
 	"k8s.io/utils/ptr"
 
+	"github.com/podwright/podwright/internal/build"
+	"github.com/podwright/podwright/internal/testcluster"
 	"github.com/podwright/podwright/model"
 )
 
@@ -23,25 +25,25 @@ func TestAClaimListsOnlyTheUsersKeys(t *testing.T) {
 		{"annotations alone", nil, map[string]string{"note": "a,b;c"}, "[] [note]"},
 	} {
 		c := shop(t, model.ByLabel, func(c *model.Cluster) { c.Spec.Labels, c.Spec.Annotations = tc.labels, tc.annotations })
-		wantEqual(t, tc.reason, fmt.Sprint(OwnedKeys(c, built(Claim(c, c.Volumes[0], 0)))), tc.want)
+		wantEqual(t, tc.reason, fmt.Sprint(build.OwnedKeys(c, testcluster.Must(build.Claim(c, c.Volumes[0], 0)))), tc.want)
 	}
 }
 
 func TestEnlargeRemembersWhatWasAsked(t *testing.T) {
 	c := shop(t, model.ByLabel, nil)
 	for sizes, want := range map[string]string{"500Mi": "1Gi", "2Gi": "2Gi", "2Gi 3Gi": "3Gi", "3Gi 2Gi": "3Gi"} {
-		claim := built(Claim(c, c.Volumes[0], 0))
+		claim := testcluster.Must(build.Claim(c, c.Volumes[0], 0))
 		for _, size := range strings.Fields(sizes) {
-			Enlarge(c, claim, resource.MustParse(size))
+			build.Enlarge(c, claim, resource.MustParse(size))
 		}
-		asked := AskedSize(c, claim)
+		asked := build.AskedSize(c, claim)
 		wantEqual(t, sizes, []string{claim.Spec.Resources.Requests.Storage().String(), asked.String()}, []string{want, "1Gi"})
 	}
 }
 
 func TestARepositoryGetsAClaimOnlyIfItHasASize(t *testing.T) {
 	claimFor := func(volume model.VolumeLocation) *corev1.PersistentVolumeClaim {
-		return built(RepositoryClaim(shop(t, model.ByLabel, func(c *model.Cluster) { c.Spec.Backup.Repository = model.Location{Volume: &volume} })))
+		return testcluster.Must(build.RepositoryClaim(shop(t, model.ByLabel, func(c *model.Cluster) { c.Spec.Backup.Repository = model.Location{Volume: &volume} })))
 	}
 	wantEqual(t, "the user's own claim", claimFor(model.VolumeLocation{ClaimName: "mine"}), nil)
 	wantEqual(t, "every member writes to it", claimFor(model.VolumeLocation{Size: ptr.To(resource.MustParse("1Gi"))}).Spec.AccessModes,

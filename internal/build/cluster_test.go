@@ -1,4 +1,4 @@
-package build
+package build_test
 
 import (
 	"testing"
@@ -22,14 +22,6 @@ func shop(t *testing.T, by model.PrimaryForm, change func(*model.Cluster)) *reso
 		t.Fatal(err)
 	}
 	return c
-}
-
-// built returns what a builder made of a valid cluster.
-func built[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
 }
 
 func wantEqual[T any](t *testing.T, reason string, got, want T) {

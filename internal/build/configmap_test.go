@@ -1,12 +1,20 @@
-package build
+package build_test
 
 import (
 	"testing"
 
 	"k8s.io/utils/ptr"
 
+	"github.com/podwright/podwright/internal/build"
+	"github.com/podwright/podwright/internal/resolve"
+	"github.com/podwright/podwright/internal/testcluster"
 	"github.com/podwright/podwright/model"
 )
+
+func restartDigest(t *testing.T, c *resolve.Resolved) string {
+	t.Helper()
+	return firstPod(t, c).Annotations[c.Keys.Restart]
+}
 
 func TestWhichFilesRestartMembers(t *testing.T) {
 	file := func(name, text string) map[string]string { return map[string]string{name: text} }
@@ -27,7 +35,7 @@ func TestWhichFilesRestartMembers(t *testing.T) {
 	} {
 		before := shop(t, model.ByLabel, func(c *model.Cluster) { tc.set(c, "1") })
 		after := shop(t, model.ByLabel, func(c *model.Cluster) { tc.set(c, "2") })
-		wantEqual(t, tc.reason, []bool{restartDigest(before) != restartDigest(after), SettingsDigest(before) != SettingsDigest(after)},
+		wantEqual(t, tc.reason, []bool{restartDigest(t, before) != restartDigest(t, after), build.SettingsDigest(before) != build.SettingsDigest(after)},
 			[]bool{tc.restarts, tc.reconfigures})
 	}
 }
@@ -36,5 +44,5 @@ func TestTheConfigMapHoldsSortedSettingsAndTheNamedPrimary(t *testing.T) {
 	c := shop(t, model.ByCaller, func(c *model.Cluster) {
 		c.Engine.ConfigFile, c.Spec.Config, c.Spec.Primary = "store.conf", map[string]string{"b": "2", "a": "1"}, ptr.To[int32](2)
 	})
-	wantEqual(t, "files", built(ConfigMap(c)).Data, map[string]string{"store.conf": "a=1\nb=2\n", "primary": "shop-2"})
+	wantEqual(t, "files", testcluster.Must(build.ConfigMap(c)).Data, map[string]string{"store.conf": "a=1\nb=2\n", "primary": "shop-2"})
 }

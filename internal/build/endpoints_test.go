@@ -1,4 +1,4 @@
-package build
+package build_test
 
 import (
 	"fmt"
@@ -8,6 +8,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	discoveryv1 "k8s.io/api/discovery/v1"
 
+	"github.com/podwright/podwright/internal/build"
 	"github.com/podwright/podwright/internal/testcluster"
 	"github.com/podwright/podwright/model"
 	"github.com/podwright/podwright/plan"
@@ -22,7 +23,7 @@ func TestLeaderAddresses(t *testing.T) {
 	} {
 		addresses := strings.Fields(tc.addresses)
 		leader := &corev1.Service{Spec: corev1.ServiceSpec{ClusterIP: addresses[0], ClusterIPs: addresses[1:]}}
-		wantEqual(t, tc.reason, fmt.Sprint(LeaderAddresses(leader)), tc.want)
+		wantEqual(t, tc.reason, fmt.Sprint(build.LeaderAddresses(leader)), tc.want)
 	}
 }
 
@@ -34,7 +35,7 @@ func TestEndpointsAreMirroredOnlyWhereThereAreNoSlices(t *testing.T) {
 	} {
 		var got []string
 		c := shop(t, model.ByEndpoints, func(c *model.Cluster) { c.Environment.EndpointsAPI = api })
-		for _, obj := range built(PrimaryEndpoints(c, testcluster.Leader())) {
+		for _, obj := range testcluster.Must(build.PrimaryEndpoints(c, testcluster.Leader())) {
 			if got = append(got, plan.RefOf(obj).Kind); obj.GetLabels()[discoveryv1.LabelSkipMirror] == "true" {
 				got = append(got, "not mirrored")
 			}

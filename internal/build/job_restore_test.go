@@ -1,4 +1,4 @@
-package build
+package build_test
 
 import (
 	"slices"
@@ -6,16 +6,18 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/podwright/podwright/internal/build"
+	"github.com/podwright/podwright/internal/testcluster"
 	"github.com/podwright/podwright/model"
 )
 
-func restoreOf(t *testing.T, id int64, source model.Source) JobRequest {
+func restoreOf(t *testing.T, id int64, source model.Source) build.JobRequest {
 	t.Helper()
 	c := shop(t, model.ByLabel, func(c *model.Cluster) { c.Spec.Restore = &model.Restore{Enabled: true, ID: id, Source: source} })
-	return built(RestoreRequest(c, 0))
+	return testcluster.Must(build.RestoreRequest(c, 0))
 }
 
-func requestValue(request JobRequest, name string) string {
+func requestValue(request build.JobRequest, name string) string {
 	if i := slices.IndexFunc(request.Env, func(env corev1.EnvVar) bool { return env.Name == name }); i >= 0 {
 		return request.Env[i].Value
 	}
@@ -61,6 +63,6 @@ func TestARestoresIDFollowsWhatIsAsked(t *testing.T) {
 
 func TestOnlyARestoreMayReplaceData(t *testing.T) {
 	c := shop(t, model.ByLabel, func(c *model.Cluster) { c.Spec.Bootstrap = &model.Bootstrap{Source: model.Source{Cluster: "blog"}} })
-	wantEqual(t, "a bootstrap", requestValue(built(BootstrapRequest(c, 0)), "PODWRIGHT_REPLACE"), "")
+	wantEqual(t, "a bootstrap", requestValue(testcluster.Must(build.BootstrapRequest(c, 0)), "PODWRIGHT_REPLACE"), "")
 	wantEqual(t, "a restore", requestValue(restoreOf(t, 1, model.Source{}), "PODWRIGHT_REPLACE"), "true")
 }

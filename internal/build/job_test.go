@@ -1,4 +1,4 @@
-package build
+package build_test
 
 import (
 	"slices"
@@ -7,6 +7,8 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
 
+	"github.com/podwright/podwright/internal/build"
+	"github.com/podwright/podwright/internal/testcluster"
 	"github.com/podwright/podwright/model"
 )
 
@@ -22,7 +24,7 @@ func TestATaskReachesOnlyWhatItNeeds(t *testing.T) {
 		model.TaskRestore:     {"backups", "data-shop-1"},
 	} {
 		var claims []string
-		for _, volume := range built(Job(c, JobRequest{Task: task, Name: "job", Member: 1})).Spec.Template.Spec.Volumes {
+		for _, volume := range testcluster.Must(build.Job(c, build.JobRequest{Task: task, Name: "job", Member: 1})).Spec.Template.Spec.Volumes {
 			if volume.PersistentVolumeClaim != nil {
 				claims = append(claims, volume.PersistentVolumeClaim.ClaimName)
 			}
@@ -53,12 +55,12 @@ func TestWhoseResourcesAJobGets(t *testing.T) {
 			c.Spec.Jobs.Resources, c.Spec.Pod.Resources = cpu(tc.jobs), cpu(3)
 			c.Engine.Tasks[tc.task] = model.Task{Container: corev1.Container{Command: []string{"admin"}, Resources: cpu(tc.own)}}
 		})
-		container := built(Job(c, JobRequest{Task: tc.task, Name: "job"})).Spec.Template.Spec.Containers[0]
+		container := testcluster.Must(build.Job(c, build.JobRequest{Task: tc.task, Name: "job"})).Spec.Template.Spec.Containers[0]
 		wantEqual(t, tc.reason, container.Resources.Requests.Cpu().Value(), tc.want)
 	}
 }
 
 func TestARequestsArgumentsStayText(t *testing.T) {
-	job := built(Job(shop(t, model.ByLabel, nil), JobRequest{Task: model.TaskCheck, Name: "job", Args: []string{"$(STORE_PASSWORD)"}}))
+	job := testcluster.Must(build.Job(shop(t, model.ByLabel, nil), build.JobRequest{Task: model.TaskCheck, Name: "job", Args: []string{"$(STORE_PASSWORD)"}}))
 	wantEqual(t, "the kubelet must not expand them", job.Spec.Template.Spec.Containers[0].Args, []string{"$$(STORE_PASSWORD)"})
 }

@@ -1,10 +1,12 @@
-package build
+package build_test
 
 import (
 	"testing"
 
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/podwright/podwright/internal/build"
+	"github.com/podwright/podwright/internal/testcluster"
 	"github.com/podwright/podwright/model"
 )
 
@@ -24,7 +26,7 @@ func TestWhatEachServiceIsFor(t *testing.T) {
 			c.Spec.Services.Primary.Type = corev1.ServiceTypeLoadBalancer
 		})
 		got := map[string]shape{}
-		for _, service := range built(Services(c)) {
+		for _, service := range testcluster.Must(build.Services(c)) {
 			spec := service.Spec
 			got[service.Name] = shape{spec.ClusterIP == corev1.ClusterIPNone, len(spec.Selector) > 0, spec.Type == corev1.ServiceTypeLoadBalancer, len(spec.Ports)}
 		}
@@ -38,7 +40,7 @@ func TestANodePortGoesToTheFirstClientPortAlone(t *testing.T) {
 		c.Spec.Services.Primary = model.Service{Type: corev1.ServiceTypeNodePort, NodePort: 30000}
 	})
 	got := map[string]int32{}
-	for _, port := range built(Primary(c)).Spec.Ports {
+	for _, port := range testcluster.Must(build.Primary(c)).Spec.Ports {
 		got[port.Name] = port.NodePort
 	}
 	wantEqual(t, "node ports", got, map[string]int32{"client": 30000, "other": 0})

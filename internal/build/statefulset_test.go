@@ -1,4 +1,4 @@
-package build
+package build_test
 
 import (
 	"fmt"
@@ -7,6 +7,8 @@ import (
 
 	"k8s.io/utils/ptr"
 
+	"github.com/podwright/podwright/internal/build"
+	"github.com/podwright/podwright/internal/testcluster"
 	"github.com/podwright/podwright/model"
 )
 
@@ -20,7 +22,7 @@ func TestAStatefulSetStopsAndPausesSafely(t *testing.T) {
 		{"hibernating keeps the claims", true, false, "0 Retain"},
 		{"pausing replaces no Pod", false, true, "3 Delete OnDelete"},
 	} {
-		spec := built(StatefulSet(shop(t, model.ByLabel, func(c *model.Cluster) {
+		spec := testcluster.Must(build.StatefulSet(shop(t, model.ByLabel, func(c *model.Cluster) {
 			c.Spec.Claims.WhenScaled, c.Spec.Hibernate, c.Spec.Rollout.Paused = model.Delete, tc.hibernate, tc.paused
 		}))).Spec
 		got := fmt.Sprintln(*spec.Replicas, spec.PersistentVolumeClaimRetentionPolicy.WhenScaled, spec.UpdateStrategy.Type)
@@ -30,7 +32,7 @@ func TestAStatefulSetStopsAndPausesSafely(t *testing.T) {
 
 func TestAStatefulSetsClaimsAreThoseOfBarePods(t *testing.T) {
 	c := shop(t, model.ByLabel, func(c *model.Cluster) { c.Spec.Volumes[0].StorageClassName = ptr.To("fast") })
-	set, bare := built(StatefulSet(c)), built(Claim(c, c.Volumes[0], 2))
+	set, bare := testcluster.Must(build.StatefulSet(c)), testcluster.Must(build.Claim(c, c.Volumes[0], 2))
 	template := set.Spec.VolumeClaimTemplates[0]
 	wantEqual(t, "the name that Kubernetes derives", template.Name+"-"+set.Name+"-2", bare.Name)
 	wantEqual(t, "the spec", template.Spec, bare.Spec)

@@ -1,10 +1,12 @@
-package build
+package build_test
 
 import (
 	"testing"
 
 	"k8s.io/utils/ptr"
 
+	"github.com/podwright/podwright/internal/build"
+	"github.com/podwright/podwright/internal/testcluster"
 	"github.com/podwright/podwright/model"
 )
 
@@ -28,6 +30,6 @@ func TestAnOverlayMayWaitOnlyForWhatTheClusterCanHave(t *testing.T) {
 				Target: tc.target, Operations: []model.OverlayOperation{{Op: model.OverlayAdd, Path: "/metadata/labels/a", Value: []byte(`"b"`)}},
 			}}
 		})
-		wantEqual(t, tc.reason, len(UnmatchedOverlays(c, built(SteadyState(c, false)))), tc.faults)
+		wantEqual(t, tc.reason, len(build.UnmatchedOverlays(c, testcluster.Must(build.SteadyState(c, false)))), tc.faults)
 	}
 }

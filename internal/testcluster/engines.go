@@ -19,7 +19,7 @@ func Valkey() *model.Cluster {
 	cluster.Spec.Config = map[string]string{"maxmemory": "512mb"}
 	cluster.Spec.TLS = &model.TLS{SecretName: "shop-tls"}
 	cluster.Spec.Backup = &model.Backup{Repository: model.Location{Volume: &model.VolumeLocation{ClaimName: "backups"}}, Schedule: "@daily"}
-	cluster.Engine = must(valkey.Engine(cluster, valkey.Options{}))
+	cluster.Engine = Must(valkey.Engine(cluster, valkey.Options{}))
 	return cluster
 }
 
@@ -31,7 +31,6 @@ func MariaDB() *model.Cluster {
 	return cluster
 }
 
-// mariaDBEngine does without clusterfile, so that the packages below that one can use this one in their tests.
 var mariaDBEngine = sync.OnceValue(func() *model.Engine {
 	_, source, _, _ := runtime.Caller(0)
 	var file struct {
@@ -39,11 +38,8 @@ var mariaDBEngine = sync.OnceValue(func() *model.Engine {
 			Custom model.Engine `json:"custom"`
 		} `json:"engine"`
 	}
-	data, err := os.ReadFile(filepath.Join(filepath.Dir(source), "../../examples/mariadb/cluster.yaml"))
-	if err == nil {
-		err = yaml.Unmarshal(data, &file)
-	}
-	return ptr.To(must(file.Engine.Custom, err))
+	data := Must(os.ReadFile(filepath.Join(filepath.Dir(source), "../../examples/mariadb/cluster.yaml")))
+	return Must(&file.Engine.Custom, yaml.Unmarshal(data, &file))
 })
 
 func (d dice) mariaDB(cluster *model.Cluster) func() model.Engine {

@@ -215,7 +215,7 @@ func (d dice) postgres(cluster *model.Cluster) func() model.Engine {
 	spec.Backup = maybe(d, d.backup())
 	spec.Services.Primary.Headless = spec.Services.Primary.Headless && !options.UseEndpoints
 	d.differ(cluster, true, map[string]string{"work_mem": "64MB"})
-	return func() model.Engine { return must(postgres.Engine(cluster, options)) }
+	return func() model.Engine { return Must(postgres.Engine(cluster, options)) }
 }
 
 func (d dice) valkey(cluster *model.Cluster) func() model.Engine {
@@ -225,5 +225,5 @@ func (d dice) valkey(cluster *model.Cluster) func() model.Engine {
 	spec.Config = maybe(d, map[string]string{"maxmemory": "100mb"})
 	spec.Backup = maybe(d, &model.Backup{Repository: model.Location{Volume: &model.VolumeLocation{ClaimName: "backups"}}, Schedule: "@hourly"})
 	d.differ(cluster, false, nil)
-	return func() model.Engine { return must(valkey.Engine(cluster, options)) }
+	return func() model.Engine { return Must(valkey.Engine(cluster, options)) }
 }

@@ -1,5 +1,7 @@
-// Package testcluster makes valid clusters for tests. Nothing else imports it.
-// Every call returns a fresh value, which the test may change.
+// Package testcluster holds what the tests of several packages share: valid clusters, which are fresh
+// on every call, the runners of golden cases, and a check for shared memory.
+//
+// It reads cluster files, and so depends on most of the module. Import it from external test packages.
 package testcluster
 
 import (
@@ -46,6 +48,12 @@ func WithTasks(cluster *model.Cluster) *model.Cluster {
 	return cluster
 }
 
+// WithOwnNames gives a cluster the names of Services and claims that an earlier operator might have chosen.
+func WithOwnNames(c *model.Cluster) {
+	c.Names = model.Names{PrimaryService: "shop-rw", ReplicaService: "shop-ro", PeerService: "shop-headless", ManagedBy: "shop-operator"}
+	c.Spec.Volumes[0].ClaimNames = []string{"disk-a", "disk-b"}
+}
+
 func backup() *model.Backup {
 	return &model.Backup{
 		Repository: model.Location{S3: &model.S3{Bucket: "backups", Path: "/shop", Endpoint: "s3.example", Access: model.Access{SecretName: "shop-s3"}}},
@@ -81,7 +89,7 @@ func Postgres(options postgres.Options, changes ...func(*model.Cluster)) *model.
 	for _, change := range changes {
 		change(cluster)
 	}
-	cluster.Engine = must(postgres.Engine(cluster, options))
+	cluster.Engine = Must(postgres.Engine(cluster, options))
 	return cluster
 }
 
@@ -95,11 +103,4 @@ func resources(cpu, memory string) corev1.ResourceRequirements {
 		Requests: corev1.ResourceList{corev1.ResourceCPU: resource.MustParse(cpu), corev1.ResourceMemory: resource.MustParse(memory)},
 		Limits:   corev1.ResourceList{corev1.ResourceMemory: resource.MustParse(memory)},
 	}
-}
-
-func must(engine model.Engine, err error) model.Engine {
-	if err != nil {
-		panic("testcluster: the preset refuses the cluster: " + err.Error())
-	}
-	return engine
 }

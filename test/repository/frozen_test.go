@@ -1,4 +1,4 @@
-package podwright_test
+package repository_test
 
 // The files in testdata/frozen stand for what users have stored. Nothing rewrites them: a release may add to
 // them, and a change that needs another line there breaks a promise of docs/stability.md.
@@ -22,6 +22,7 @@ import (
 
 	"github.com/podwright/podwright"
 	"github.com/podwright/podwright/clusterfile"
+	"github.com/podwright/podwright/internal/testcluster"
 	"github.com/podwright/podwright/model"
 	"github.com/podwright/podwright/naming"
 	"github.com/podwright/podwright/plan"
@@ -45,12 +46,16 @@ func loadFrozen(t *testing.T, data []byte) []clusterfile.Document {
 	return documents
 }
 
+func render(cluster *model.Cluster, workload podwright.Workload) []plan.Object {
+	return testcluster.Must(podwright.Render(cluster, podwright.Options{Workload: workload, LeaderService: testcluster.Leader()}))
+}
+
 // identities returns a line for each name, label, selector, Secret key and digest that a running cluster rests on.
 func identities(t *testing.T, cluster *model.Cluster) []string {
 	t.Helper()
 	keys := naming.KeysFor(cluster.Environment.LabelDomain)
 	var lines []string
-	for _, obj := range mustRender(t, cluster, podwright.Pods) {
+	for _, obj := range render(cluster, podwright.Pods) {
 		ref := plan.RefOf(obj).String()
 		lines = append(lines, ref+" labels "+labels.Set(obj.GetLabels()).String())
 		for _, key := range []string{keys.Pinned, keys.Named, keys.Counted} {

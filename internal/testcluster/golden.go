@@ -1,6 +1,4 @@
-// Package testcases runs golden cases. A case is a folder with a small input, whose first line says
-// what the case shows, and with one file for each object that is made of it.
-package testcases
+package testcluster
 
 import (
 	"os"
@@ -12,8 +10,9 @@ import (
 	"github.com/podwright/podwright/model"
 )
 
-// Each runs a case for each file that the pattern matches.
-func Each(t *testing.T, pattern string, check func(t *testing.T, folder string, input clusterfile.File)) {
+// EachCase runs a golden case for each file that the pattern matches. A case is a folder with a small input,
+// whose first line says what the case shows, and with one file for each object that is made of it.
+func EachCase(t *testing.T, pattern string, check func(t *testing.T, folder string, input clusterfile.File)) {
 	t.Helper()
 	inputs, err := filepath.Glob(pattern)
 	if err != nil || len(inputs) == 0 {
@@ -31,10 +30,10 @@ func Each(t *testing.T, pattern string, check func(t *testing.T, folder string, 
 	}
 }
 
-// Files runs cases whose result is the one file objects.yaml, since its order matters or its objects have no names.
-func Files[O any](t *testing.T, pattern string, build func(input clusterfile.File) ([]O, error)) {
+// GoldenFiles runs cases whose result is the one file objects.yaml, since its order matters or its objects have no names.
+func GoldenFiles[O any](t *testing.T, pattern string, build func(input clusterfile.File) ([]O, error)) {
 	t.Helper()
-	Each(t, pattern, func(t *testing.T, folder string, input clusterfile.File) {
+	EachCase(t, pattern, func(t *testing.T, folder string, input clusterfile.File) {
 		objects, err := build(input)
 		if err != nil {
 			t.Fatal(err)
@@ -43,17 +42,17 @@ func Files[O any](t *testing.T, pattern string, build func(input clusterfile.Fil
 	})
 }
 
-// Clusters runs a case for each folder in dir, whose input is cluster.yaml. The stamps stay, since users' clusters
+// GoldenFolders runs a case for each folder in dir, whose input is cluster.yaml. The stamps stay, since users' clusters
 // hold them. Scripts are long, and their own tests run them.
-func Clusters[O any](t *testing.T, dir string, build func(*model.Cluster) ([]O, error)) {
+func GoldenFolders[O any](t *testing.T, dir string, build func(*model.Cluster) ([]O, error)) {
 	t.Helper()
-	Each(t, filepath.Join(dir, "*", "cluster.yaml"), func(t *testing.T, folder string, input clusterfile.File) {
-		Check(t, folder, input, build)
+	EachCase(t, filepath.Join(dir, "*", "cluster.yaml"), func(t *testing.T, folder string, input clusterfile.File) {
+		GoldenFolder(t, folder, input, build)
 	})
 }
 
-// Check runs one such case.
-func Check[O any](t *testing.T, folder string, input clusterfile.File, build func(*model.Cluster) ([]O, error)) {
+// GoldenFolder runs one such case.
+func GoldenFolder[O any](t *testing.T, folder string, input clusterfile.File, build func(*model.Cluster) ([]O, error)) {
 	t.Helper()
 	documents, err := clusterfile.Load(input)
 	if err != nil {

@@ -1,5 +1,4 @@
-// Package testmemory walks Go values for tests, and finds the memory that they share.
-package testmemory
+package testcluster
 
 import (
 	"cmp"
@@ -11,30 +10,30 @@ import (
 	"time"
 )
 
-// Walk visits a value and everything that it reaches, with string keys in order. It leaves out strings'
+// WalkValue visits a value and everything that it reaches, with string keys in order. It leaves out strings'
 // bytes and times' zones, which cannot be changed, and does not end on a cycle. The path holds the steps
 // to the visited value, and is reused.
-func Walk(v reflect.Value, path []string, visit func(reflect.Value, []string)) {
+func WalkValue(v reflect.Value, path []string, visit func(reflect.Value, []string)) {
 	if !v.IsValid() || v.Type() == reflect.TypeFor[*time.Location]() {
 		return
 	}
 	visit(v, path)
 	switch v.Kind() {
 	case reflect.Pointer, reflect.Interface:
-		Walk(v.Elem(), path, visit)
+		WalkValue(v.Elem(), path, visit)
 	case reflect.Struct:
 		for i := range v.NumField() {
-			Walk(v.Field(i), append(path, v.Type().Field(i).Name), visit)
+			WalkValue(v.Field(i), append(path, v.Type().Field(i).Name), visit)
 		}
 	case reflect.Slice, reflect.Array:
 		for i := 0; i < v.Len() && v.Type().Elem().Kind() != reflect.Uint8; i++ {
-			Walk(v.Index(i), append(path, strconv.Itoa(i)), visit)
+			WalkValue(v.Index(i), append(path, strconv.Itoa(i)), visit)
 		}
 	case reflect.Map:
 		keys := v.MapKeys()
 		slices.SortFunc(keys, func(a, b reflect.Value) int { return cmp.Compare(a.String(), b.String()) })
 		for _, key := range keys {
-			Walk(v.MapIndex(key), append(path, key.String()), visit)
+			WalkValue(v.MapIndex(key), append(path, key.String()), visit)
 		}
 	default:
 	}
@@ -46,9 +45,9 @@ type region struct {
 	path       []string
 }
 
-// Shared names two places that use the same memory, one in output and the other in input or elsewhere in
+// SharedMemory names two places that use the same memory, one in output and the other in input or elsewhere in
 // output. It returns nothing if there are none. A slice counts up to its capacity, where append writes.
-func Shared(input, output any) string {
+func SharedMemory(input, output any) string {
 	regions := append(regionsOf(input, "input"), regionsOf(output, "output")...)
 	defer runtime.KeepAlive([]any{input, output})
 	slices.SortFunc(regions, func(a, b region) int { return cmp.Compare(a.start, b.start) })
@@ -67,7 +66,7 @@ func Shared(input, output any) string {
 
 func regionsOf(value any, name string) []region {
 	var regions []region
-	Walk(reflect.ValueOf(value), append(make([]string, 0, 32), name), func(v reflect.Value, path []string) {
+	WalkValue(reflect.ValueOf(value), append(make([]string, 0, 32), name), func(v reflect.Value, path []string) {
 		var size uintptr
 		switch v.Kind() {
 		case reflect.Pointer:

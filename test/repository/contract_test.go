@@ -1,4 +1,4 @@
-package podwright_test
+package repository_test
 
 import (
 	"encoding/json"
@@ -21,7 +21,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	"sigs.k8s.io/randfill"
 
-	"github.com/podwright/podwright/internal/testmemory"
+	"github.com/podwright/podwright/internal/testcluster"
 	"github.com/podwright/podwright/model"
 	"github.com/podwright/podwright/overlay"
 	"github.com/podwright/podwright/plan"
@@ -125,7 +125,7 @@ func contractFiller(seed int64) *randfill.Filler {
 func contractSpoil(arguments []reflect.Value, seed int64) []reflect.Value {
 	var fields []reflect.Value
 	for _, argument := range arguments {
-		testmemory.Walk(argument, make([]string, 0, 32), func(v reflect.Value, path []string) {
+		testcluster.WalkValue(argument, make([]string, 0, 32), func(v reflect.Value, path []string) {
 			// Most fields of a Kubernetes type are unset, and would crowd out the ones in use.
 			if v.CanSet() && v.Kind() != reflect.Func && (!v.IsZero() || len(path) <= 3) {
 				fields = append(fields, v)
@@ -198,7 +198,7 @@ func (c contractCase) check(fresh func() []reflect.Value, mustSucceed bool) erro
 	case !c.plainErrors && !errors.As(first.err, &fault):
 		return fmt.Errorf("names no field: %w", first.err)
 	}
-	if shared := testmemory.Shared(inputs, []any{first.results, second.results}); shared != "" {
+	if shared := testcluster.SharedMemory(inputs, []any{first.results, second.results}); shared != "" {
 		return errors.New(shared)
 	}
 	return nil

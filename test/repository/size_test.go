@@ -1,4 +1,4 @@
-package podwright_test
+package repository_test
 
 import (
 	"debug/buildinfo"

@@ -1,4 +1,4 @@
-package podwright_test
+package repository_test
 
 import (
 	"fmt"
@@ -19,7 +19,7 @@ func TestFrozenClustersKeepTheirStatefulSetsTemplates(t *testing.T) {
 		if !testcluster.FitsStatefulSet(document.Cluster) {
 			continue
 		}
-		for _, obj := range mustRender(t, document.Cluster, podwright.StatefulSet) {
+		for _, obj := range render(document.Cluster, podwright.StatefulSet) {
 			if set, ok := obj.(*appsv1.StatefulSet); ok {
 				claims, claimsErr := hash.Of(&set.Spec.VolumeClaimTemplates)
 				pod, podErr := hash.Of(&set.Spec.Template.Spec)

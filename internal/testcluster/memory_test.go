@@ -1,12 +1,12 @@
-package testmemory_test
+package testcluster_test
 
 import (
 	"testing"
 
-	"github.com/podwright/podwright/internal/testmemory"
+	"github.com/podwright/podwright/internal/testcluster"
 )
 
-func TestShared(t *testing.T) {
+func TestSharedMemory(t *testing.T) {
 	numbers, labels := make([]int, 4), map[string]string{}
 	type hidden struct{ labels map[string]string }
 	for _, c := range []struct {
@@ -22,7 +22,7 @@ func TestShared(t *testing.T) {
 		{"an unexported field", labels, hidden{labels}, true},
 		{"two outputs", nil, map[string]any{"a": labels, "b": labels}, true},
 	} {
-		if got := testmemory.Shared(c.input, c.output); (got != "") != c.want {
+		if got := testcluster.SharedMemory(c.input, c.output); (got != "") != c.want {
 			t.Errorf("%s: got %q", c.reason, got)
 		}
 	}

@@ -1,4 +1,4 @@
-package podwright_test
+package repository_test
 
 import (
 	"encoding/json"
@@ -95,13 +95,13 @@ func contractCloneCases() []contractCase {
 		input := clone.Input{Cluster: contractFull(), Replicas: 1}
 		small := contractFull()
 		small.Spec.Members = &input.Replicas
-		input.Observed = plan.Observe(contractMust(clone.Queries(input)), contractMust(podwright.Render(small, podwright.Options{})))
+		input.Observed = plan.Observe(testcluster.Must(clone.Queries(input)), testcluster.Must(podwright.Render(small, podwright.Options{})))
 		return []any{input}
 	})
 	return []contractCase{
 		{name: "clone.Snapshot", function: clone.Snapshot, samples: contractOne(func() []any { return []any{contractFull(), 0, "copy"} })},
 		{name: "clone.Claims", function: clone.Claims, samples: contractOne(func() []any {
-			snapshot := contractMust(clone.Snapshot(contractFull(), 0, "copy"))
+			snapshot := testcluster.Must(clone.Snapshot(contractFull(), 0, "copy"))
 			snapshot.Object["status"] = map[string]any{"readyToUse": true, "restoreSize": "2Gi"}
 			return []any{contractFull(), 1, map[string]*unstructured.Unstructured{"data": snapshot}}
 		})},
@@ -125,18 +125,18 @@ func contractToolCases() []contractCase {
 	}
 	overlaid := contractOne(func() []any { return []any{contractOverlays(), contractPod()} })
 	addOn := func() component.Component {
-		objects := contractMust(podwright.Render(testcluster.Custom(model.ByLabel), podwright.Options{Workload: podwright.StatefulSet}))
+		objects := testcluster.Must(podwright.Render(testcluster.Custom(model.ByLabel), podwright.Options{Workload: podwright.StatefulSet}))
 		return component.Component{Name: "add-on", Namespace: "store", Objects: objects, CreateNamespace: true}
 	}
 	addOnInput := contractOne(func() []any {
 		input := component.Input{Component: addOn()}
-		input.Observed = plan.Observe(contractMust(component.Queries(input)), contractMust(component.Render(addOn()))[:3])
+		input.Observed = plan.Observe(testcluster.Must(component.Queries(input)), testcluster.Must(component.Render(addOn()))[:3])
 		return []any{input}
 	})
 	return []contractCase{
 		{name: "podspec.Inject", function: podspec.Inject, samples: contractOne(func() []any { return []any{&contractPod().Spec, injection()} })},
 		{name: "podspec.Hook.Patch", function: podspec.Hook.Patch, plainErrors: true, samples: contractOne(func() []any {
-			return []any{podspec.Hook{Injection: injection()}, contractMust(json.Marshal(contractPod()))}
+			return []any{podspec.Hook{Injection: injection()}, testcluster.Must(json.Marshal(contractPod()))}
 		})},
 		{name: "podspec.Fork", function: podspec.Fork, samples: contractOne(func() []any {
 			helper := podspec.Helper{Container: "database", Name: "helper", Args: []string{"a"}, Labels: map[string]string{"a": "b"}, Location: contractSource().Repository}
@@ -144,13 +144,13 @@ func contractToolCases() []contractCase {
 		})},
 		{name: "podspec.Stamp", function: podspec.Stamp, samples: contractOne(func() []any { return []any{contractPod()} })},
 		{name: "podspec.Compare", function: podspec.Compare, samples: contractOne(func() []any {
-			return []any{contractPod(), contractMust(podspec.Pod(contractFull(), 0))}
+			return []any{contractPod(), testcluster.Must(podspec.Pod(contractFull(), 0))}
 		})},
 		// A compiled set is opaque, so the two are called together.
 		{name: "overlay.Compile", function: apply, samples: overlaid, plainErrors: true},
 		{name: "overlay.Apply", function: apply, samples: overlaid, plainErrors: true},
 		{name: "component.Decode", function: component.Decode, plainErrors: true, samples: contractOne(func() []any {
-			return []any{contractMust(json.Marshal(contractPod()))}
+			return []any{testcluster.Must(json.Marshal(contractPod()))}
 		})},
 		{name: "component.Render", function: component.Render, plainErrors: true, samples: contractOne(func() []any { return []any{addOn()} })},
 		{name: "component.Queries", function: component.Queries, samples: addOnInput, plainErrors: true},
@@ -227,7 +227,7 @@ func contractSource() *model.Source {
 }
 
 func contractPod() *corev1.Pod {
-	return contractMust(podspec.Pod(testcluster.Custom(model.ByLabel), 0))
+	return testcluster.Must(podspec.Pod(testcluster.Custom(model.ByLabel), 0))
 }
 
 // contractInput observes nothing, or the objects of the same cluster on an older image.
@@ -237,15 +237,8 @@ func contractInput(c *model.Cluster, running bool) podwright.Input {
 	if running {
 		older := c.DeepCopy()
 		older.Spec.Image = "older"
-		objects = contractMust(podwright.Render(older, podwright.Options{LeaderService: testcluster.Leader()}))
+		objects = testcluster.Must(podwright.Render(older, podwright.Options{LeaderService: testcluster.Leader()}))
 	}
-	input.Observed = plan.Observe(contractMust(podwright.Queries(input)), objects)
+	input.Observed = plan.Observe(testcluster.Must(podwright.Queries(input)), objects)
 	return input
-}
-
-func contractMust[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
 }

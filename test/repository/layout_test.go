@@ -1,4 +1,4 @@
-package podwright_test
+package repository_test
 
 import (
 	"encoding/json"
@@ -38,12 +38,12 @@ var layoutRows = [][]string{
 	{"engine"},
 	{"clusterfile", "golden", "internal/sim"},
 	{"simulate"},
-	{"cmd", "examples", "internal/testcluster", "internal/testcases", "internal/testmemory"},
+	{"cmd", "examples", "internal/testcluster"},
 }
 
 var (
 	// layoutImpure may do I/O. So may any program, since nothing can import it.
-	layoutImpure = []string{"internal/sim", "cmd", "examples", "internal/testcluster", "internal/testcases", "golden"}
+	layoutImpure = []string{"internal/sim", "cmd", "examples", "internal/testcluster", "golden"}
 	// layoutKnowsEngines may name an engine.
 	layoutKnowsEngines = []string{"cmd", "examples", "internal/testcluster", "engine", "clusterfile"}
 
