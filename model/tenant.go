@@ -1,6 +1,10 @@
 package model
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/podwright/podwright/internal/validate"
+)
 
 // Tenant says that the spec is not trusted. Its objects may then have no right, host access, identity,
 // volume or address beyond the cluster's own, except what the engine has and what is listed here.
@@ -62,12 +66,14 @@ type Tenant struct {
 	Clients []string `json:"clients,omitempty"`
 }
 
-var allowedName = format{
-	func(s string) bool { return isOneLine(s) && !strings.ContainsAny(strings.TrimSuffix(s, "*"), "* ") },
-	"use a name, or the start of one and then *",
+var allowedName = validate.Format{
+	Matches: func(s string) bool {
+		return validate.OneLine.Matches(s) && !strings.ContainsAny(strings.TrimSuffix(s, "*"), "* ")
+	},
+	Remedy: "use a name, or the start of one and then *",
 }
 
-func (c *checker) tenant(p *place, t *Tenant) {
+func (c *checker) tenant(p *validate.Path, t *Tenant) {
 	if t == nil {
 		return
 	}
@@ -81,7 +87,7 @@ func (c *checker) tenant(p *place, t *Tenant) {
 		{"issuers", t.Issuers}, {"dnsNames", t.DNSNames}, {"clients", t.Clients},
 	} {
 		for i, name := range list.names {
-			c.need(p.child(list.field).index(i), name, allowedName)
+			c.Need(p.Child(list.field).Index(i), name, allowedName)
 		}
 	}
 }

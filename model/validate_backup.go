@@ -4,113 +4,105 @@ import (
 	"cmp"
 	"fmt"
 
+	"github.com/podwright/podwright/internal/validate"
 	"github.com/podwright/podwright/naming"
 )
 
 // recovery checks a spec's backup, bootstrap and restore.
-func (c *checker) recovery(p *place, spec *Spec) {
+func (c *checker) recovery(p *validate.Path, spec *Spec) {
 	if spec.Backup != nil {
-		c.backup(p.child("backup"), spec.Backup)
+		c.backup(p.Child("backup"), spec.Backup)
 	}
 	if b := spec.Bootstrap; b != nil {
-		c.bootstrap(p.child("bootstrap"), b)
+		c.bootstrap(p.Child("bootstrap"), b)
 		if b.Cluster != "" && spec.Backup == nil {
-			c.required(p.child("backup"), c.path(p.child("bootstrap").child("cluster")).String()+
+			c.Required(p.Child("backup"), c.Resolve(p.Child("bootstrap").Child("cluster")).String()+
 				" is looked up in this cluster's repository: set it, or give the source's repository instead")
 		}
 	}
 	if r := spec.Restore; r != nil {
 		if r.Enabled || r.ID != 0 {
-			c.atLeast(p.child("restore").child("id"), r.ID, 1)
+			c.AtLeast(p.Child("restore").Child("id"), r.ID, 1)
 		}
-		c.source(p.child("restore"), &r.Source)
+		c.source(p.Child("restore"), &r.Source)
 		if r.Enabled && r.Repository == nil && spec.Backup == nil {
-			c.required(p.child("restore").child("repository"), "say where the backup is, as "+c.path(p.child("backup")).String()+" is not set")
+			c.Required(p.Child("restore").Child("repository"), "say where the backup is, as "+c.Resolve(p.Child("backup")).String()+" is not set")
 		}
 	}
 }
 
-func (c *checker) backup(p *place, b *Backup) {
-	c.location(p.child("repository"), &b.Repository)
+func (c *checker) backup(p *validate.Path, b *Backup) {
+	c.location(p.Child("repository"), &b.Repository)
 	if v := b.Repository.Volume; v != nil && v.NFS != nil && v.NFS.ReadOnly {
-		c.invalid(p.child("repository").child("volume").child("nfs").child("readOnly"), true, "remove it: backups are written here")
+		c.Invalid(p.Child("repository").Child("volume").Child("nfs").Child("readOnly"), true, "remove it: backups are written here")
 	}
-	c.allow(p.child("archive"), b.Archive, storeName)
-	c.schedule(p.child("schedule"), b.Schedule)
-	c.schedule(p.child("incrementalSchedule"), b.IncrementalSchedule)
-	c.schedule(p.child("verifySchedule"), b.VerifySchedule)
+	c.Allow(p.Child("archive"), b.Archive, validate.StoreName)
+	c.Schedule(p.Child("schedule"), b.Schedule)
+	c.Schedule(p.Child("incrementalSchedule"), b.IncrementalSchedule)
+	c.Schedule(p.Child("verifySchedule"), b.VerifySchedule)
 	if b.IncrementalSchedule != "" && b.Schedule == "" {
-		c.required(p.child("schedule"), "say when to take full backups too: without them the chain of incremental ones grows for ever, and none can be deleted")
+		c.Required(p.Child("schedule"), "say when to take full backups too: without them the chain of incremental ones grows for ever, and none can be deleted")
 	}
-	c.allow(p.child("timeZone"), b.TimeZone, timeZone)
-	c.atLeast(p.child("keep"), int64(b.Keep), 0)
-	c.atLeast(p.child("keepDays"), int64(b.KeepDays), 0)
-	c.allow(p.child("requestID"), b.RequestID, oneLine)
+	c.Allow(p.Child("timeZone"), b.TimeZone, validate.TimeZone)
+	c.AtLeast(p.Child("keep"), int64(b.Keep), 0)
+	c.AtLeast(p.Child("keepDays"), int64(b.KeepDays), 0)
+	c.Allow(p.Child("requestID"), b.RequestID, validate.OneLine)
 }
 
-func (c *checker) schedule(p *place, schedule string) {
-	if schedule == "" {
-		return
-	}
-	if remedy := scheduleFault(schedule); remedy != "" {
-		c.invalid(p, schedule, remedy)
-	}
-}
-
-func (c *checker) source(p *place, s *Source) {
-	c.atMostOne(p, choice{"repository", s.Repository != nil}, choice{"cluster", s.Cluster != ""})
+func (c *checker) source(p *validate.Path, s *Source) {
+	c.AtMostOne(p, validate.Given("repository", s.Repository != nil), validate.Given("cluster", s.Cluster != ""))
 	if s.Repository != nil {
-		c.location(p.child("repository"), s.Repository)
+		c.location(p.Child("repository"), s.Repository)
 		if v := s.Repository.Volume; v != nil && v.Size != nil {
-			c.forbidden(p.child("repository").child("volume").child("size"), "a new claim holds no backup: name the existing one in claimName")
+			c.Forbidden(p.Child("repository").Child("volume").Child("size"), "a new claim holds no backup: name the existing one in claimName")
 		}
 	}
-	c.allow(p.child("cluster"), s.Cluster, objectName)
-	c.allow(p.child("archive"), s.Archive, storeName)
-	c.atMostOne(p, choice{"cluster", s.Cluster != ""}, choice{"archive", s.Archive != ""})
-	c.target(p.child("target"), &s.Target)
+	c.Allow(p.Child("cluster"), s.Cluster, validate.ObjectName)
+	c.Allow(p.Child("archive"), s.Archive, validate.StoreName)
+	c.AtMostOne(p, validate.Given("cluster", s.Cluster != ""), validate.Given("archive", s.Archive != ""))
+	c.target(p.Child("target"), &s.Target)
 	for i, option := range s.Options {
-		c.need(p.child("options").index(i), option, oneLine)
+		c.Need(p.Child("options").Index(i), option, validate.OneLine)
 	}
 }
 
-func (c *checker) bootstrap(p *place, b *Bootstrap) {
+func (c *checker) bootstrap(p *validate.Path, b *Bootstrap) {
 	c.source(p, &b.Source)
-	whole := choice{"snapshot", true}
+	whole := validate.Given("snapshot", true)
 	switch {
 	case b.Server != nil:
-		whole = choice{"server", true}
-		c.imported(p.child("server"), b.Server)
-		c.atMostOne(p, choice{"snapshot", len(b.Snapshot) > 0}, whole)
+		whole = validate.Given("server", true)
+		c.imported(p.Child("server"), b.Server)
+		c.AtMostOne(p, validate.Given("snapshot", len(b.Snapshot) > 0), whole)
 	case len(b.Snapshot) == 0:
 		if b.Repository == nil && b.Cluster == "" {
-			c.required(p, "set one of repository, cluster, snapshot, server")
+			c.Required(p, "set one of repository, cluster, snapshot, server")
 		}
 		return
 	}
 	// Either is taken as it is, so nothing that describes a backup applies.
-	for _, other := range [...]choice{
-		{"repository", b.Repository != nil}, {"cluster", b.Cluster != ""}, {"archive", b.Archive != ""},
-		{"target", b.Target != Target{}}, {"options", len(b.Options) > 0},
+	for _, other := range [...]validate.Choice{
+		validate.Given("repository", b.Repository != nil), validate.Given("cluster", b.Cluster != ""), validate.Given("archive", b.Archive != ""),
+		validate.Given("target", b.Target != Target{}), validate.Given("options", len(b.Options) > 0),
 	} {
-		c.atMostOne(p, other, whole)
+		c.AtMostOne(p, other, whole)
 	}
-	count := len(c.errs)
+	count := len(c.Errs)
 	for volume, snapshot := range b.Snapshot {
-		c.need(p.child("snapshot").key(volume), snapshot, objectName)
+		c.Need(p.Child("snapshot").Key(volume), snapshot, validate.ObjectName)
 	}
-	c.sortFrom(count)
+	c.SortFrom(count)
 }
 
 // bootstrapFits checks a bootstrap against the engine and the cluster's name.
-func (c *checker) bootstrapFits(spec *place, cluster *Cluster) {
-	b, p := cluster.Spec.Bootstrap, spec.child("bootstrap")
+func (c *checker) bootstrapFits(spec *validate.Path, cluster *Cluster) {
+	b, p := cluster.Spec.Bootstrap, spec.Child("bootstrap")
 	if len(b.Snapshot) > 0 {
-		c.snapshotsFit(p.child("snapshot"), cluster)
+		c.snapshotsFit(p.Child("snapshot"), cluster)
 		return
 	}
 	if b.Server != nil {
-		c.needTask(p.child("server"), &cluster.Engine, TaskImport)
+		c.needTask(p.Child("server"), &cluster.Engine, TaskImport)
 		return
 	}
 	c.needTask(p, &cluster.Engine, TaskRestore)
@@ -121,30 +113,30 @@ func (c *checker) bootstrapFits(spec *place, cluster *Cluster) {
 	// Archiving the new history over the old one would damage the only copy of the source.
 	archive := cmp.Or(own.Archive, naming.Base(cluster.Name))
 	if b.Cluster != "" && naming.Base(b.Cluster) == archive {
-		c.invalid(p.child("cluster"), b.Cluster, fmt.Sprintf("is the archive that this cluster writes to: set %s to another name",
-			c.path(spec.child("backup").child("archive"))))
+		c.Invalid(p.Child("cluster"), b.Cluster, fmt.Sprintf("is the archive that this cluster writes to: set %s to another name",
+			c.Resolve(spec.Child("backup").Child("archive"))))
 	}
 	if b.Repository == nil || b.Archive != "" && b.Archive != archive {
 		return
 	}
 	if from := b.Repository.address(cluster.Name); from != (address{}) && from == own.Repository.address(cluster.Name) {
-		c.invalid(p.child("repository"), from.directory, fmt.Sprintf("is where %s archives to: back up to another path, or set %s and %s to different names",
-			c.path(spec.child("backup").child("repository")), c.path(p.child("archive")), c.path(spec.child("backup").child("archive"))))
+		c.Invalid(p.Child("repository"), from.directory, fmt.Sprintf("is where %s archives to: back up to another path, or set %s and %s to different names",
+			c.Resolve(spec.Child("backup").Child("repository")), c.Resolve(p.Child("archive")), c.Resolve(spec.Child("backup").Child("archive"))))
 	}
 }
 
-func (c *checker) snapshotsFit(p *place, cluster *Cluster) {
+func (c *checker) snapshotsFit(p *validate.Path, cluster *Cluster) {
 	snapshots := cluster.Spec.Bootstrap.Snapshot
-	count := len(c.errs)
+	count := len(c.Errs)
 	for volume := range snapshots {
 		if !cluster.hasVolume(volume) || !cluster.holdsData(volume) {
-			c.invalid(p.key(volume), volume, "use the name of a volume in spec.volumes that holds the engine's data")
+			c.Invalid(p.Key(volume), volume, "use the name of a volume in spec.volumes that holds the engine's data")
 		}
 	}
-	c.sortFrom(count)
+	c.SortFrom(count)
 	for _, volume := range cluster.Spec.Volumes {
 		if _, ok := snapshots[volume.Name]; !ok && cluster.holdsData(volume.Name) {
-			c.required(p.key(volume.Name), "the data spans this volume too: name its snapshot, taken at the same moment")
+			c.Required(p.Key(volume.Name), "the data spans this volume too: name its snapshot, taken at the same moment")
 		}
 	}
 }

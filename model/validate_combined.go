@@ -7,6 +7,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
+	"github.com/podwright/podwright/internal/validate"
 	"github.com/podwright/podwright/naming"
 )
 
@@ -21,7 +22,7 @@ func (c *checker) combined(cluster *Cluster) {
 	for i := range cluster.Spec.Pod.Env {
 		name := cluster.Spec.Pod.Env[i].Name
 		if slices.ContainsFunc(cluster.Engine.Credentials, func(credential Credential) bool { return credential.Env == name }) {
-			c.invalid(top("spec").child("pod").child("env").index(i).child("name"), name,
+			c.Invalid(validate.Top("spec").Child("pod").Child("env").Index(i).Child("name"), name,
 				"this variable holds one of the engine's passwords: remove it, and put the password in the Secret of spec.secretName")
 		}
 	}
@@ -30,47 +31,47 @@ func (c *checker) combined(cluster *Cluster) {
 	}
 	c.probesFit(cluster)
 	c.privilegesFit(cluster)
-	count := len(c.errs)
+	count := len(c.Errs)
 	c.memberPod(cluster)
 	for _, name := range taskNames {
 		if task, ok := cluster.Engine.Tasks[name]; ok {
 			c.taskPod(cluster, name, &task)
 		}
 	}
-	if len(c.errs) > count {
+	if len(c.Errs) > count {
 		// One field can be at fault in several Pods.
-		var fields nameSet
-		rest := slices.DeleteFunc(c.errs[count:], func(err *field.Error) bool { return fields.repeats(err.Field) })
-		c.errs = c.errs[:count+len(rest)]
+		var fields validate.NameSet
+		rest := slices.DeleteFunc(c.Errs[count:], func(err *field.Error) bool { return fields.Repeats(err.Field) })
+		c.Errs = c.Errs[:count+len(rest)]
 	}
 }
 
 func (c *checker) volumesFit(cluster *Cluster) {
-	list, mounts := top("spec").child("volumes"), cluster.Engine.Mounts
+	list, mounts := validate.Top("spec").Child("volumes"), cluster.Engine.Mounts
 	for _, mount := range mounts {
 		if !mount.Optional && !cluster.hasVolume(mount.Volume) {
-			c.required(list, fmt.Sprintf("the engine needs the volume %q: add {name: %s, size: 10Gi}", mount.Volume, printable(mount.Volume)))
+			c.Required(list, fmt.Sprintf("the engine needs the volume %q: add {name: %s, size: 10Gi}", mount.Volume, validate.Printable(mount.Volume)))
 		}
 	}
-	var mounted nameSet
+	var mounted validate.NameSet
 	for i := range cluster.Spec.Volumes {
 		volume := &cluster.Spec.Volumes[i]
 		mount := cluster.Engine.mountOf(volume.Name)
 		if mount != nil && volume.MountPath != "" && volume.MountPath != mount.Path {
-			c.invalid(list.index(i).child("mountPath"), volume.MountPath, "remove it: the engine mounts this volume at "+printable(mount.Path))
+			c.Invalid(list.Index(i).Child("mountPath"), volume.MountPath, "remove it: the engine mounts this volume at "+validate.Printable(mount.Path))
 		}
 		if mount != nil || volume.MountPath != "" || volume.Name == "" {
 			continue
 		}
-		if mounted.names.Len() == 0 {
+		if mounted.Len() == 0 {
 			mounted = cluster.mountedVolumes()
 		}
-		if !mounted.has(volume.Name) {
+		if !mounted.Has(volume.Name) {
 			known := make([]string, len(mounts))
 			for j, mount := range mounts {
 				known[j] = mount.Volume
 			}
-			c.invalid(list.index(i).child("name"), volume.Name, fmt.Sprintf("nothing mounts this volume: set its mountPath, or use a name that the engine knows, %q", known))
+			c.Invalid(list.Index(i).Child("name"), volume.Name, fmt.Sprintf("nothing mounts this volume: set its mountPath, or use a name that the engine knows, %q", known))
 		}
 	}
 }
@@ -83,11 +84,11 @@ func (e *Engine) mountOf(volume string) *Mount {
 }
 
 // mountedVolumes returns the volumes that any container mounts by name.
-func (c *Cluster) mountedVolumes() nameSet {
-	var names nameSet
+func (c *Cluster) mountedVolumes() validate.NameSet {
+	var names validate.NameSet
 	add := func(mounts []corev1.VolumeMount) {
 		for i := range mounts {
-			names.repeats(mounts[i].Name)
+			names.Repeats(mounts[i].Name)
 		}
 	}
 	add(c.Spec.Pod.VolumeMounts)
@@ -109,7 +110,7 @@ func (c *Cluster) mountedVolumes() nameSet {
 
 // agentObjectsFit keeps an agent's objects, which a restore deletes, apart from Podwright's.
 func (c *checker) agentObjectsFit(cluster *Cluster) {
-	var protected nameSet
+	var protected validate.NameSet
 	for i, object := range cluster.Engine.AgentObjects {
 		name := cluster.Name
 		taken := object.Kind == "ConfigMap" && object.Name == naming.ConfigMap(name)
@@ -117,10 +118,10 @@ func (c *checker) agentObjectsFit(cluster *Cluster) {
 			taken = taken || object.Name == cluster.PeerService() || object.Name == cluster.PrimaryService() || object.Name == cluster.ReplicaService()
 		}
 		if object.Protect {
-			taken = taken || protected.repeats(object.Name) || cluster.Engine.Primary.By == ByEndpoints && object.Name == naming.Scope(name)
+			taken = taken || protected.Repeats(object.Name) || cluster.Engine.Primary.By == ByEndpoints && object.Name == naming.Scope(name)
 		}
 		if taken {
-			c.duplicate(top("engine").child("agentObjects").index(i).child("name"), object.Name, "Podwright makes an object of this name already: use another")
+			c.Duplicate(validate.Top("engine").Child("agentObjects").Index(i).Child("name"), object.Name, "Podwright makes an object of this name already: use another")
 		}
 	}
 }

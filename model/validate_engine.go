@@ -6,8 +6,9 @@ import (
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
-	rbacv1 "k8s.io/api/rbac/v1"
 	"k8s.io/utils/ptr"
+
+	"github.com/podwright/podwright/internal/validate"
 )
 
 const (
@@ -20,53 +21,53 @@ const (
 var taskNames = []TaskName{TaskSwitchover, TaskReconfigure, TaskBackup, TaskCheck, TaskRestore, TaskDiscard, TaskClone, TaskVerify, TaskTrial, TaskJoin, TaskLeave,
 	TaskInspect, TaskRehearsal, TaskUpgrade, TaskRole, TaskImport}
 
-func (c *checker) engine(p *place, e *Engine) {
-	c.need(p.child("name"), e.Name, labelValue)
-	c.template(p.child("template"), &e.Template)
+func (c *checker) engine(p *validate.Path, e *Engine) {
+	c.Need(p.Child("name"), e.Name, validate.LabelValue)
+	c.template(p.Child("template"), &e.Template)
 	if e.Container != "" && e.mainIndex() < 0 {
-		c.invalid(p.child("container"), e.Container, "name one of template.spec.containers")
+		c.Invalid(p.Child("container"), e.Container, "name one of template.spec.containers")
 	}
-	c.id(p.child("user"), &e.User)
-	c.enginePorts(p.child("ports"), e.Ports)
-	var volumes nameSet
+	c.ID(p.Child("user"), &e.User)
+	c.enginePorts(p.Child("ports"), e.Ports)
+	var volumes validate.NameSet
 	for i, mount := range e.Mounts {
-		at := p.child("mounts").index(i)
-		c.need(at.child("volume"), mount.Volume, volumeName)
-		if volumes.repeats(mount.Volume) {
-			c.duplicate(at.child("volume"), mount.Volume, "list each volume once")
+		at := p.Child("mounts").Index(i)
+		c.Need(at.Child("volume"), mount.Volume, volumeName)
+		if volumes.Repeats(mount.Volume) {
+			c.Duplicate(at.Child("volume"), mount.Volume, "list each volume once")
 		}
-		c.mountPath(at.child("path"), mount.Path, byEngine)
+		c.mountPath(at.Child("path"), mount.Path, byEngine)
 	}
-	c.allow(p.child("dataDirectory"), e.DataDirectory, innerPath)
+	c.Allow(p.Child("dataDirectory"), e.DataDirectory, validate.InnerPath)
 	c.engineFiles(p, e)
 	for i := range e.Rules {
-		c.rule(p.child("rules").index(i), &e.Rules[i])
+		c.Rule(p.Child("rules").Index(i), &e.Rules[i])
 	}
-	c.credentials(p.child("credentials"), e.Credentials)
-	c.reports(p.child("reports"), e.Reports)
-	c.primary(p.child("primary"), &e.Primary)
+	c.credentials(p.Child("credentials"), e.Credentials)
+	c.reports(p.Child("reports"), e.Reports)
+	c.primary(p.Child("primary"), &e.Primary)
 	for i, object := range e.AgentObjects {
-		at := p.child("agentObjects").index(i)
-		needOneOf(c, at.child("kind"), object.Kind, "ConfigMap", "Endpoints")
+		at := p.Child("agentObjects").Index(i)
+		validate.NeedOneOf(&c.Checker, at.Child("kind"), object.Kind, "ConfigMap", "Endpoints")
 		if object.Protect {
-			c.need(at.child("name"), object.Name, dnsLabel)
+			c.Need(at.Child("name"), object.Name, validate.DNSLabel)
 		} else {
-			c.need(at.child("name"), object.Name, objectName)
+			c.Need(at.Child("name"), object.Name, validate.ObjectName)
 		}
 	}
 	for i := range e.Sidecars {
-		c.sidecar(p.child("sidecars").index(i), &e.Sidecars[i], byEngine)
+		c.sidecar(p.Child("sidecars").Index(i), &e.Sidecars[i], byEngine)
 	}
-	c.tasks(p.child("tasks"), e.Tasks)
+	c.tasks(p.Child("tasks"), e.Tasks)
 	c.peers(p, e)
 	for i, key := range e.ReadSecrets {
-		c.secretKey(p.child("readSecrets").index(i), &key)
+		c.secretKey(p.Child("readSecrets").Index(i), &key)
 	}
 	if len(e.ReadSecrets) > 0 && len(e.Rules) == 0 {
-		c.required(p.child("rules"), "members get the API token that readSecrets takes only if the engine has a rule")
+		c.Required(p.Child("rules"), "members get the API token that readSecrets takes only if the engine has a rule")
 	}
-	c.objects(p.child("objects"), e.Objects)
-	c.connections(p.child("connections"), e.Connections)
+	c.objects(p.Child("objects"), e.Objects)
+	c.connections(p.Child("connections"), e.Connections)
 }
 
 // mainIndex returns the main container's position in the template, or -1.
@@ -79,33 +80,33 @@ func (e *Engine) mainIndex() int {
 	return -1
 }
 
-func (c *checker) template(template *place, t *corev1.PodTemplateSpec) {
-	c.metadata(template.child("metadata"), Metadata{t.Labels, t.Annotations}, 0, byEngine)
-	spec, p := &t.Spec, template.child("spec")
-	c.podVolumes(p.child("volumes"), spec.Volumes, byEngine)
-	c.initContainers(p.child("initContainers"), spec.InitContainers, byEngine)
+func (c *checker) template(template *validate.Path, t *corev1.PodTemplateSpec) {
+	c.metadata(template.Child("metadata"), Metadata{t.Labels, t.Annotations}, 0, byEngine)
+	spec, p := &t.Spec, template.Child("spec")
+	c.podVolumes(p.Child("volumes"), spec.Volumes, byEngine)
+	c.initContainers(p.Child("initContainers"), spec.InitContainers, byEngine)
 	if len(spec.Containers) == 0 {
-		c.required(p.child("containers"), "list the container that runs the database, or use a preset's engine")
+		c.Required(p.Child("containers"), "list the container that runs the database, or use a preset's engine")
 	}
 	for i := range spec.Containers {
-		c.need(p.child("containers").index(i).child("name"), spec.Containers[i].Name, dnsLabel)
-		c.container(p.child("containers").index(i), &spec.Containers[i], byEngine)
+		c.Need(p.Child("containers").Index(i).Child("name"), spec.Containers[i].Name, validate.DNSLabel)
+		c.container(p.Child("containers").Index(i), &spec.Containers[i], byEngine)
 	}
-	oneOf(c, p.child("restartPolicy"), spec.RestartPolicy, corev1.RestartPolicyAlways)
-	c.atLeast(p.child("terminationGracePeriodSeconds"), ptr.Deref(spec.TerminationGracePeriodSeconds, 0), 0)
-	c.podSecurity(p.child("securityContext"), spec.SecurityContext)
-	c.scheduling(p, spec.NodeSelector, spec.Affinity, spec.Tolerations, spec.TopologySpreadConstraints)
+	validate.OneOf(&c.Checker, p.Child("restartPolicy"), spec.RestartPolicy, corev1.RestartPolicyAlways)
+	c.AtLeast(p.Child("terminationGracePeriodSeconds"), ptr.Deref(spec.TerminationGracePeriodSeconds, 0), 0)
+	c.PodSecurity(p.Child("securityContext"), spec.SecurityContext)
+	c.Scheduling(p, spec.NodeSelector, spec.Affinity, spec.Tolerations, spec.TopologySpreadConstraints)
 }
 
-func (c *checker) enginePorts(list *place, ports []Port) {
+func (c *checker) enginePorts(list *validate.Path, ports []Port) {
 	if !slices.ContainsFunc(ports, func(port Port) bool { return !port.Internal }) {
-		c.required(list, "list at least one port that is not internal, for clients to connect to")
+		c.Required(list, "list at least one port that is not internal, for clients to connect to")
 	}
 	for i, port := range ports {
-		p := list.index(i)
-		c.need(p.child("name"), port.Name, portName)
-		c.port(p.child("port"), port.Port)
-		c.allow(p.child("appProtocol"), port.AppProtocol, labelKey)
+		p := list.Index(i)
+		c.Need(p.Child("name"), port.Name, validate.PortName)
+		c.Port(p.Child("port"), port.Port)
+		c.Allow(p.Child("appProtocol"), port.AppProtocol, validate.LabelKey)
 	}
 }
 
@@ -119,55 +120,40 @@ func (e *Engine) fileSets() [3]fileSet {
 }
 
 // engineFiles checks the three sets of files, which share one ConfigMap.
-func (c *checker) engineFiles(p *place, e *Engine) {
+func (c *checker) engineFiles(p *validate.Path, e *Engine) {
 	sets, size := e.fileSets(), 0
 	for i, set := range sets {
-		count := len(c.errs)
+		count := len(c.Errs)
 		for name, content := range set.files {
-			at := p.child(set.name).key(name)
-			c.need(at, name, fileName)
-			c.text(at, content)
+			at := p.Child(set.name).Key(name)
+			c.Need(at, name, validate.FileName)
+			c.Text(at, content)
 			if name == primaryFile {
-				c.invalid(at, name, "this name is reserved for the file that names the primary: use another")
+				c.Invalid(at, name, "this name is reserved for the file that names the primary: use another")
 			}
 			for _, earlier := range sets[:i] {
 				if _, ok := earlier.files[name]; ok {
-					c.duplicate(at, name, "is in "+earlier.name+" too: give each file its own name")
+					c.Duplicate(at, name, "is in "+earlier.name+" too: give each file its own name")
 				}
 			}
 		}
-		c.sortFrom(count)
+		c.SortFrom(count)
 		before := size
 		if size += sizeOf(set.files); size > maxFileBytes && before <= maxFileBytes {
-			c.forbidden(p.child(set.name),
+			c.Forbidden(p.Child(set.name),
 				fmt.Sprintf("the engine's files reach %d bytes, and their ConfigMap holds 1 MiB: move large ones into the image or a volume", size))
 		}
 	}
 }
 
-func (c *checker) rule(p *place, rule *rbacv1.PolicyRule) {
-	if len(rule.Verbs) == 0 {
-		c.required(p.child("verbs"), "list at least one verb, such as get")
-	}
-	if len(rule.APIGroups) == 0 {
-		c.required(p.child("apiGroups"), `list at least one group; the core group is ""`)
-	}
-	if len(rule.Resources) == 0 {
-		c.required(p.child("resources"), "list at least one resource, such as pods")
-	}
-	if len(rule.NonResourceURLs) > 0 {
-		c.forbidden(p.child("nonResourceURLs"), "remove it: a Role covers only resources in its namespace")
-	}
-}
-
-func (c *checker) credentials(list *place, credentials []Credential) {
-	var variables nameSet
+func (c *checker) credentials(list *validate.Path, credentials []Credential) {
+	var variables validate.NameSet
 	for i, credential := range credentials {
-		p := list.index(i)
-		c.need(p.child("key"), credential.Key, fileName)
-		c.need(p.child("env"), credential.Env, envName)
-		if variables.repeats(credential.Env) || isDownwardEnv(credential.Env) {
-			c.duplicate(p.child("env"), credential.Env, "give each credential its own variable")
+		p := list.Index(i)
+		c.Need(p.Child("key"), credential.Key, validate.FileName)
+		c.Need(p.Child("env"), credential.Env, validate.EnvName)
+		if variables.Repeats(credential.Env) || isDownwardEnv(credential.Env) {
+			c.Duplicate(p.Child("env"), credential.Env, "give each credential its own variable")
 		}
 	}
 }
@@ -175,41 +161,41 @@ func (c *checker) credentials(list *place, credentials []Credential) {
 // ownConditions are those that the planner and the driver set.
 var ownConditions = []string{"Settled", "Progressing", "Blocked", "Available", "DataInitialized", "Restored", "Cloned", "BackedUp"}
 
-func (c *checker) reports(list *place, types []string) {
-	var seen nameSet
+func (c *checker) reports(list *validate.Path, types []string) {
+	var seen validate.NameSet
 	for i, name := range types {
-		c.need(list.index(i), name, labelKey)
-		if seen.repeats(name) || slices.Contains(ownConditions, name) {
-			c.duplicate(list.index(i), name, "list each condition once, and none that Podwright itself sets")
+		c.Need(list.Index(i), name, validate.LabelKey)
+		if seen.Repeats(name) || slices.Contains(ownConditions, name) {
+			c.Duplicate(list.Index(i), name, "list each condition once, and none that Podwright itself sets")
 		}
 	}
 }
 
-func (c *checker) primary(p *place, primary *Primary) {
-	needOneOf(c, p.child("by"), primary.By, ByLabel, ByEndpoints, ByCaller, ByNone)
-	c.allow(p.child("primaryRole"), primary.PrimaryRole, labelValue)
-	c.allow(p.child("replicaRole"), primary.ReplicaRole, labelValue)
+func (c *checker) primary(p *validate.Path, primary *Primary) {
+	validate.NeedOneOf(&c.Checker, p.Child("by"), primary.By, ByLabel, ByEndpoints, ByCaller, ByNone)
+	c.Allow(p.Child("primaryRole"), primary.PrimaryRole, validate.LabelValue)
+	c.Allow(p.Child("replicaRole"), primary.ReplicaRole, validate.LabelValue)
 	if role := cmp.Or(primary.ReplicaRole, "replica"); role == cmp.Or(primary.PrimaryRole, "primary") {
-		c.invalid(p.child("replicaRole"), role, "use a value other than primaryRole, or writes would reach the replicas")
+		c.Invalid(p.Child("replicaRole"), role, "use a value other than primaryRole, or writes would reach the replicas")
 	}
 }
 
-func (c *checker) tasks(p *place, tasks map[TaskName]Task) {
-	count := len(c.errs)
+func (c *checker) tasks(p *validate.Path, tasks map[TaskName]Task) {
+	count := len(c.Errs)
 	for name, task := range tasks {
-		at := p.key(string(name))
-		needOneOf(c, at, name, taskNames...)
-		c.allow(at.child("container").child("name"), task.Container.Name, dnsLabel)
-		c.container(at.child("container"), &task.Container, byEngine)
-		c.podVolumes(at.child("volumes"), task.Volumes, byEngine)
-		c.atLeast(at.child("retries"), int64(ptr.Deref(task.Retries, 0)), 0)
-		c.atLeast(at.child("deadlineSeconds"), ptr.Deref(task.DeadlineSeconds, 1), 1)
+		at := p.Key(string(name))
+		validate.NeedOneOf(&c.Checker, at, name, taskNames...)
+		c.Allow(at.Child("container").Child("name"), task.Container.Name, validate.DNSLabel)
+		c.container(at.Child("container"), &task.Container, byEngine)
+		c.podVolumes(at.Child("volumes"), task.Volumes, byEngine)
+		c.AtLeast(at.Child("retries"), int64(ptr.Deref(task.Retries, 0)), 0)
+		c.AtLeast(at.Child("deadlineSeconds"), ptr.Deref(task.DeadlineSeconds, 1), 1)
 		if task.FromPeer && name != TaskClone {
-			c.invalid(at.child("fromPeer"), true, "remove it: only a clone task copies from a member")
+			c.Invalid(at.Child("fromPeer"), true, "remove it: only a clone task copies from a member")
 		}
 		if task.EveryMember && name != TaskRestore {
-			c.invalid(at.child("everyMember"), true, "remove it: only a restore task fills every member")
+			c.Invalid(at.Child("everyMember"), true, "remove it: only a restore task fills every member")
 		}
 	}
-	c.sortFrom(count)
+	c.SortFrom(count)
 }

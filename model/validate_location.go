@@ -8,6 +8,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
+	"github.com/podwright/podwright/internal/validate"
 	"github.com/podwright/podwright/naming"
 )
 
@@ -15,30 +16,30 @@ import (
 func ValidateLocation(loc *Location, path *field.Path) field.ErrorList {
 	c := checkerAt(path, "location")
 	c.location(nil, cmp.Or(loc, &Location{}))
-	return c.errs
+	return c.Errs
 }
 
-func (c *checker) location(p *place, loc *Location) {
-	c.exactlyOne(p, choice{"s3", loc.S3 != nil}, choice{"gcs", loc.GCS != nil},
-		choice{"azure", loc.Azure != nil}, choice{"volume", loc.Volume != nil})
-	if s, at := loc.S3, p.child("s3"); s != nil {
-		c.need(at.child("bucket"), s.Bucket, storeName)
-		c.allow(at.child("region"), s.Region, storeName)
+func (c *checker) location(p *validate.Path, loc *Location) {
+	c.ExactlyOne(p, validate.Given("s3", loc.S3 != nil), validate.Given("gcs", loc.GCS != nil),
+		validate.Given("azure", loc.Azure != nil), validate.Given("volume", loc.Volume != nil))
+	if s, at := loc.S3, p.Child("s3"); s != nil {
+		c.Need(at.Child("bucket"), s.Bucket, validate.StoreName)
+		c.Allow(at.Child("region"), s.Region, validate.StoreName)
 		c.store(at, s.Path, s.Endpoint, s.Access, storeKey{"accessKey", s.AccessKey}, storeKey{"secretKey", s.SecretKey})
 	}
-	if s, at := loc.GCS, p.child("gcs"); s != nil {
-		c.need(at.child("bucket"), s.Bucket, storeName)
+	if s, at := loc.GCS, p.Child("gcs"); s != nil {
+		c.Need(at.Child("bucket"), s.Bucket, validate.StoreName)
 		c.store(at, s.Path, s.Endpoint, s.Access, storeKey{"keyFile", s.KeyFile})
 	}
-	if s, at := loc.Azure, p.child("azure"); s != nil {
-		c.need(at.child("account"), s.Account, dnsLabel)
-		c.need(at.child("container"), s.Container, dnsLabel)
+	if s, at := loc.Azure, p.Child("azure"); s != nil {
+		c.Need(at.Child("account"), s.Account, validate.DNSLabel)
+		c.Need(at.Child("container"), s.Container, validate.DNSLabel)
 		c.store(at, s.Path, s.Endpoint, s.Access, storeKey{"accountKey", s.AccountKey})
 	}
 	if loc.Volume != nil {
-		c.volumeLocation(p.child("volume"), loc.Volume)
+		c.volumeLocation(p.Child("volume"), loc.Volume)
 	}
-	c.secretKey(p.child("encryptionKey"), loc.EncryptionKey)
+	c.secretKey(p.Child("encryptionKey"), loc.EncryptionKey)
 }
 
 // storeKey is a field that stands in for one key of a store's Secret.
@@ -47,36 +48,36 @@ type storeKey struct {
 	key   *SecretKey
 }
 
-func (c *checker) store(p *place, directory, endpoint string, access Access, keys ...storeKey) {
-	c.allow(p.child("path"), directory, anyPath)
-	c.allow(p.child("endpoint"), endpoint, storeEndpoint)
+func (c *checker) store(p *validate.Path, directory, endpoint string, access Access, keys ...storeKey) {
+	c.Allow(p.Child("path"), directory, validate.AnyPath)
+	c.Allow(p.Child("endpoint"), endpoint, storeEndpoint)
 	byKey := slices.ContainsFunc(keys, func(k storeKey) bool { return k.key != nil })
 	if !byKey || access.SecretName != "" {
-		c.exactlyOne(p, choice{"secretName", access.SecretName != ""}, choice{"workloadIdentity", access.WorkloadIdentity})
+		c.ExactlyOne(p, validate.Given("secretName", access.SecretName != ""), validate.Given("workloadIdentity", access.WorkloadIdentity))
 	}
 	for _, k := range keys {
-		c.secretKey(p.child(k.field), k.key)
-		c.atMostOne(p, choice{"workloadIdentity", access.WorkloadIdentity}, choice{k.field, k.key != nil})
+		c.secretKey(p.Child(k.field), k.key)
+		c.AtMostOne(p, validate.Given("workloadIdentity", access.WorkloadIdentity), validate.Given(k.field, k.key != nil))
 		if byKey && k.key == nil && access.SecretName == "" {
-			c.required(p.child(k.field), "name this key too, or set secretName")
+			c.Required(p.Child(k.field), "name this key too, or set secretName")
 		}
 	}
-	c.allow(p.child("secretName"), access.SecretName, objectName)
-	c.allow(p.child("caSecretName"), access.CASecretName, objectName)
-	c.secretKey(p.child("ca"), access.CA)
-	c.atMostOne(p, choice{"caSecretName", access.CASecretName != ""}, choice{"ca", access.CA != nil})
+	c.Allow(p.Child("secretName"), access.SecretName, validate.ObjectName)
+	c.Allow(p.Child("caSecretName"), access.CASecretName, validate.ObjectName)
+	c.secretKey(p.Child("ca"), access.CA)
+	c.AtMostOne(p, validate.Given("caSecretName", access.CASecretName != ""), validate.Given("ca", access.CA != nil))
 }
 
-func (c *checker) secretKey(p *place, key *SecretKey) {
+func (c *checker) secretKey(p *validate.Path, key *SecretKey) {
 	if key != nil {
-		c.need(p.child("name"), key.Name, objectName)
-		c.need(p.child("key"), key.Key, fileName)
+		c.Need(p.Child("name"), key.Name, validate.ObjectName)
+		c.Need(p.Child("key"), key.Key, validate.FileName)
 	}
 }
 
-var storeEndpoint = format{
-	func(s string) bool { return isHostPort(withoutScheme(s)) },
-	"use a host with an optional port and no path, such as store.example:9000 or http://minio.storage:9000",
+var storeEndpoint = validate.Format{
+	Matches: func(s string) bool { return validate.HostPort.Matches(withoutScheme(s)) },
+	Remedy:  "use a host with an optional port and no path, such as store.example:9000 or http://minio.storage:9000",
 }
 
 func withoutScheme(endpoint string) string {
@@ -93,21 +94,21 @@ func (c *checker) keepEncryption(was, now *Cluster) {
 		return
 	}
 	if old.Archive == updated.Archive && old.Repository.address(was.Name) == updated.Repository.address(now.Name) {
-		c.forbidden(top("spec").child("backup").child("repository").child("encryptionKey"),
+		c.Forbidden(validate.Top("spec").Child("backup").Child("repository").Child("encryptionKey"),
 			"an archive stays encrypted, or not, as it began: change spec.backup.archive or the path along with this")
 	}
 }
 
-func (c *checker) volumeLocation(p *place, v *VolumeLocation) {
-	c.exactlyOne(p, choice{"claimName", v.ClaimName != ""}, choice{"nfs", v.NFS != nil}, choice{"size", v.Size != nil})
-	c.allow(p.child("claimName"), v.ClaimName, objectName)
-	c.nfs(p.child("nfs"), v.NFS)
+func (c *checker) volumeLocation(p *validate.Path, v *VolumeLocation) {
+	c.ExactlyOne(p, validate.Given("claimName", v.ClaimName != ""), validate.Given("nfs", v.NFS != nil), validate.Given("size", v.Size != nil))
+	c.Allow(p.Child("claimName"), v.ClaimName, validate.ObjectName)
+	c.NFS(p.Child("nfs"), v.NFS)
 	if v.Size != nil {
-		c.storage(p, *v.Size, v.StorageClassName)
+		c.Storage(p, *v.Size, v.StorageClassName)
 	} else if v.StorageClassName != nil {
-		c.forbidden(p.child("storageClassName"), "applies only to a claim that Podwright makes: remove it, or set size")
+		c.Forbidden(p.Child("storageClassName"), "applies only to a claim that Podwright makes: remove it, or set size")
 	}
-	c.allow(p.child("path"), v.Path, anyPath)
+	c.Allow(p.Child("path"), v.Path, validate.AnyPath)
 }
 
 // address is equal for two spellings of one place.
@@ -135,7 +136,7 @@ func (l *Location) address(cluster string) address {
 func storeHost(endpoint, provider string) string {
 	host := strings.ToLower(withoutScheme(endpoint))
 	host = strings.TrimSuffix(strings.TrimSuffix(strings.TrimSuffix(host, ":443"), ":80"), ".")
-	if inDomain(host, provider) {
+	if validate.InDomain(host, provider) {
 		return ""
 	}
 	return host

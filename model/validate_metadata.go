@@ -9,6 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/podwright/podwright/internal/kind"
+	"github.com/podwright/podwright/internal/validate"
 	"github.com/podwright/podwright/naming"
 )
 
@@ -38,69 +39,62 @@ func generatedKinds() []string {
 
 // metadata checks the labels and annotations under p. Inherited is the size of the annotations that the
 // same objects get from elsewhere.
-func (c *checker) metadata(p *place, m Metadata, inherited int, who author) {
-	count := len(c.errs)
+func (c *checker) metadata(p *validate.Path, m Metadata, inherited int, who author) {
+	count := len(c.Errs)
 	for key, value := range m.Labels {
-		c.label(p.child("labels").key(key), key, value)
-		c.unreserved(p.child("labels").key(key), key, who)
+		c.Label(p.Child("labels").Key(key), key, value)
+		c.unreserved(p.Child("labels").Key(key), key, who)
 	}
 	for key, value := range m.Annotations {
-		entry := p.child("annotations").key(key)
-		if !isLabelKey(key) && !isLabelKey(strings.ToLower(key)) {
-			c.invalid(entry, key, labelKey.remedy)
+		entry := p.Child("annotations").Key(key)
+		if !validate.LabelKey.Matches(key) && !validate.LabelKey.Matches(strings.ToLower(key)) {
+			c.Invalid(entry, key, validate.LabelKey.Remedy)
 		}
 		c.unreserved(entry, key, who)
-		c.text(entry, value)
+		c.Text(entry, value)
 	}
-	c.sortFrom(count)
+	c.SortFrom(count)
 	if size := inherited + annotationBytes(m); size > maxAnnotationBytes && inherited <= maxAnnotationBytes {
 		larger := "annotations"
 		if annotationBytes(Metadata{Labels: m.Labels}) > annotationBytes(Metadata{Annotations: m.Annotations}) {
 			larger = "labels"
 		}
-		c.forbidden(p.child(larger), fmt.Sprintf(
+		c.Forbidden(p.Child(larger), fmt.Sprintf(
 			"an object would get %d bytes of annotations, one of which lists its keys: keep them within %d", size, maxAnnotationBytes))
 	} else if len(m.Labels) > maxLabels {
-		c.errs = append(c.errs, field.TooMany(c.path(p.child("labels")), len(m.Labels), maxLabels))
+		c.Errs = append(c.Errs, field.TooMany(c.Resolve(p.Child("labels")), len(m.Labels), maxLabels))
 	}
 }
 
-func (c *checker) label(p *place, key, value string) {
-	if !isLabelKey(key) {
-		c.invalid(p, key, labelKey.remedy)
-	}
-	c.allow(p, value, labelValue)
-}
-
-func (c *checker) unreserved(p *place, key string, who author) {
+func (c *checker) unreserved(p *validate.Path, key string, who author) {
 	prefix, _, prefixed := strings.Cut(key, "/")
 	switch {
 	case key == naming.AppName || key == naming.AppInstance || key == naming.AppManagedBy:
-		c.invalid(p, key, "this key is reserved, as Podwright sets it: use another")
+		c.Invalid(p, key, "this key is reserved, as Podwright sets it: use another")
 	case key == c.roleLabel && key != "":
-		c.invalid(p, key, "this is names.roleLabel, which differs between members: use another key")
+		c.Invalid(p, key, "this is names.roleLabel, which differs between members: use another key")
 	case prefixed && prefix == c.domain && (who == byUser || naming.KeysFor(c.domain).Has(key)):
-		c.invalid(p, key, "keys under "+c.domain+"/ are reserved for Podwright: use another prefix")
+		c.Invalid(p, key, "keys under "+c.domain+"/ are reserved for Podwright: use another prefix")
 	}
 }
 
 // specMetadata checks every label and annotation of a spec.
-func (c *checker) specMetadata(p *place, spec *Spec) {
+func (c *checker) specMetadata(p *validate.Path, spec *Spec) {
 	c.metadata(p, Metadata{spec.Labels, spec.Annotations}, 0, byUser)
 	common := annotationBytes(Metadata{spec.Labels, spec.Annotations})
-	count := len(c.errs)
+	count := len(c.Errs)
 	for name, m := range spec.Kinds {
-		needOneOf(c, p.child("kinds").key(name), name, generatedKinds()...)
-		c.metadata(p.child("kinds").key(name), m, common, byUser)
+		validate.NeedOneOf(&c.Checker, p.Child("kinds").Key(name), name, generatedKinds()...)
+		c.metadata(p.Child("kinds").Key(name), m, common, byUser)
 	}
-	c.sortFrom(count)
+	c.SortFrom(count)
 
 	of := func(k *kind.Kind) int { return common + annotationBytes(spec.Kinds[k.Name]) }
 	primary, replicas := &spec.Services.Primary, &spec.Services.Replicas
-	c.metadata(p.child("pod"), Metadata{spec.Pod.Labels, spec.Pod.Annotations}, of(kind.Pod), byUser)
-	c.metadata(p.child("jobs"), Metadata{spec.Jobs.Labels, spec.Jobs.Annotations}, max(of(kind.Job), of(kind.CronJob), of(kind.Pod)), byUser)
-	c.metadata(p.child("services").child("primary"), Metadata{primary.Labels, primary.Annotations}, of(kind.Service), byUser)
-	c.metadata(p.child("services").child("replicas"), Metadata{replicas.Labels, replicas.Annotations}, of(kind.Service), byUser)
+	c.metadata(p.Child("pod"), Metadata{spec.Pod.Labels, spec.Pod.Annotations}, of(kind.Pod), byUser)
+	c.metadata(p.Child("jobs"), Metadata{spec.Jobs.Labels, spec.Jobs.Annotations}, max(of(kind.Job), of(kind.CronJob), of(kind.Pod)), byUser)
+	c.metadata(p.Child("services").Child("primary"), Metadata{primary.Labels, primary.Annotations}, of(kind.Service), byUser)
+	c.metadata(p.Child("services").Child("replicas"), Metadata{replicas.Labels, replicas.Annotations}, of(kind.Service), byUser)
 }
 
 // annotationBytes counts the annotations, and the one in which Podwright lists the keys that it has set.

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
+	"github.com/podwright/podwright/internal/validate"
 	"github.com/podwright/podwright/naming"
 )
 
@@ -17,33 +17,29 @@ const (
 	maxCredentials = 64
 )
 
-var serviceName = format{
-	func(s string) bool { return len(validation.IsDNS1035Label(s)) == 0 },
-	"use up to 63 lower-case letters, digits and hyphens, with a letter at the start and no hyphen at the end",
-}
-
-func (c *checker) names(p *place, cluster *Cluster) {
+func (c *checker) names(p *validate.Path, cluster *Cluster) {
 	names := &cluster.Names
 	c.serviceNames(p, cluster)
-	c.allow(p.child("managedBy"), names.ManagedBy, labelValue)
-	c.allow(p.child("roleLabel"), names.RoleLabel, labelKey)
+	c.Allow(p.Child("managedBy"), names.ManagedBy, validate.LabelValue)
+	c.Allow(p.Child("roleLabel"), names.RoleLabel, validate.LabelKey)
 	// The recommended labels are a common selector, and the role label is checked against all others.
-	own := checker{root: c.root, domain: c.domain}
-	own.unreserved(p.child("roleLabel"), names.RoleLabel, byUser)
-	c.errs = append(c.errs, own.errs...)
+	own := checkerUnder(c.Root)
+	own.domain = c.domain
+	own.unreserved(p.Child("roleLabel"), names.RoleLabel, byUser)
+	c.Errs = append(c.Errs, own.Errs...)
 	if len(names.Selector) > maxSelector {
-		c.errs = append(c.errs, field.TooMany(c.path(p.child("selector")), len(names.Selector), maxSelector))
+		c.Errs = append(c.Errs, field.TooMany(c.Resolve(p.Child("selector")), len(names.Selector), maxSelector))
 		return
 	}
 	for _, key := range slices.Sorted(maps.Keys(names.Selector)) {
-		c.label(p.child("selector").key(key), key, names.Selector[key])
+		c.Label(p.Child("selector").Key(key), key, names.Selector[key])
 		if key != naming.AppName && key != naming.AppInstance && key != naming.AppManagedBy {
-			c.unreserved(p.child("selector").key(key), key, byUser)
+			c.unreserved(p.Child("selector").Key(key), key, byUser)
 		}
 	}
 }
 
-func (c *checker) serviceNames(p *place, cluster *Cluster) {
+func (c *checker) serviceNames(p *validate.Path, cluster *Cluster) {
 	names := &cluster.Names
 	if names.PrimaryService == "" && names.ReplicaService == "" && names.PeerService == "" {
 		return
@@ -52,57 +48,57 @@ func (c *checker) serviceNames(p *place, cluster *Cluster) {
 	defaulted.setDefaults()
 	all := append(defaulted.otherServices(), cluster.PrimaryService(), cluster.ReplicaService(), cluster.PeerService())
 	for _, chosen := range [...][2]string{{"primaryService", names.PrimaryService}, {"replicaService", names.ReplicaService}, {"peerService", names.PeerService}} {
-		c.allow(p.child(chosen[0]), chosen[1], serviceName)
+		c.Allow(p.Child(chosen[0]), chosen[1], validate.ServiceName)
 		if first := slices.Index(all, chosen[1]); first >= 0 && slices.Contains(all[first+1:], chosen[1]) {
-			c.duplicate(p.child(chosen[0]), chosen[1], "another of the cluster's Services has this name: use another")
+			c.Duplicate(p.Child(chosen[0]), chosen[1], "another of the cluster's Services has this name: use another")
 		}
 	}
 }
 
 // existing checks the fields that lead to claims and Secrets which exist already.
-func (c *checker) existing(p *place, spec *Spec) {
-	var claims nameSet
+func (c *checker) existing(p *validate.Path, spec *Spec) {
+	var claims validate.NameSet
 	for i := range spec.Volumes {
-		list, names := p.child("volumes").index(i).child("claimNames"), spec.Volumes[i].ClaimNames
+		list, names := p.Child("volumes").Index(i).Child("claimNames"), spec.Volumes[i].ClaimNames
 		if len(names) > MaxMembers {
-			c.errs = append(c.errs, field.TooMany(c.path(list), len(names), MaxMembers))
+			c.Errs = append(c.Errs, field.TooMany(c.Resolve(list), len(names), MaxMembers))
 			continue
 		}
 		for member, name := range names {
-			if c.need(list.index(member), name, objectName); claims.repeats(name) {
-				c.duplicate(list.index(member), name, "give each member and volume a claim of its own")
+			if c.Need(list.Index(member), name, validate.ObjectName); claims.Repeats(name) {
+				c.Duplicate(list.Index(member), name, "give each member and volume a claim of its own")
 			}
 		}
 	}
 	if len(spec.Credentials) > maxCredentials {
-		c.errs = append(c.errs, field.TooMany(c.path(p.child("credentials")), len(spec.Credentials), maxCredentials))
+		c.Errs = append(c.Errs, field.TooMany(c.Resolve(p.Child("credentials")), len(spec.Credentials), maxCredentials))
 	} else {
 		for _, key := range slices.Sorted(maps.Keys(spec.Credentials)) {
-			place := spec.Credentials[key]
-			c.secretKey(p.child("credentials").key(key), &place)
+			secret := spec.Credentials[key]
+			c.secretKey(p.Child("credentials").Key(key), &secret)
 		}
 	}
-	switch primary := p.child("adopt").child("primary"); {
+	switch primary := p.Child("adopt").Child("primary"); {
 	case spec.Adopt == nil:
 	case spec.Bootstrap != nil:
-		c.forbidden(p.child("adopt"), "cannot be set beside spec.bootstrap: keep one of them")
+		c.Forbidden(p.Child("adopt"), "cannot be set beside spec.bootstrap: keep one of them")
 	case spec.Adopt.Primary == nil:
-		c.required(primary, "give the number of the member whose claims the last primary used")
+		c.Required(primary, "give the number of the member whose claims the last primary used")
 	default:
-		c.between(primary, int64(*spec.Adopt.Primary), 0, MaxMembers-1)
+		c.Between(primary, int64(*spec.Adopt.Primary), 0, MaxMembers-1)
 	}
 }
 
 // existingFits checks those fields against the cluster's name and its engine.
 func (c *checker) existingFits(cluster *Cluster) {
-	spec, p := &cluster.Spec, top("spec")
+	spec, p := &cluster.Spec, validate.Top("spec")
 	for i := range spec.Volumes {
 		for member, name := range spec.Volumes[i].ClaimNames {
 			volume, pod, _ := strings.Cut(name, "-")
 			other, usual := naming.MemberOf(cluster.Name, pod)
 			own := volume == spec.Volumes[i].Name && int(other) == member
 			if name == naming.RepositoryClaim(cluster.Name) || usual && !own && cluster.hasVolume(volume) && cluster.ClaimName(volume, other) == name {
-				c.duplicate(p.child("volumes").index(i).child("claimNames").index(member), name, "another of the cluster's claims has this name: list a name for that one too, or use another")
+				c.Duplicate(p.Child("volumes").Index(i).Child("claimNames").Index(member), name, "another of the cluster's claims has this name: list a name for that one too, or use another")
 			}
 		}
 	}
@@ -111,16 +107,16 @@ func (c *checker) existingFits(cluster *Cluster) {
 		for _, credential := range cluster.Engine.Credentials {
 			known = append(known, credential.Key)
 		}
-		needOneOf(c, p.child("credentials").key(key), key, known...)
+		validate.NeedOneOf(&c.Checker, p.Child("credentials").Key(key), key, known...)
 	}
 	if spec.Adopt == nil {
 		return
 	}
-	c.needTask(p.child("adopt"), &cluster.Engine, TaskInspect)
+	c.needTask(p.Child("adopt"), &cluster.Engine, TaskInspect)
 	if cluster.Engine.Peers() {
-		c.forbidden(p.child("adopt"), "this engine's members are peers, and have no last primary to start first: bootstrap from a backup")
+		c.Forbidden(p.Child("adopt"), "this engine's members are peers, and have no last primary to start first: bootstrap from a backup")
 	}
 	if !slices.ContainsFunc(spec.Volumes, func(v Volume) bool { return cluster.holdsData(v.Name) }) {
-		c.forbidden(p.child("adopt"), "no volume holds the engine's data, so there is nothing to adopt: remove it")
+		c.Forbidden(p.Child("adopt"), "no volume holds the engine's data, so there is nothing to adopt: remove it")
 	}
 }

@@ -6,14 +6,16 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/podwright/podwright/internal/validate"
 )
 
 var (
 	timePattern = regexp.MustCompile(`^(\d{4}-\d\d-\d\d)[Tt ](\d\d:\d\d:\d\d(?:\.\d{1,9})?) ?([Zz]|UTC|[+-](?:[01]\d|2[0-3])(?::?[0-5]\d)?)?$`)
 
-	logPosition = format{regexp.MustCompile(`^[0-9A-Fa-f]{1,8}/[0-9A-Fa-f]{1,8}$`).MatchString, "use a log position such as 0/3000060"}
-	transaction = format{func(s string) bool { return isCount(s, 64) }, "use a transaction's ID, which is a positive number"}
-	timeline    = format{func(s string) bool { return s == "latest" || s == "current" || isCount(s, 32) }, "use latest, current or a positive number"}
+	logPosition = validate.Format{Matches: regexp.MustCompile(`^[0-9A-Fa-f]{1,8}/[0-9A-Fa-f]{1,8}$`).MatchString, Remedy: "use a log position such as 0/3000060"}
+	transaction = validate.Format{Matches: func(s string) bool { return isCount(s, 64) }, Remedy: "use a transaction's ID, which is a positive number"}
+	timeline    = validate.Format{Matches: func(s string) bool { return s == "latest" || s == "current" || isCount(s, 32) }, Remedy: "use latest, current or a positive number"}
 )
 
 // isCount refuses a leading zero, which some tools take for octal.
@@ -45,23 +47,23 @@ func (t Target) ParseTime() (time.Time, error) {
 	return parsed.UTC(), nil
 }
 
-func (c *checker) target(p *place, t *Target) {
-	c.atMostOne(p, choice{"time", t.Time != ""}, choice{"lsn", t.LSN != ""}, choice{"transaction", t.Transaction != ""},
-		choice{"name", t.Name != ""}, choice{"immediate", t.Immediate})
+func (c *checker) target(p *validate.Path, t *Target) {
+	c.AtMostOne(p, validate.Given("time", t.Time != ""), validate.Given("lsn", t.LSN != ""), validate.Given("transaction", t.Transaction != ""),
+		validate.Given("name", t.Name != ""), validate.Given("immediate", t.Immediate))
 	if t.Time != "" {
 		if _, err := t.ParseTime(); err != nil {
-			c.invalid(p.child("time"), t.Time, err.Error())
+			c.Invalid(p.Child("time"), t.Time, err.Error())
 		}
 	}
-	c.allow(p.child("lsn"), t.LSN, logPosition)
-	c.allow(p.child("transaction"), t.Transaction, transaction)
-	c.allow(p.child("name"), t.Name, oneLine)
+	c.Allow(p.Child("lsn"), t.LSN, logPosition)
+	c.Allow(p.Child("transaction"), t.Transaction, transaction)
+	c.Allow(p.Child("name"), t.Name, validate.OneLine)
 	if t.Exclusive && t.Time == "" && t.LSN == "" && t.Transaction == "" {
-		c.invalid(p.child("exclusive"), true, "remove it, or set time, lsn or transaction")
+		c.Invalid(p.Child("exclusive"), true, "remove it, or set time, lsn or transaction")
 	}
-	c.allow(p.child("timeline"), t.Timeline, timeline)
-	c.allow(p.child("backupID"), t.BackupID, storeName)
+	c.Allow(p.Child("timeline"), t.Timeline, timeline)
+	c.Allow(p.Child("backupID"), t.BackupID, validate.StoreName)
 	if t.BackupID == "" && (t.Transaction != "" || t.Name != "") {
-		c.required(p.child("backupID"), "name a backup from before the target, as none can be chosen by a transaction or a name")
+		c.Required(p.Child("backupID"), "name a backup from before the target, as none can be chosen by a transaction or a name")
 	}
 }

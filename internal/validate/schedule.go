@@ -1,4 +1,4 @@
-package model
+package validate
 
 import (
 	"fmt"
@@ -26,8 +26,18 @@ var (
 	cronMacros = []string{"@hourly", "@daily", "@midnight", "@weekly", "@monthly", "@yearly", "@annually"}
 )
 
-// scheduleFault returns what to do about a schedule, or nothing if it is valid.
-func scheduleFault(schedule string) string {
+// Schedule checks a CronJob's schedule, which may be empty.
+func (c *Checker) Schedule(p *Path, schedule string) {
+	if schedule == "" {
+		return
+	}
+	if remedy := scheduleRemedy(schedule); remedy != "" {
+		c.Invalid(p, schedule, remedy)
+	}
+}
+
+// scheduleRemedy returns what to do about a schedule, or nothing if it is valid.
+func scheduleRemedy(schedule string) string {
 	const shape = `use five fields (minute, hour, day, month, day of the week) as in "0 3 * * *", or a macro such as @daily`
 	if strings.Contains(schedule, "TZ") {
 		return "move the zone to timeZone"
@@ -109,7 +119,6 @@ func cronNumber(text string) int {
 }
 
 var (
-	timeZone  = format{isTimeZone, "use a name from the IANA time zone database, such as Europe/Paris or Etc/UTC"}
 	zoneAreas = []string{
 		"Africa", "America", "Antarctica", "Arctic", "Asia", "Atlantic", "Australia", "Brazil", "Canada", "Chile",
 		"Etc", "Europe", "Indian", "Mexico", "Pacific", "US",

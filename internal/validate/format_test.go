@@ -1,4 +1,4 @@
-package model
+package validate
 
 import (
 	"strings"
