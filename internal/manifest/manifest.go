@@ -9,6 +9,8 @@
 package manifest
 
 import (
+	"bytes"
+	"encoding/json"
 	"fmt"
 	"slices"
 )
@@ -30,15 +32,16 @@ func YAML[T any](objects []T) ([]byte, error) {
 
 // JSON returns objects as an indented v1 List.
 func JSON[T any](objects []T) ([]byte, error) {
-	out, count := []byte("{\n  \"apiVersion\": \"v1\",\n  \"items\": ["), 0
-	err := eachObject(objects, func(object map[string]any) {
-		out = appendJSON(startItem(roomy(out), count, 4), object, 4)
-		count++
-	})
-	if err != nil {
+	items := make([]map[string]any, 0, len(objects))
+	if err := eachObject(objects, func(object map[string]any) { items = append(items, object) }); err != nil {
 		return nil, err
 	}
-	return append(endItems(out, count, 2), "],\n  \"kind\": \"List\"\n}\n"...), nil
+	var out bytes.Buffer
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	err := encoder.Encode(map[string]any{"apiVersion": "v1", "kind": "List", "items": items})
+	return out.Bytes(), err
 }
 
 // Document returns any value that has a JSON form as one YAML document.
