@@ -35,8 +35,6 @@ func immutableFields(ref plan.Ref, live map[string]any) []immutable {
 		return []immutable{{path: "spec.selector", ifSet: true}, {path: "spec.completions", ifSet: true},
 			{path: "spec.completionMode", fallback: "NonIndexed"}, {path: "spec.podFailurePolicy", ifSet: true},
 			{path: "spec.successPolicy"}, {path: "spec.backoffLimitPerIndex"}}
-	case "Service":
-		return []immutable{{path: "spec.clusterIP", ifSet: text(live, "spec", "clusterIP") != corev1.ClusterIPNone}}
 	case "RoleBinding.rbac.authorization.k8s.io", "ClusterRoleBinding.rbac.authorization.k8s.io":
 		return []immutable{{path: "roleRef.kind"}, {path: "roleRef.name"}}
 	case "PersistentVolumeClaim":
@@ -58,7 +56,22 @@ func immutableFields(ref plan.Ref, live map[string]any) []immutable {
 }
 
 // immutableChange returns the path of a field that an apply would have to change and cannot.
-func (m marks) immutableChange(ref plan.Ref, live, desired map[string]any) string {
+func (m marks) immutableChange(w wanted, live plan.Object, liveFields map[string]any) (string, error) {
+	if w.ref.GroupKind().String() != "Service" {
+		return m.immutableFieldChange(w.ref, liveFields, w.obj.Object), nil
+	}
+	have, err := converge.As[corev1.Service](live)
+	if err != nil {
+		return "", err
+	}
+	want, err := converge.As[corev1.Service](w.obj)
+	if err != nil {
+		return "", err
+	}
+	return converge.ImmutableChange(&have.Spec, &want.Spec), nil
+}
+
+func (m marks) immutableFieldChange(ref plan.Ref, live, desired map[string]any) string {
 	for _, f := range immutableFields(ref, live) {
 		have, want := f.in(live), f.in(desired)
 		if f.ifSet && want == nil {

@@ -14,6 +14,7 @@ func TestAnImmutableChangeBlocksOrRecreates(t *testing.T) {
 		foreground, background, orphan = metav1.DeletePropagationForeground, metav1.DeletePropagationBackground, metav1.DeletePropagationOrphan
 
 		headless = `{apiVersion: v1, kind: Service, metadata: {name: s}, spec: {clusterIP: None}}`
+		balanced = `{apiVersion: v1, kind: Service, metadata: {name: s}, spec: {type: LoadBalancer, loadBalancerClass: one, ipFamilies: [IPv4]}}`
 		binding  = `{apiVersion: rbac.authorization.k8s.io/v1, kind: RoleBinding, metadata: {name: b}, roleRef: {kind: Role, name: one}}`
 		sealed   = `{apiVersion: v1, kind: Secret, metadata: {name: s}, immutable: true, stringData: {a: one}}`
 	)
@@ -31,6 +32,8 @@ func TestAnImmutableChangeBlocksOrRecreates(t *testing.T) {
 		{"claims would go with their StatefulSet", disposable, "app: a", "app: b", "spec.selector", ""},
 		{"a claim is never recreated", claim, "slow", "fast", "spec.storageClassName", ""},
 		{"a headless Service gets an address", headless, "clusterIP: None", "type: LoadBalancer", "spec.clusterIP", background},
+		{"a load balancer's class", balanced, "one", "two", "spec.loadBalancerClass", background},
+		{"a Service's first IP family", balanced, "IPv4", "IPv6", "spec.ipFamilies[0]", background},
 		{"a binding's role", binding, "one", "two", "roleRef.name", background},
 		{"an immutable Secret", sealed, "one", "two", "data", background},
 	} {

@@ -83,7 +83,11 @@ func (p *planner) ensure(w wanted, live plan.Object, entry *Entry) (ready bool, 
 		if err != nil {
 			return false, err
 		}
-		if path := p.marks.immutableChange(w.ref, fields, w.obj.Object); path != "" {
+		path, err := p.marks.immutableChange(w, live, fields)
+		if err != nil {
+			return false, err
+		}
+		if path != "" {
 			p.recreate(w, live, fields, path)
 			return false, nil
 		}
