@@ -24,19 +24,23 @@ const (
 
 // Rule sets the policy of every object of a kind, or of one object.
 type Rule struct {
-	// Group is an API group without a version. The core group is empty, or "core".
 	// +optional
+
+	// Group is an API group without a version. The core group is empty, or "core".
 	Group string `json:"group,omitempty"`
 	Kind  string `json:"kind"`
+
+	// +optional
+
 	// Namespace goes with Name, and defaults to the component's.
-	// +optional
 	Namespace string `json:"namespace,omitempty"`
+	Name      string `json:"name,omitempty"`
+	Policy    Policy `json:"policy"`
+
 	// +optional
-	Name   string `json:"name,omitempty"`
-	Policy Policy `json:"policy"`
+
 	// Set names a set of CreateOnly objects that fit each other only if they come from one render, such as
 	// a certificate and its authority. They are created together, and the component fails if only some are left.
-	// +optional
 	Set string `json:"set,omitempty"`
 }
 

@@ -16,9 +16,10 @@ import (
 // status. Losing it loses no object: what is still rendered is known again by
 // its marks, and the rest is never pruned.
 type State struct {
-	// Inventory lists the objects that the component has made or is about to make.
 	// +optional
 	// +listType=atomic
+
+	// Inventory lists the objects that the component has made or is about to make.
 	Inventory []Entry `json:"inventory,omitempty"`
 }
 
@@ -26,12 +27,13 @@ type State struct {
 type Entry struct {
 	APIVersion string `json:"apiVersion"`
 	Kind       string `json:"kind"`
+	Namespace  string `json:"namespace,omitempty"`
+	Name       string `json:"name"`
+
 	// +optional
-	Namespace string `json:"namespace,omitempty"`
-	Name      string `json:"name"`
+
 	// Completed is the stamp of a Job that was seen to complete. It keeps the
 	// Job from running again once its time to live has removed it.
-	// +optional
 	Completed string `json:"completed,omitempty"`
 }
 

@@ -13,12 +13,12 @@ import (
 
 // Field names a field of every object of a kind, or of those with a name.
 type Field struct {
-	// Group is an API group without a version. The core group is empty, or "core".
 	// +optional
+
+	// Group is an API group without a version. The core group is empty, or "core".
 	Group string `json:"group,omitempty"`
 	Kind  string `json:"kind"`
-	// +optional
-	Name string `json:"name,omitempty"`
+	Name  string `json:"name,omitempty"`
 	// Path is a JSON pointer, such as /webhooks/*/clientConfig/caBundle. In a list, a step is an item's name, or * for all items.
 	Path string `json:"path"`
 }

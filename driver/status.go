@@ -23,19 +23,25 @@ type Status struct {
 	LastValidSpec string `json:"lastValidSpec,omitempty"`
 	// Phase is Settled, Progressing or Blocked.
 	Phase string `json:"phase,omitempty"`
+
+	// +optional
+
 	// Members counts the wanted members, and any other that still has a Pod.
-	// +optional
 	Members int32 `json:"members"`
-	// Ready counts the ready members.
+
 	// +optional
+
+	// Ready counts the ready members.
 	Ready int32 `json:"ready"`
 	// Primary is the ready primary's Pod.
 	Primary string `json:"primary,omitempty"`
 	// Backups says when the last good backup ended, and what can be restored.
 	Backups model.Backups `json:"backups,omitempty,omitzero"`
-	// Conditions are the driver's and the planner's.
+
 	// +listType=map
 	// +listMapKey=type
+
+	// Conditions are the driver's and the planner's.
 	Conditions []metav1.Condition `json:"conditions,omitempty"`
 }
 

@@ -7,36 +7,52 @@ package model
 type Backup struct {
 	// Repository holds the backups and the archived log.
 	Repository Location `json:"repository"`
-	// Archive names this cluster's part of the repository, which tools call a stanza or a server.
-	// It defaults to the cluster's name.
+
 	// +kubebuilder:validation:MaxLength=255
 	// +kubebuilder:validation:Pattern=`^([A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)?$`
+
+	// Archive names this cluster's part of the repository, which tools call a stanza or a server.
+	// It defaults to the cluster's name.
 	Archive string `json:"archive,omitempty"`
+
+	// +kubebuilder:validation:MaxLength=1024
+	// +kubebuilder:validation:XValidation:rule="self.matches(r'^$|^@(hourly|daily|midnight|weekly|monthly|yearly|annually|every .+)$|^[\\s\\v\\x85\\pZ]*(\\b(0*[1-5]?\\d)\\b|[-,*?]|/\\d+)+[\\s\\v\\x85\\pZ]+(\\b(0*(1?\\d|2[0-3]))\\b|[-,*?]|/\\d+)+[\\s\\v\\x85\\pZ]+(\\b(0*([1-9]|[12]\\d|3[01]))\\b|[-,*?]|/\\d+)+[\\s\\v\\x85\\pZ]+(\\b(0*([1-9]|1[0-2])|[A-Za-z]{3})\\b|[-,*?]|/\\d+)+[\\s\\v\\x85\\pZ]+(\\b(0*[0-6]|[A-Za-z]{3})\\b|[-,*?]|/\\d+)+[\\s\\v\\x85\\pZ]*$')",message="use five fields (minute 0-59, hour 0-23, day 1-31, month 1-12, day of the week 0-6), or a macro such as @daily"
+
 	// Schedule says when to take a full backup. It is a five-field cron expression, or a macro such as @daily.
-	// +kubebuilder:validation:MaxLength=1024
-	// +kubebuilder:validation:XValidation:rule="self.matches(r'^$|^@(hourly|daily|midnight|weekly|monthly|yearly|annually|every .+)$|^[\\s\\v\\x85\\pZ]*(\\b(0*[1-5]?\\d)\\b|[-,*?]|/\\d+)+[\\s\\v\\x85\\pZ]+(\\b(0*(1?\\d|2[0-3]))\\b|[-,*?]|/\\d+)+[\\s\\v\\x85\\pZ]+(\\b(0*([1-9]|[12]\\d|3[01]))\\b|[-,*?]|/\\d+)+[\\s\\v\\x85\\pZ]+(\\b(0*([1-9]|1[0-2])|[A-Za-z]{3})\\b|[-,*?]|/\\d+)+[\\s\\v\\x85\\pZ]+(\\b(0*[0-6]|[A-Za-z]{3})\\b|[-,*?]|/\\d+)+[\\s\\v\\x85\\pZ]*$')",message="use five fields (minute 0-59, hour 0-23, day 1-31, month 1-12, day of the week 0-6), or a macro such as @daily"
 	Schedule string `json:"schedule,omitempty"`
+
+	// +kubebuilder:validation:MaxLength=1024
+	// +kubebuilder:validation:XValidation:rule="self.matches(r'^$|^@(hourly|daily|midnight|weekly|monthly|yearly|annually|every .+)$|^[\\s\\v\\x85\\pZ]*(\\b(0*[1-5]?\\d)\\b|[-,*?]|/\\d+)+[\\s\\v\\x85\\pZ]+(\\b(0*(1?\\d|2[0-3]))\\b|[-,*?]|/\\d+)+[\\s\\v\\x85\\pZ]+(\\b(0*([1-9]|[12]\\d|3[01]))\\b|[-,*?]|/\\d+)+[\\s\\v\\x85\\pZ]+(\\b(0*([1-9]|1[0-2])|[A-Za-z]{3})\\b|[-,*?]|/\\d+)+[\\s\\v\\x85\\pZ]+(\\b(0*[0-6]|[A-Za-z]{3})\\b|[-,*?]|/\\d+)+[\\s\\v\\x85\\pZ]*$')",message="use five fields (minute 0-59, hour 0-23, day 1-31, month 1-12, day of the week 0-6), or a macro such as @daily"
+
 	// IncrementalSchedule says when to back up only what has changed since the last backup. It needs schedule.
-	// +kubebuilder:validation:MaxLength=1024
-	// +kubebuilder:validation:XValidation:rule="self.matches(r'^$|^@(hourly|daily|midnight|weekly|monthly|yearly|annually|every .+)$|^[\\s\\v\\x85\\pZ]*(\\b(0*[1-5]?\\d)\\b|[-,*?]|/\\d+)+[\\s\\v\\x85\\pZ]+(\\b(0*(1?\\d|2[0-3]))\\b|[-,*?]|/\\d+)+[\\s\\v\\x85\\pZ]+(\\b(0*([1-9]|[12]\\d|3[01]))\\b|[-,*?]|/\\d+)+[\\s\\v\\x85\\pZ]+(\\b(0*([1-9]|1[0-2])|[A-Za-z]{3})\\b|[-,*?]|/\\d+)+[\\s\\v\\x85\\pZ]+(\\b(0*[0-6]|[A-Za-z]{3})\\b|[-,*?]|/\\d+)+[\\s\\v\\x85\\pZ]*$')",message="use five fields (minute 0-59, hour 0-23, day 1-31, month 1-12, day of the week 0-6), or a macro such as @daily"
 	IncrementalSchedule string `json:"incrementalSchedule,omitempty"`
-	// VerifySchedule says when to prove that the latest backup can be restored, on scratch claims of the members' size.
+
 	// +kubebuilder:validation:MaxLength=1024
 	// +kubebuilder:validation:XValidation:rule="self.matches(r'^$|^@(hourly|daily|midnight|weekly|monthly|yearly|annually|every .+)$|^[\\s\\v\\x85\\pZ]*(\\b(0*[1-5]?\\d)\\b|[-,*?]|/\\d+)+[\\s\\v\\x85\\pZ]+(\\b(0*(1?\\d|2[0-3]))\\b|[-,*?]|/\\d+)+[\\s\\v\\x85\\pZ]+(\\b(0*([1-9]|[12]\\d|3[01]))\\b|[-,*?]|/\\d+)+[\\s\\v\\x85\\pZ]+(\\b(0*([1-9]|1[0-2])|[A-Za-z]{3})\\b|[-,*?]|/\\d+)+[\\s\\v\\x85\\pZ]+(\\b(0*[0-6]|[A-Za-z]{3})\\b|[-,*?]|/\\d+)+[\\s\\v\\x85\\pZ]*$')",message="use five fields (minute 0-59, hour 0-23, day 1-31, month 1-12, day of the week 0-6), or a macro such as @daily"
+
+	// VerifySchedule says when to prove that the latest backup can be restored, on scratch claims of the members' size.
 	VerifySchedule string `json:"verifySchedule,omitempty"`
-	// TimeZone is the schedules' zone. It defaults to Etc/UTC.
+
 	// +kubebuilder:validation:MaxLength=255
 	// +kubebuilder:validation:Pattern=`^([A-Z][-+A-Za-z0-9_]*(/[A-Z][-+A-Za-z0-9_]*)*)?$`
+
+	// TimeZone is the schedules' zone. It defaults to Etc/UTC.
 	TimeZone string `json:"timeZone,omitempty"`
-	// Keep is the number of full backups to keep. By default nothing is deleted.
+
 	// +kubebuilder:validation:Minimum=0
+
+	// Keep is the number of full backups to keep. By default nothing is deleted.
 	Keep int32 `json:"keep,omitempty"`
+
+	// +kubebuilder:validation:Minimum=0
+
 	// KeepDays keeps what is needed to restore to any moment of the last so many days. Beside Keep, a
 	// backup is deleted only when neither asks for it.
-	// +kubebuilder:validation:Minimum=0
 	KeepDays int32 `json:"keepDays,omitempty"`
-	// RequestID takes one backup for each new value.
+
 	// +kubebuilder:validation:MaxLength=1024
+
+	// RequestID takes one backup for each new value.
 	RequestID string `json:"requestID,omitempty"`
 }
 
@@ -47,21 +63,27 @@ type Backup struct {
 type Source struct {
 	// Repository is the repository to read.
 	Repository *Location `json:"repository,omitempty"`
-	// Cluster names another cluster that backs up to this cluster's own repository, under its own name.
+
 	// +kubebuilder:validation:MaxLength=253
 	// +kubebuilder:validation:Pattern=`^([a-z0-9]([-a-z0-9.]*[a-z0-9])?)?$`
+
+	// Cluster names another cluster that backs up to this cluster's own repository, under its own name.
 	Cluster string `json:"cluster,omitempty"`
-	// Archive names the part of Repository to read. By default it is the only one there, or else the
-	// one with this cluster's name.
+
 	// +kubebuilder:validation:MaxLength=255
 	// +kubebuilder:validation:Pattern=`^([A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)?$`
+
+	// Archive names the part of Repository to read. By default it is the only one there, or else the
+	// one with this cluster's name.
 	Archive string `json:"archive,omitempty"`
 	// Target defaults to the end of the archive.
 	Target Target `json:"target,omitempty,omitzero"`
-	// Options are passed to the engine's restore tool, each as one argument.
+
 	// +kubebuilder:validation:MaxItems=256
 	// +kubebuilder:validation:items:MinLength=1
 	// +kubebuilder:validation:items:MaxLength=4096
+
+	// Options are passed to the engine's restore tool, each as one argument.
 	Options []string `json:"options,omitempty"`
 }
 
@@ -70,8 +92,10 @@ type Source struct {
 // Bootstrap fills a new cluster from exactly one of a repository, a cluster, snapshots and a running server.
 type Bootstrap struct {
 	Source `json:",inline"`
-	// Snapshot maps each data volume's name to a VolumeSnapshot of it.
+
 	// +kubebuilder:validation:MaxProperties=64
+
+	// Snapshot maps each data volume's name to a VolumeSnapshot of it.
 	Snapshot map[string]string `json:"snapshot,omitempty"`
 	// Server is a running server to copy.
 	Server *Import `json:"server,omitempty"`
@@ -83,9 +107,11 @@ type Bootstrap struct {
 type Restore struct {
 	// Enabled must be true for anything to happen. Turning it off abandons an unfinished restore.
 	Enabled bool `json:"enabled,omitempty"`
-	// ID must be higher than that of any earlier restore, so that a reverted file repeats nothing.
+
 	// +kubebuilder:validation:Minimum=0
 	// +optional
+
+	// ID must be higher than that of any earlier restore, so that a reverted file repeats nothing.
 	ID     int64 `json:"id"`
 	Source `json:",inline"`
 	// SkipCheck stops the cluster without checking the backup first, for a cluster that is down.
@@ -97,31 +123,42 @@ type Restore struct {
 
 // Target says where recovery stops. At most one of Time, LSN, Transaction, Name and Immediate is set.
 type Target struct {
-	// Time needs a zone, as in 2030-03-04T05:06:07Z or 2030-03-04 14:06:07+09.
 	// +kubebuilder:validation:MaxLength=64
 	// +kubebuilder:validation:XValidation:rule="size(self) == 0 || self.matches(r'^\\d{4}-\\d\\d-\\d\\d[Tt ]\\d\\d:\\d\\d:\\d\\d(\\.\\d+)? ?([Zz]|UTC|[-+][\\d:]+)$')",message="use a date, a time and a zone, as in 2030-03-04T05:06:07Z"
+
+	// Time needs a zone, as in 2030-03-04T05:06:07Z or 2030-03-04 14:06:07+09.
 	Time string `json:"time,omitempty"`
-	// LSN is a position in the log, such as 0/3000060.
+
 	// +kubebuilder:validation:MaxLength=17
 	// +kubebuilder:validation:Pattern=`^([0-9A-Fa-f]{1,8}/[0-9A-Fa-f]{1,8})?$`
+
+	// LSN is a position in the log, such as 0/3000060.
 	LSN string `json:"lsn,omitempty"`
-	// Transaction is a transaction's ID. It needs BackupID.
+
 	// +kubebuilder:validation:MaxLength=20
 	// +kubebuilder:validation:Pattern=`^([1-9][0-9]*)?$`
+
+	// Transaction is a transaction's ID. It needs BackupID.
 	Transaction string `json:"transaction,omitempty"`
-	// Name is a named restore point. It needs BackupID.
+
 	// +kubebuilder:validation:MaxLength=1024
+
+	// Name is a named restore point. It needs BackupID.
 	Name string `json:"name,omitempty"`
 	// Immediate stops as soon as the backup is consistent.
 	Immediate bool `json:"immediate,omitempty"`
 	// Exclusive stops just before a time, LSN or transaction, and not just after it.
 	Exclusive bool `json:"exclusive,omitempty"`
-	// Timeline is latest, current or a number.
+
 	// +kubebuilder:validation:MaxLength=10
 	// +kubebuilder:validation:Pattern=`^(latest|current|[1-9][0-9]*)?$`
+
+	// Timeline is latest, current or a number.
 	Timeline string `json:"timeline,omitempty"`
-	// BackupID picks the backup to start from. It defaults to the last one before the target.
+
 	// +kubebuilder:validation:MaxLength=255
 	// +kubebuilder:validation:Pattern=`^([A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)?$`
+
+	// BackupID picks the backup to start from. It defaults to the last one before the target.
 	BackupID string `json:"backupID,omitempty"`
 }

@@ -31,13 +31,16 @@ type Cluster struct {
 
 // Environment holds facts about the Kubernetes cluster.
 type Environment struct {
+	// +kubebuilder:validation:MaxLength=253
+	// +kubebuilder:validation:Pattern=`^([a-z0-9]([-a-z0-9.]*[a-z0-9])?)?$`
+
 	// DNSDomain defaults to cluster.local.
-	// +kubebuilder:validation:MaxLength=253
-	// +kubebuilder:validation:Pattern=`^([a-z0-9]([-a-z0-9.]*[a-z0-9])?)?$`
 	DNSDomain string `json:"dnsDomain,omitempty"`
-	// LabelDomain is the prefix of Podwright's label and annotation keys. It defaults to podwright.dev.
+
 	// +kubebuilder:validation:MaxLength=253
 	// +kubebuilder:validation:Pattern=`^([a-z0-9]([-a-z0-9.]*[a-z0-9])?)?$`
+
+	// LabelDomain is the prefix of Podwright's label and annotation keys. It defaults to podwright.dev.
 	LabelDomain string `json:"labelDomain,omitempty"`
 	// OpenShift leaves the user, group and fsGroup for the platform to assign.
 	OpenShift bool `json:"openShift,omitempty"`

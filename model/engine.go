@@ -9,9 +9,10 @@ import (
 // returns one, and one can be written by hand. docs/engine-contract.md lists the variables and paths that
 // its containers get.
 type Engine struct {
-	// Name becomes the label app.kubernetes.io/name.
 	// +kubebuilder:validation:MaxLength=63
 	// +kubebuilder:validation:XValidation:rule="self == oldSelf",message="the engine cannot change"
+
+	// Name becomes the label app.kubernetes.io/name.
 	Name string `json:"name"`
 	// MadeFor is set by a preset to the [Fingerprint] of the cluster that it read. Using the engine
 	// with a cluster that has changed since is then an error.
@@ -127,8 +128,9 @@ type Warning struct {
 
 // Primary says how the primary is found.
 type Primary struct {
-	// By is the form.
 	// +kubebuilder:validation:XValidation:rule="self == oldSelf",message="the way the primary is found cannot change"
+
+	// By is the form.
 	By PrimaryForm `json:"by"`
 	// PrimaryRole is the role label's value on the primary. It defaults to primary.
 	PrimaryRole string `json:"primaryRole,omitempty"`

@@ -24,13 +24,16 @@ type Location struct {
 
 // SecretKey is one key of a Secret in the cluster's namespace.
 type SecretKey struct {
-	// Name is the Secret's name.
 	// +kubebuilder:validation:MaxLength=253
 	// +kubebuilder:validation:Pattern=`^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$`
+
+	// Name is the Secret's name.
 	Name string `json:"name"`
-	// Key is the key in it.
+
 	// +kubebuilder:validation:MaxLength=253
 	// +kubebuilder:validation:Pattern=`^[-A-Za-z0-9_.]+$`
+
+	// Key is the key in it.
 	Key string `json:"key"`
 }
 
@@ -38,20 +41,27 @@ type SecretKey struct {
 
 // S3 is a path in an S3 bucket.
 type S3 struct {
-	// Bucket must exist.
 	// +kubebuilder:validation:MaxLength=255
 	// +kubebuilder:validation:Pattern=`^[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$`
+
+	// Bucket must exist.
 	Bucket string `json:"bucket"`
-	// Path defaults to the bucket's root.
+
 	// +kubebuilder:validation:MaxLength=4096
+
+	// Path defaults to the bucket's root.
 	Path string `json:"path,omitempty"`
-	// Endpoint is a host with an optional port, reached over HTTPS unless it starts with http://. It defaults to Amazon's for the region.
+
 	// +kubebuilder:validation:MaxLength=512
 	// +kubebuilder:validation:Pattern=`^(https?://[^\s/]+/?|[^\s/]*)$`
+
+	// Endpoint is a host with an optional port, reached over HTTPS unless it starts with http://. It defaults to Amazon's for the region.
 	Endpoint string `json:"endpoint,omitempty"`
-	// Region defaults to us-east-1.
+
 	// +kubebuilder:validation:MaxLength=255
 	// +kubebuilder:validation:Pattern=`^([A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)?$`
+
+	// Region defaults to us-east-1.
 	Region string `json:"region,omitempty"`
 	// PathStyle puts the bucket in the URL's path and not in its host, as most self-hosted stores need.
 	PathStyle bool `json:"pathStyle,omitempty"`
@@ -67,16 +77,21 @@ type S3 struct {
 
 // GCS is a path in a Google Cloud Storage bucket.
 type GCS struct {
-	// Bucket must exist.
 	// +kubebuilder:validation:MaxLength=255
 	// +kubebuilder:validation:Pattern=`^[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$`
+
+	// Bucket must exist.
 	Bucket string `json:"bucket"`
-	// Path defaults to the bucket's root.
+
 	// +kubebuilder:validation:MaxLength=4096
+
+	// Path defaults to the bucket's root.
 	Path string `json:"path,omitempty"`
-	// Endpoint is a host with an optional port, reached over HTTPS unless it starts with http://. It defaults to Google's.
+
 	// +kubebuilder:validation:MaxLength=512
 	// +kubebuilder:validation:Pattern=`^(https?://[^\s/]+/?|[^\s/]*)$`
+
+	// Endpoint is a host with an optional port, reached over HTTPS unless it starts with http://. It defaults to Google's.
 	Endpoint string `json:"endpoint,omitempty"`
 	// KeyFile stands in for the key key.json of SecretName.
 	KeyFile *SecretKey `json:"keyFile,omitempty"`
@@ -88,20 +103,27 @@ type GCS struct {
 
 // Azure is a path in an Azure Blob Storage container.
 type Azure struct {
+	// +kubebuilder:validation:MaxLength=63
+	// +kubebuilder:validation:Pattern=`^[a-z0-9]([-a-z0-9]*[a-z0-9])?$`
+
 	// Account is the storage account.
-	// +kubebuilder:validation:MaxLength=63
-	// +kubebuilder:validation:Pattern=`^[a-z0-9]([-a-z0-9]*[a-z0-9])?$`
 	Account string `json:"account"`
-	// Container must exist.
+
 	// +kubebuilder:validation:MaxLength=63
 	// +kubebuilder:validation:Pattern=`^[a-z0-9]([-a-z0-9]*[a-z0-9])?$`
+
+	// Container must exist.
 	Container string `json:"container"`
-	// Path defaults to the container's root.
+
 	// +kubebuilder:validation:MaxLength=4096
+
+	// Path defaults to the container's root.
 	Path string `json:"path,omitempty"`
-	// Endpoint is the host that follows the account's name. It defaults to blob.core.windows.net.
+
 	// +kubebuilder:validation:MaxLength=512
 	// +kubebuilder:validation:Pattern=`^(https?://[^\s/]+/?|[^\s/]*)$`
+
+	// Endpoint is the host that follows the account's name. It defaults to blob.core.windows.net.
 	Endpoint string `json:"endpoint,omitempty"`
 	// PathStyle puts the account in the URL's path and not before Endpoint, as Azure's emulator needs.
 	PathStyle bool `json:"pathStyle,omitempty"`
@@ -113,15 +135,18 @@ type Azure struct {
 
 // Access says how to reach an object store. It has either keys or WorkloadIdentity.
 type Access struct {
-	// SecretName names the Secret with the store's keys.
 	// +kubebuilder:validation:MaxLength=253
 	// +kubebuilder:validation:Pattern=`^([a-z0-9]([-a-z0-9.]*[a-z0-9])?)?$`
+
+	// SecretName names the Secret with the store's keys.
 	SecretName string `json:"secretName,omitempty"`
 	// WorkloadIdentity uses the identity that the platform gives the Pod's ServiceAccount.
 	WorkloadIdentity bool `json:"workloadIdentity,omitempty"`
-	// CASecretName names a Secret whose key ca.crt holds the authority that signed the store's certificate.
+
 	// +kubebuilder:validation:MaxLength=253
 	// +kubebuilder:validation:Pattern=`^([a-z0-9]([-a-z0-9.]*[a-z0-9])?)?$`
+
+	// CASecretName names a Secret whose key ca.crt holds the authority that signed the store's certificate.
 	CASecretName string `json:"caSecretName,omitempty"`
 	// CA names that authority by any Secret and key, in place of CASecretName.
 	CA *SecretKey `json:"ca,omitempty"`
@@ -131,22 +156,29 @@ type Access struct {
 
 // VolumeLocation is a directory on a shared file system. Exactly one of ClaimName, NFS and Size is set.
 type VolumeLocation struct {
-	// ClaimName names an existing ReadWriteMany claim.
 	// +kubebuilder:validation:MaxLength=253
 	// +kubebuilder:validation:Pattern=`^([a-z0-9]([-a-z0-9.]*[a-z0-9])?)?$`
+
+	// ClaimName names an existing ReadWriteMany claim.
 	ClaimName string `json:"claimName,omitempty"`
 	// NFS mounts an export directly.
 	NFS *corev1.NFSVolumeSource `json:"nfs,omitempty"`
-	// Size makes Podwright create the ReadWriteMany claim <cluster>-repository, which it never deletes.
-	// It is allowed only in a cluster's own repository.
+
 	// +kubebuilder:validation:XIntOrString
 	// +kubebuilder:validation:Pattern=`^\+?([0-9.]*[1-9][0-9.]*[A-Za-z].*|[0-9.]{7,})$`
+
+	// Size makes Podwright create the ReadWriteMany claim <cluster>-repository, which it never deletes.
+	// It is allowed only in a cluster's own repository.
 	Size *resource.Quantity `json:"size,omitempty"`
-	// StorageClassName goes with Size.
+
 	// +kubebuilder:validation:MaxLength=253
 	// +kubebuilder:validation:Pattern=`^([a-z0-9]([-a-z0-9.]*[a-z0-9])?)?$`
+
+	// StorageClassName goes with Size.
 	StorageClassName *string `json:"storageClassName,omitempty"`
-	// Path is a directory inside the volume. It defaults to the root.
+
 	// +kubebuilder:validation:MaxLength=4096
+
+	// Path is a directory inside the volume. It defaults to the root.
 	Path string `json:"path,omitempty"`
 }

@@ -9,32 +9,44 @@ import (
 // Names keeps the names and labels that clients and other controllers know already. They are the
 // operator author's. Apart from managedBy, they change only while no member runs.
 type Names struct {
+	// +kubebuilder:validation:MaxLength=63
+
 	// PrimaryService defaults to <cluster>-primary.
-	// +kubebuilder:validation:MaxLength=63
 	PrimaryService string `json:"primaryService,omitempty"`
+
+	// +kubebuilder:validation:MaxLength=63
+
 	// ReplicaService defaults to <cluster>-replicas.
-	// +kubebuilder:validation:MaxLength=63
 	ReplicaService string `json:"replicaService,omitempty"`
+
+	// +kubebuilder:validation:MaxLength=63
+
 	// PeerService is the headless Service in the members' DNS names. It defaults to <cluster>-peers.
-	// +kubebuilder:validation:MaxLength=63
 	PeerService string `json:"peerService,omitempty"`
-	// ManagedBy is the value of the label app.kubernetes.io/managed-by. It defaults to podwright.
+
 	// +kubebuilder:validation:MaxLength=63
+
+	// ManagedBy is the value of the label app.kubernetes.io/managed-by. It defaults to podwright.
 	ManagedBy string `json:"managedBy,omitempty"`
+
+	// +kubebuilder:validation:MaxProperties=64
+
 	// Selector holds the labels by which Services, budgets and a StatefulSet find the members, for Pods
 	// that someone else makes. Podwright's own members get them too, and its Jobs never do.
-	// +kubebuilder:validation:MaxProperties=64
 	Selector map[string]string `json:"selector,omitempty"`
-	// RoleLabel is the key of the label that says which Pod is the primary. It defaults to <labelDomain>/role.
+
 	// +kubebuilder:validation:MaxLength=317
+
+	// RoleLabel is the key of the label that says which Pod is the primary. It defaults to <labelDomain>/role.
 	RoleLabel string `json:"roleLabel,omitempty"`
 }
 
 // Adopt takes over the claims and Services of a database that something else has run.
 type Adopt struct {
-	// Primary is the number of the member whose claims the last primary used. It starts first.
 	// +kubebuilder:validation:Minimum=0
 	// +kubebuilder:validation:Maximum=999
+
+	// Primary is the number of the member whose claims the last primary used. It starts first.
 	Primary *int32 `json:"primary"`
 }
 

@@ -40,28 +40,38 @@ type Connection struct {
 
 // Issuer names the cert-manager issuer of a certificate.
 type Issuer struct {
-	// Name is the issuer's name.
 	// +kubebuilder:validation:MaxLength=253
 	// +kubebuilder:validation:Pattern=`^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$`
+
+	// Name is the issuer's name.
 	Name string `json:"name"`
-	// Kind defaults to Issuer, which is one in the cluster's namespace.
+
 	// +kubebuilder:validation:MaxLength=63
+
+	// Kind defaults to Issuer, which is one in the cluster's namespace.
 	Kind string `json:"kind,omitempty"`
-	// Group defaults to cert-manager.io.
+
 	// +kubebuilder:validation:MaxLength=253
+
+	// Group defaults to cert-manager.io.
 	Group string `json:"group,omitempty"`
-	// DNSNames go in the certificate beside the cluster's own, for instance that of a load balancer.
+
 	// +kubebuilder:validation:MaxItems=64
 	// +kubebuilder:validation:items:MaxLength=253
+
+	// DNSNames go in the certificate beside the cluster's own, for instance that of a load balancer.
 	DNSNames []string `json:"dnsNames,omitempty"`
 }
 
 // NetworkPolicy says who may connect to the cluster's Pods, beside those Pods themselves.
 type NetworkPolicy struct {
+	// +kubebuilder:validation:MaxItems=64
+
 	// Clients reach the ports that the clients' Services publish.
-	// +kubebuilder:validation:MaxItems=64
 	Clients []networkingv1.NetworkPolicyPeer `json:"clients,omitempty"`
-	// Monitors reach the members' ports whose names start with metrics.
+
 	// +kubebuilder:validation:MaxItems=64
+
+	// Monitors reach the members' ports whose names start with metrics.
 	Monitors []networkingv1.NetworkPolicyPeer `json:"monitors,omitempty"`
 }

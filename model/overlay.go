@@ -14,38 +14,44 @@ import (
 
 // Overlay is one layer of changes to generated objects. Layers apply in order.
 type Overlay struct {
-	// Target chooses the objects to change. An empty target chooses all.
 	// +optional
+
+	// Target chooses the objects to change. An empty target chooses all.
 	Target OverlayTarget `json:"target,omitempty,omitzero"`
 
-	// Operations apply in order.
 	// +kubebuilder:validation:MinItems=1
 	// +listType=atomic
 	// +kubebuilder:validation:MaxItems=256
+
+	// Operations apply in order.
 	Operations []OverlayOperation `json:"operations"`
 }
 
 // OverlayTarget chooses the objects that match every field that is set.
 type OverlayTarget struct {
+	// +optional
+	// +kubebuilder:validation:MaxLength=253
+
 	// Group is an API group without a version, such as batch. The core group
 	// is spelt core.
-	// +optional
-	// +kubebuilder:validation:MaxLength=253
 	Group string `json:"group,omitempty"`
 
-	// Kind is a kind, such as Service.
 	// +optional
 	// +kubebuilder:validation:MaxLength=253
+
+	// Kind is a kind, such as Service.
 	Kind string `json:"kind,omitempty"`
 
-	// Name is an object's exact name.
 	// +optional
 	// +kubebuilder:validation:MaxLength=253
+
+	// Name is an object's exact name.
 	Name string `json:"name,omitempty"`
+
+	// +optional
 
 	// LabelSelector is matched against the labels that an object has after the
 	// earlier layers.
-	// +optional
 	LabelSelector *metav1.LabelSelector `json:"labelSelector,omitempty"`
 }
 
@@ -68,23 +74,26 @@ type OverlayOperation struct {
 	// Op is add, replace or remove.
 	Op OverlayOp `json:"op"`
 
-	// Path is a JSON Pointer, in which ~1 stands for / and ~0 for ~. In a list,
-	// a segment is an index, - for the end, or key=value for the item that has
-	// that field, as in /spec/containers/name=database/image.
 	// +kubebuilder:validation:MinLength=1
 	// +kubebuilder:validation:MaxLength=4096
 	// +kubebuilder:validation:Pattern=`^(/[^/]+)+$`
+
+	// Path is a JSON Pointer, in which ~1 stands for / and ~0 for ~. In a list,
+	// a segment is an index, - for the end, or key=value for the item that has
+	// that field, as in /spec/containers/name=database/image.
 	Path string `json:"path"`
 
-	// Value is any JSON value but null. Add and replace need one.
 	// +optional
 	// +kubebuilder:validation:Schemaless
 	// +kubebuilder:pruning:PreserveUnknownFields
+
+	// Value is any JSON value but null. Add and replace need one.
 	Value json.RawMessage `json:"value,omitempty"`
+
+	// +optional
 
 	// CreateParents lets add create the objects and lists that are missing on
 	// the way to Path.
-	// +optional
 	CreateParents bool `json:"createParents,omitempty"`
 }
 

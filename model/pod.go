@@ -4,66 +4,95 @@ import corev1 "k8s.io/api/core/v1"
 
 // Pod shapes the members' Pods, with Kubernetes' own field names and types.
 type Pod struct {
+	// +kubebuilder:validation:MaxProperties=1024
+
 	// Labels go on the members' Pods. Changing them restarts nothing.
-	// +kubebuilder:validation:MaxProperties=1024
 	Labels map[string]string `json:"labels,omitempty"`
-	// Annotations go on the members' Pods. Changing them restarts nothing.
+
 	// +kubebuilder:validation:MaxProperties=1024
+
+	// Annotations go on the members' Pods. Changing them restarts nothing.
 	Annotations map[string]string `json:"annotations,omitempty"`
 	// Resources are those of the main container.
 	Resources corev1.ResourceRequirements `json:"resources,omitempty,omitzero"`
-	// Env follows the built-in variables, so it can refer to them as $(POD_NAME). Jobs get it too.
+
 	// +kubebuilder:validation:MaxItems=1024
 	// +kubebuilder:validation:XValidation:rule="self.all(e, !e.name.startsWith('PODWRIGHT_'))",message="PODWRIGHT_* is reserved: rename the variable"
+
+	// Env follows the built-in variables, so it can refer to them as $(POD_NAME). Jobs get it too.
 	Env []corev1.EnvVar `json:"env,omitempty"`
-	// EnvFrom goes to the main container, and to Jobs.
+
 	// +kubebuilder:validation:MaxItems=256
+
+	// EnvFrom goes to the main container, and to Jobs.
 	EnvFrom []corev1.EnvFromSource `json:"envFrom,omitempty"`
 	// SecurityContext overrides the restricted default, field by field.
 	SecurityContext *corev1.PodSecurityContext `json:"securityContext,omitempty"`
 	// ContainerSecurityContext overrides the main container's restricted default, field by field.
 	ContainerSecurityContext *corev1.SecurityContext `json:"containerSecurityContext,omitempty"`
+
+	// +kubebuilder:validation:MaxItems=256
+
 	// Volumes are added to the Pod.
-	// +kubebuilder:validation:MaxItems=256
 	Volumes []corev1.Volume `json:"volumes,omitempty"`
-	// VolumeMounts are added to the main container.
+
 	// +kubebuilder:validation:MaxItems=256
+
+	// VolumeMounts are added to the main container.
 	VolumeMounts []corev1.VolumeMount `json:"volumeMounts,omitempty"`
-	// InitContainers run after the engine's own.
+
 	// +kubebuilder:validation:MaxItems=64
 	// +kubebuilder:validation:XValidation:rule="self.all(c, has(c.image) && size(c.image) > 0)",message="give each init container an image"
+
+	// InitContainers run after the engine's own.
 	InitContainers []corev1.Container `json:"initContainers,omitempty"`
-	// NodeSelector limits the nodes that Pods run on.
+
 	// +kubebuilder:validation:MaxProperties=1024
+
+	// NodeSelector limits the nodes that Pods run on.
 	NodeSelector map[string]string `json:"nodeSelector,omitempty"`
 	// Spread keeps members on different nodes. Bare Pods default to Preferred. A StatefulSet has to ask for
 	// that, because it restarts its Pods for it.
 	Spread Spread `json:"spread,omitempty"`
 	// Affinity is passed on. Required anti-affinity between the members leaves out the Jobs that run beside them.
 	Affinity *corev1.Affinity `json:"affinity,omitempty"`
-	// Tolerations are passed on as they are.
+
 	// +kubebuilder:validation:MaxItems=256
+
+	// Tolerations are passed on as they are.
 	Tolerations []corev1.Toleration `json:"tolerations,omitempty"`
+
+	// +kubebuilder:validation:MaxItems=64
+
 	// TopologySpreadConstraints replace the default, which prefers to spread members over nodes and zones.
 	// A constraint without a labelSelector selects the cluster's members.
-	// +kubebuilder:validation:MaxItems=64
 	TopologySpreadConstraints []corev1.TopologySpreadConstraint `json:"topologySpreadConstraints,omitempty"`
+
+	// +kubebuilder:validation:MaxLength=253
+	// +kubebuilder:validation:Pattern=`^([a-z0-9]([-a-z0-9.]*[a-z0-9])?)?$`
+
 	// PriorityClassName is passed on as it is.
-	// +kubebuilder:validation:MaxLength=253
-	// +kubebuilder:validation:Pattern=`^([a-z0-9]([-a-z0-9.]*[a-z0-9])?)?$`
 	PriorityClassName string `json:"priorityClassName,omitempty"`
-	// ImagePullSecrets are passed on as they are.
+
 	// +kubebuilder:validation:MaxItems=64
+
+	// ImagePullSecrets are passed on as they are.
 	ImagePullSecrets []corev1.LocalObjectReference `json:"imagePullSecrets,omitempty"`
-	// ImagePullPolicy applies to every container that has none of its own.
+
 	// +kubebuilder:validation:Enum="";Always;IfNotPresent;Never
+
+	// ImagePullPolicy applies to every container that has none of its own.
 	ImagePullPolicy corev1.PullPolicy `json:"imagePullPolicy,omitempty"`
-	// ServiceAccountName names an existing ServiceAccount to use, and to bind the engine's Role to.
+
 	// +kubebuilder:validation:MaxLength=253
 	// +kubebuilder:validation:Pattern=`^([a-z0-9]([-a-z0-9.]*[a-z0-9])?)?$`
+
+	// ServiceAccountName names an existing ServiceAccount to use, and to bind the engine's Role to.
 	ServiceAccountName string `json:"serviceAccountName,omitempty"`
-	// TerminationGracePeriodSeconds overrides the time that the engine asks for to shut down.
+
 	// +kubebuilder:validation:Minimum=0
+
+	// TerminationGracePeriodSeconds overrides the time that the engine asks for to shut down.
 	TerminationGracePeriodSeconds *int64 `json:"terminationGracePeriodSeconds,omitempty"`
 	// Probes override the timings of the main container's probes.
 	Probes Probes `json:"probes,omitempty,omitzero"`
@@ -97,39 +126,53 @@ type Probes struct {
 
 // ProbeTimings override a probe's fields of the same names. Zero keeps the engine's value.
 type ProbeTimings struct {
+	// +kubebuilder:validation:Minimum=0
+
 	// PeriodSeconds is the time between tries.
-	// +kubebuilder:validation:Minimum=0
 	PeriodSeconds int32 `json:"periodSeconds,omitempty"`
+
+	// +kubebuilder:validation:Minimum=0
+
 	// TimeoutSeconds is how long one try may take.
-	// +kubebuilder:validation:Minimum=0
 	TimeoutSeconds int32 `json:"timeoutSeconds,omitempty"`
-	// FailureThreshold is the number of tries in a row that must fail.
+
 	// +kubebuilder:validation:Minimum=0
+
+	// FailureThreshold is the number of tries in a row that must fail.
 	FailureThreshold int32 `json:"failureThreshold,omitempty"`
 }
 
 // Jobs shapes the Jobs that run the engine's tasks.
 type Jobs struct {
+	// +kubebuilder:validation:MaxProperties=1024
+
 	// Labels go on Jobs and their Pods.
-	// +kubebuilder:validation:MaxProperties=1024
 	Labels map[string]string `json:"labels,omitempty"`
-	// Annotations go on Jobs and their Pods, for instance to keep a service mesh out.
+
 	// +kubebuilder:validation:MaxProperties=1024
+
+	// Annotations go on Jobs and their Pods, for instance to keep a service mesh out.
 	Annotations map[string]string `json:"annotations,omitempty"`
 	// Resources are those of a task's container. A task that works on a member's claims defaults to
 	// the member's resources.
 	Resources corev1.ResourceRequirements `json:"resources,omitempty,omitzero"`
-	// NodeSelector takes the place of the members', for a Job that mounts no member's claims.
+
 	// +kubebuilder:validation:MaxProperties=1024
+
+	// NodeSelector takes the place of the members', for a Job that mounts no member's claims.
 	NodeSelector map[string]string `json:"nodeSelector,omitempty"`
 	// Affinity takes the place of the members', for such a Job.
 	Affinity *corev1.Affinity `json:"affinity,omitempty"`
-	// Tolerations take the place of the members', for such a Job.
+
 	// +kubebuilder:validation:MaxItems=256
+
+	// Tolerations take the place of the members', for such a Job.
 	Tolerations []corev1.Toleration `json:"tolerations,omitempty"`
-	// PriorityClassName takes the place of the members', for such a Job.
+
 	// +kubebuilder:validation:MaxLength=253
 	// +kubebuilder:validation:Pattern=`^([a-z0-9]([-a-z0-9.]*[a-z0-9])?)?$`
+
+	// PriorityClassName takes the place of the members', for such a Job.
 	PriorityClassName string `json:"priorityClassName,omitempty"`
 }
 
@@ -138,32 +181,41 @@ type Jobs struct {
 type Sidecar struct {
 	// Container gets a restricted security context and the cluster's pull policy unless it has its own.
 	Container corev1.Container `json:"container"`
-	// DefaultEnv holds variables that both inherited ones and the container's own override.
+
 	// +kubebuilder:validation:MaxItems=1024
+
+	// DefaultEnv holds variables that both inherited ones and the container's own override.
 	DefaultEnv []corev1.EnvVar `json:"defaultEnv,omitempty"`
 	// InheritEnv copies the main container's env and envFrom, and with them the database's credentials.
 	InheritEnv bool `json:"inheritEnv,omitempty"`
 	// InheritMounts copies the main container's volume mounts.
 	InheritMounts bool `json:"inheritMounts,omitempty"`
-	// Shared lists emptyDir volumes to mount in both containers, for instance for a socket.
+
 	// +kubebuilder:validation:MaxItems=64
+
+	// Shared lists emptyDir volumes to mount in both containers, for instance for a socket.
 	Shared []SharedVolume `json:"shared,omitempty"`
 	// Members says whether the sidecar runs in the members' Pods. It defaults to true unless Tasks is set.
 	Members *bool `json:"members,omitempty"`
-	// Tasks lists the Jobs that the sidecar runs in.
+
 	// +kubebuilder:validation:MaxItems=64
+
+	// Tasks lists the Jobs that the sidecar runs in.
 	Tasks []SidecarTask `json:"tasks,omitempty"`
 }
 
 // SharedVolume is an emptyDir that a sidecar shares with the main container.
 type SharedVolume struct {
-	// Name is the volume's name in the Pod.
 	// +kubebuilder:validation:MaxLength=63
 	// +kubebuilder:validation:Pattern=`^[a-z0-9]([-a-z0-9]*[a-z0-9])?$`
+
+	// Name is the volume's name in the Pod.
 	Name string `json:"name"`
-	// MountPath is the same in both containers.
+
 	// +kubebuilder:validation:MaxLength=4096
 	// +kubebuilder:validation:Pattern=`^/`
+
+	// MountPath is the same in both containers.
 	MountPath string `json:"mountPath"`
 }
 
@@ -171,11 +223,15 @@ type SharedVolume struct {
 type SidecarTask struct {
 	// Name is the task.
 	Name TaskName `json:"name"`
-	// Args replace the container's args, if set.
+
 	// +kubebuilder:validation:MaxItems=1024
 	// +kubebuilder:validation:items:MaxLength=131072
+
+	// Args replace the container's args, if set.
 	Args []string `json:"args,omitempty"`
-	// Env overrides and adds to the container's env.
+
 	// +kubebuilder:validation:MaxItems=1024
+
+	// Env overrides and adds to the container's env.
 	Env []corev1.EnvVar `json:"env,omitempty"`
 }

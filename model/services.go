@@ -24,42 +24,61 @@ type Services struct {
 
 // Service shapes one Service, with Kubernetes' own field names and types.
 type Service struct {
+	// +kubebuilder:validation:MaxProperties=1024
+
 	// Labels go on the Service.
-	// +kubebuilder:validation:MaxProperties=1024
 	Labels map[string]string `json:"labels,omitempty"`
-	// Annotations go on the Service.
+
 	// +kubebuilder:validation:MaxProperties=1024
+
+	// Annotations go on the Service.
 	Annotations map[string]string `json:"annotations,omitempty"`
-	// Type is "ClusterIP", the default, "NodePort" or "LoadBalancer".
+
 	// +kubebuilder:validation:Enum="";ClusterIP;NodePort;LoadBalancer
+
+	// Type is "ClusterIP", the default, "NodePort" or "LoadBalancer".
 	Type corev1.ServiceType `json:"type,omitempty"`
 	// Headless gives a ClusterIP Service no address of its own.
 	Headless bool `json:"headless,omitempty"`
-	// NodePort fixes the node port of the engine's first port. By default Kubernetes picks one.
+
 	// +kubebuilder:validation:Minimum=0
 	// +kubebuilder:validation:Maximum=65535
+
+	// NodePort fixes the node port of the engine's first port. By default Kubernetes picks one.
 	NodePort int32 `json:"nodePort,omitempty"`
-	// LoadBalancerClass needs the type LoadBalancer.
+
 	// +kubebuilder:validation:MinLength=1
 	// +kubebuilder:validation:MaxLength=317
+
+	// LoadBalancerClass needs the type LoadBalancer.
 	LoadBalancerClass *string `json:"loadBalancerClass,omitempty"`
-	// LoadBalancerSourceRanges needs the type LoadBalancer.
+
 	// +kubebuilder:validation:MaxItems=1024
 	// +kubebuilder:validation:items:MaxLength=128
 	// +kubebuilder:validation:items:Pattern=`[0-9a-fA-F:]/[0-9]`
+
+	// LoadBalancerSourceRanges needs the type LoadBalancer.
 	LoadBalancerSourceRanges []string `json:"loadBalancerSourceRanges,omitempty"`
+
+	// +kubebuilder:validation:Enum="";Cluster;Local
+
 	// ExternalTrafficPolicy needs the type "NodePort" or "LoadBalancer".
-	// +kubebuilder:validation:Enum="";Cluster;Local
 	ExternalTrafficPolicy corev1.ServiceExternalTrafficPolicy `json:"externalTrafficPolicy,omitempty"`
-	// InternalTrafficPolicy is Cluster or Local.
+
 	// +kubebuilder:validation:Enum="";Cluster;Local
+
+	// InternalTrafficPolicy is Cluster or Local.
 	InternalTrafficPolicy corev1.ServiceInternalTrafficPolicy `json:"internalTrafficPolicy,omitempty"`
-	// IPFamilyPolicy is SingleStack, PreferDualStack or RequireDualStack.
+
 	// +kubebuilder:validation:Enum="";SingleStack;PreferDualStack;RequireDualStack
+
+	// IPFamilyPolicy is SingleStack, PreferDualStack or RequireDualStack.
 	IPFamilyPolicy corev1.IPFamilyPolicy `json:"ipFamilyPolicy,omitempty"`
-	// IPFamilies lists IPv4, IPv6 or both.
+
 	// +kubebuilder:validation:MaxItems=2
 	// +kubebuilder:validation:items:Enum=IPv4;IPv6
+
+	// IPFamilies lists IPv4, IPv6 or both.
 	IPFamilies []corev1.IPFamily `json:"ipFamilies,omitempty"`
 }
 

@@ -13,53 +13,74 @@ const MaxMembers = 1000
 
 // Spec is what a tenant asks of a cluster.
 type Spec struct {
-	// Members is the number of database servers, the primary included. It defaults to 3.
 	// +kubebuilder:validation:Minimum=1
 	// +kubebuilder:validation:Maximum=1000
+
+	// Members is the number of database servers, the primary included. It defaults to 3.
 	Members *int32 `json:"members,omitempty"`
-	// Image holds the engine's programs.
+
 	// +kubebuilder:validation:MinLength=1
 	// +kubebuilder:validation:MaxLength=1024
 	// +kubebuilder:validation:Pattern=`^[^\s/]*(/[^\s/]+)*$`
+
+	// Image holds the engine's programs.
 	Image string `json:"image"`
+
+	// +kubebuilder:validation:MaxProperties=1024
+
 	// Labels go on every object.
-	// +kubebuilder:validation:MaxProperties=1024
 	Labels map[string]string `json:"labels,omitempty"`
-	// Annotations go on every object.
+
 	// +kubebuilder:validation:MaxProperties=1024
+
+	// Annotations go on every object.
 	Annotations map[string]string `json:"annotations,omitempty"`
-	// Kinds holds labels and annotations for all objects of one kind, such as Service.
+
 	// +kubebuilder:validation:MaxProperties=64
+
+	// Kinds holds labels and annotations for all objects of one kind, such as Service.
 	Kinds map[string]Metadata `json:"kinds,omitempty"`
-	// Config holds the engine's own settings, as text.
+
 	// +kubebuilder:validation:MaxProperties=4096
+
+	// Config holds the engine's own settings, as text.
 	Config map[string]string `json:"config,omitempty"`
-	// SecretName names the Secret with the engine's passwords. It defaults to <cluster>-credentials.
+
 	// +kubebuilder:validation:MaxLength=253
 	// +kubebuilder:validation:Pattern=`^([a-z0-9]([-a-z0-9.]*[a-z0-9])?)?$`
+
+	// SecretName names the Secret with the engine's passwords. It defaults to <cluster>-credentials.
 	SecretName string `json:"secretName,omitempty"`
-	// Credentials says, by its key in that Secret, where a password is kept instead.
+
 	// +kubebuilder:validation:MaxProperties=64
+
+	// Credentials says, by its key in that Secret, where a password is kept instead.
 	Credentials map[string]SecretKey `json:"credentials,omitempty"`
-	// Volumes gives each member a claim for each entry.
+
 	// +listType=map
 	// +listMapKey=name
 	// +kubebuilder:validation:MaxItems=64
+
+	// Volumes gives each member a claim for each entry.
 	Volumes []Volume `json:"volumes,omitempty"`
 	// Claims says when claims are deleted. By default they never are.
 	Claims ClaimPolicy `json:"claims,omitempty,omitzero"`
 	// Pod shapes the members' Pods. Jobs share its security context, scheduling and pull settings.
 	Pod Pod `json:"pod,omitempty,omitzero"`
-	// Groups gives some members settings of their own.
+
 	// +listType=map
 	// +listMapKey=name
 	// +kubebuilder:validation:MaxItems=16
+
+	// Groups gives some members settings of their own.
 	Groups []Group `json:"groups,omitempty"`
 	// Jobs shapes the Jobs that run the engine's tasks.
 	Jobs Jobs `json:"jobs,omitempty,omitzero"`
-	// Sidecars run beside the database, or beside a task.
+
 	// +kubebuilder:validation:MaxItems=64
 	// +kubebuilder:validation:XValidation:rule="self.all(s, has(s.container.image) && size(s.container.image) > 0)",message="give each sidecar an image"
+
+	// Sidecars run beside the database, or beside a task.
 	Sidecars []Sidecar `json:"sidecars,omitempty"`
 	// TLS encrypts connections to the database.
 	TLS *TLS `json:"tls,omitempty"`
@@ -67,10 +88,12 @@ type Spec struct {
 	Services Services `json:"services,omitempty,omitzero"`
 	// NetworkPolicy, even if it is empty, closes the cluster's Pods to all but each other and those whom it names.
 	NetworkPolicy *NetworkPolicy `json:"networkPolicy,omitempty"`
-	// Primary is the number of the member that leads in place of the last primary, giving up any writes that
-	// it lacks. It counts only if it is set during an outage. For an engine whose primary the caller names, it is the primary, by default 0.
+
 	// +kubebuilder:validation:Minimum=0
 	// +kubebuilder:validation:Maximum=999
+
+	// Primary is the number of the member that leads in place of the last primary, giving up any writes that
+	// it lacks. It counts only if it is set during an outage. For an engine whose primary the caller names, it is the primary, by default 0.
 	Primary *int32 `json:"primary,omitempty"`
 	// Rollout controls how members are replaced.
 	Rollout Rollout `json:"rollout,omitempty,omitzero"`
@@ -90,47 +113,63 @@ type Spec struct {
 	Standby *Standby `json:"standby,omitempty"`
 	// ScaleOut says how new members get their data.
 	ScaleOut ScaleOut `json:"scaleOut,omitempty,omitzero"`
-	// Overlays patch the generated objects, in order.
+
 	// +kubebuilder:validation:MaxItems=256
+
+	// Overlays patch the generated objects, in order.
 	Overlays []Overlay `json:"overlays,omitempty"`
 }
 
 // Metadata holds labels and annotations.
 type Metadata struct {
+	// +kubebuilder:validation:MaxProperties=1024
+
 	// Labels are added to the object's labels.
-	// +kubebuilder:validation:MaxProperties=1024
 	Labels map[string]string `json:"labels,omitempty"`
-	// Annotations are added to the object's annotations.
+
 	// +kubebuilder:validation:MaxProperties=1024
+
+	// Annotations are added to the object's annotations.
 	Annotations map[string]string `json:"annotations,omitempty"`
 }
 
 // Volume asks for one claim for each member.
 type Volume struct {
-	// Name is up to 20 lower-case letters and digits. The engine knows some names, such as data.
 	// +kubebuilder:validation:MaxLength=20
 	// +kubebuilder:validation:Pattern=`^[a-z0-9]+$`
+
+	// Name is up to 20 lower-case letters and digits. The engine knows some names, such as data.
 	Name string `json:"name"`
-	// Size can grow, if the storage class allows it. A claim shrinks only by being replaced: see claims.whenChanged.
+
 	// +kubebuilder:validation:XIntOrString
 	// +kubebuilder:validation:Pattern=`^\+?([0-9.]*[1-9][0-9.]*[A-Za-z].*|[0-9.]{7,})$`
+
+	// Size can grow, if the storage class allows it. A claim shrinks only by being replaced: see claims.whenChanged.
 	Size resource.Quantity `json:"size"`
-	// StorageClassName defaults to the Kubernetes cluster's default class.
+
 	// +kubebuilder:validation:MaxLength=253
 	// +kubebuilder:validation:Pattern=`^([a-z0-9]([-a-z0-9.]*[a-z0-9])?)?$`
+
+	// StorageClassName defaults to the Kubernetes cluster's default class.
 	StorageClassName *string `json:"storageClassName,omitempty"`
-	// AccessModes defaults to ReadWriteOnce.
+
 	// +kubebuilder:validation:MaxItems=16
 	// +kubebuilder:validation:items:Enum=ReadWriteOnce;ReadWriteOncePod;ReadWriteMany;ReadOnlyMany
+
+	// AccessModes defaults to ReadWriteOnce.
 	AccessModes []corev1.PersistentVolumeAccessMode `json:"accessModes,omitempty"`
-	// MountPath mounts a volume that the engine does not know in the main container.
+
 	// +kubebuilder:validation:MaxLength=4096
 	// +kubebuilder:validation:Pattern=`^(/|$)`
+
+	// MountPath mounts a volume that the engine does not know in the main container.
 	MountPath string `json:"mountPath,omitempty"`
-	// ClaimNames names the claims, by member. Later members get the usual names. A claim that exists keeps its name.
+
 	// +kubebuilder:validation:MaxItems=1000
 	// +kubebuilder:validation:items:MinLength=1
 	// +kubebuilder:validation:items:MaxLength=253
+
+	// ClaimNames names the claims, by member. Later members get the usual names. A claim that exists keeps its name.
 	ClaimNames []string `json:"claimNames,omitempty"`
 }
 
@@ -158,9 +197,10 @@ const (
 
 // TLS names the server's certificate.
 type TLS struct {
-	// SecretName names a Secret with the keys tls.crt and tls.key, and optionally ca.crt, as cert-manager writes it.
 	// +kubebuilder:validation:MaxLength=253
 	// +kubebuilder:validation:Pattern=`^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$`
+
+	// SecretName names a Secret with the keys tls.crt and tls.key, and optionally ca.crt, as cert-manager writes it.
 	SecretName string `json:"secretName"`
 	// Issuer has cert-manager write that Secret, for all the names of the cluster.
 	Issuer *Issuer `json:"issuer,omitempty"`
@@ -174,8 +214,10 @@ type Rollout struct {
 	HoldPrimary bool `json:"holdPrimary,omitempty"`
 	// SkipTrial rolls a new image out without the engine's trial of it.
 	SkipTrial bool `json:"skipTrial,omitempty"`
-	// RestartID restarts every member, one at a time, whenever it changes.
+
 	// +kubebuilder:validation:MaxLength=1024
+
+	// RestartID restarts every member, one at a time, whenever it changes.
 	RestartID string `json:"restartID,omitempty"`
 }
 
@@ -183,18 +225,24 @@ type Rollout struct {
 type ScaleOut struct {
 	// Method defaults to Auto.
 	Method CloneMethod `json:"method,omitempty"`
-	// SnapshotClassName picks the VolumeSnapshotClass where several fit and none is the default.
+
 	// +kubebuilder:validation:MaxLength=253
 	// +kubebuilder:validation:Pattern=`^([a-z0-9]([-a-z0-9.]*[a-z0-9])?)?$`
+
+	// SnapshotClassName picks the VolumeSnapshotClass where several fit and none is the default.
 	SnapshotClassName string `json:"snapshotClassName,omitempty"`
-	// BackupID makes the Backup method use this backup in place of a fresh one.
+
 	// +kubebuilder:validation:MaxLength=255
 	// +kubebuilder:validation:Pattern=`^([A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)?$`
+
+	// BackupID makes the Backup method use this backup in place of a fresh one.
 	BackupID string `json:"backupID,omitempty"`
 	// KeptClaims says what becomes of claims left by an earlier scale-in. It defaults to Reuse.
 	KeptClaims KeptClaims `json:"keptClaims,omitempty"`
-	// RetryID starts a failed clone again whenever it changes.
+
 	// +kubebuilder:validation:MaxLength=1024
+
+	// RetryID starts a failed clone again whenever it changes.
 	RetryID string `json:"retryID,omitempty"`
 }
 

@@ -10,59 +10,84 @@ import (
 // volume or address beyond the cluster's own, except what the engine has and what is listed here.
 // An entry that ends in * stands for every name that starts so.
 type Tenant struct {
+	// +kubebuilder:validation:MaxItems=256
+	// +kubebuilder:validation:items:MaxLength=512
+
 	// ServiceAccounts may be used in place of the cluster's own.
-	// +kubebuilder:validation:MaxItems=256
-	// +kubebuilder:validation:items:MaxLength=512
 	ServiceAccounts []string `json:"serviceAccounts,omitempty"`
+
+	// +kubebuilder:validation:MaxItems=256
+	// +kubebuilder:validation:items:MaxLength=512
+
 	// PriorityClasses may be asked for.
-	// +kubebuilder:validation:MaxItems=256
-	// +kubebuilder:validation:items:MaxLength=512
 	PriorityClasses []string `json:"priorityClasses,omitempty"`
+
+	// +kubebuilder:validation:MaxItems=256
+	// +kubebuilder:validation:items:MaxLength=512
+
 	// RuntimeClasses may be asked for.
-	// +kubebuilder:validation:MaxItems=256
-	// +kubebuilder:validation:items:MaxLength=512
 	RuntimeClasses []string `json:"runtimeClasses,omitempty"`
+
+	// +kubebuilder:validation:MaxItems=256
+	// +kubebuilder:validation:items:MaxLength=512
+
 	// Claims may be mounted beside the cluster's own, for instance as a repository.
-	// +kubebuilder:validation:MaxItems=256
-	// +kubebuilder:validation:items:MaxLength=512
 	Claims []string `json:"claims,omitempty"`
+
+	// +kubebuilder:validation:MaxItems=256
+	// +kubebuilder:validation:items:MaxLength=512
+
 	// Snapshots may fill a claim, as in a bootstrap.
-	// +kubebuilder:validation:MaxItems=256
-	// +kubebuilder:validation:items:MaxLength=512
 	Snapshots []string `json:"snapshots,omitempty"`
+
+	// +kubebuilder:validation:MaxItems=256
+	// +kubebuilder:validation:items:MaxLength=512
+
 	// NFSServers may be mounted from.
-	// +kubebuilder:validation:MaxItems=256
-	// +kubebuilder:validation:items:MaxLength=512
 	NFSServers []string `json:"nfsServers,omitempty"`
-	// CSIDrivers may provide a Pod's inline volumes.
+
 	// +kubebuilder:validation:MaxItems=256
 	// +kubebuilder:validation:items:MaxLength=512
+
+	// CSIDrivers may provide a Pod's inline volumes.
 	CSIDrivers []string `json:"csiDrivers,omitempty"`
+
+	// +kubebuilder:validation:MaxItems=256
+	// +kubebuilder:validation:items:MaxLength=512
+
 	// Keys are label and annotation keys that may be set although a platform grants something for
 	// them, such as eks.amazonaws.com/role-arn.
-	// +kubebuilder:validation:MaxItems=256
-	// +kubebuilder:validation:items:MaxLength=512
 	Keys []string `json:"keys,omitempty"`
-	// Taints may be tolerated although they guard the control plane. Only * allows a toleration of every taint.
+
 	// +kubebuilder:validation:MaxItems=256
 	// +kubebuilder:validation:items:MaxLength=512
+
+	// Taints may be tolerated although they guard the control plane. Only * allows a toleration of every taint.
 	Taints []string `json:"taints,omitempty"`
+
+	// +kubebuilder:validation:MaxItems=256
+	// +kubebuilder:validation:items:MaxLength=512
+
 	// Secrets, if there are any, are the only ones that Pods may use beside <cluster>-credentials.
 	// By default they may use every Secret in the namespace.
-	// +kubebuilder:validation:MaxItems=256
-	// +kubebuilder:validation:items:MaxLength=512
 	Secrets []string `json:"secrets,omitempty"`
+
+	// +kubebuilder:validation:MaxItems=256
+	// +kubebuilder:validation:items:MaxLength=512
+
 	// Issuers may sign the certificate although they are not in the namespace.
-	// +kubebuilder:validation:MaxItems=256
-	// +kubebuilder:validation:items:MaxLength=512
 	Issuers []string `json:"issuers,omitempty"`
+
+	// +kubebuilder:validation:MaxItems=256
+	// +kubebuilder:validation:items:MaxLength=512
+
 	// DNSNames may stand in the certificate beside the cluster's own.
-	// +kubebuilder:validation:MaxItems=256
-	// +kubebuilder:validation:items:MaxLength=512
 	DNSNames []string `json:"dnsNames,omitempty"`
-	// Clients are the other namespaces, and the ranges of addresses, that the NetworkPolicy may admit.
+
 	// +kubebuilder:validation:MaxItems=256
 	// +kubebuilder:validation:items:MaxLength=512
+
+	// Clients are the other namespaces, and the ranges of addresses, that the NetworkPolicy may admit.
 	Clients []string `json:"clients,omitempty"`
 }
 

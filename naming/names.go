@@ -144,11 +144,6 @@ func ServiceHost(service, namespace, dnsDomain string) string {
 	return service + "." + namespace + ".svc." + dnsDomain
 }
 
-// MemberHost returns the full DNS name of a member, which outlives its Pod.
-func MemberHost(cluster string, member int32, namespace, dnsDomain string) string {
-	return Member(cluster, member) + "." + ServiceHost(PeerService(cluster), namespace, dnsDomain)
-}
-
 // CertificateNames returns the DNS names that a cluster's certificate needs: each Service as a client's search
 // path lets it be spelt, and the same with a wildcard under the peer Service, so that scaling needs no new one.
 func CertificateNames(namespace, dnsDomain, peerService string, services ...string) []string {

@@ -38,7 +38,6 @@ func TestNamesAreFrozen(t *testing.T) {
 		{naming.CronJob("shop"), "shop-schedule"},
 		{naming.EndpointSlice("shop", "IPv6"), "shop-primary-ipv6"},
 		{naming.ServiceHost("shop-primary", "store", "cluster.local"), "shop-primary.store.svc.cluster.local"},
-		{naming.MemberHost("shop", 0, "store", "cluster.local"), "shop-0.shop-peers.store.svc.cluster.local"},
 	} {
 		if c[0] != c[1] {
 			t.Errorf("got %q, want %q", c[0], c[1])
@@ -181,7 +180,7 @@ func TestEveryNameFitsItsKind(t *testing.T) {
 				}
 			}
 		}
-		if faults := validation.IsDNS1123Subdomain(naming.MemberHost(cluster, 999, strings.Repeat("n", 63), "cluster.local")); len(faults) > 0 {
+		if faults := validation.IsDNS1123Subdomain(naming.Member(cluster, 999) + "." + naming.ServiceHost(naming.PeerService(cluster), strings.Repeat("n", 63), "cluster.local")); len(faults) > 0 {
 			t.Errorf("the host of %q: %v", cluster, faults)
 		}
 	}

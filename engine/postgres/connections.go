@@ -19,15 +19,20 @@ import (
 
 // Connection asks for the details with which an application logs in, as the ConfigMap <cluster>-<name>-connection.
 type Connection struct {
-	// Name is up to 20 lower-case letters and digits.
 	// +kubebuilder:validation:MaxLength=20
 	// +kubebuilder:validation:Pattern=`^[a-z0-9]+$`
+
+	// Name is up to 20 lower-case letters and digits.
 	Name string `json:"name"`
+
+	// +kubebuilder:validation:MaxLength=63
+
 	// Role is the owner, which is the default, or a declared role with a password.
-	// +kubebuilder:validation:MaxLength=63
 	Role string `json:"role,omitempty"`
-	// Database defaults to the application's.
+
 	// +kubebuilder:validation:MaxLength=63
+
+	// Database defaults to the application's.
 	Database string `json:"database,omitempty"`
 	// Replicas leads to the replicas in place of the primary.
 	Replicas bool `json:"replicas,omitempty"`

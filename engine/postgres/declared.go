@@ -17,24 +17,31 @@ import (
 
 // Role is a role that the primary keeps as it is declared. One that leaves the list stays as it is.
 type Role struct {
-	// Name is up to 63 bytes of any text on one line.
 	// +kubebuilder:validation:MinLength=1
 	// +kubebuilder:validation:MaxLength=63
+
+	// Name is up to 63 bytes of any text on one line.
 	Name string `json:"name"`
 	// Password names the key of a Secret, which the role's password follows. Without one, the password is left alone.
 	Password *model.SecretKey `json:"password,omitempty"`
 	// Login defaults to true for the owner and for a role with a password.
 	Login *bool `json:"login,omitempty"`
-	// InRoles lists the roles that it is a member of, such as pg_read_all_data. Other memberships
-	// are revoked, except those with the admin option.
+
 	// +kubebuilder:validation:MaxItems=64
 	// +kubebuilder:validation:items:MaxLength=63
+
+	// InRoles lists the roles that it is a member of, such as pg_read_all_data. Other memberships
+	// are revoked, except those with the admin option.
 	InRoles []string `json:"inRoles,omitempty"`
-	// Attributes lists what it may do beyond that.
+
 	// +kubebuilder:validation:MaxItems=5
+
+	// Attributes lists what it may do beyond that.
 	Attributes []Attribute `json:"attributes,omitempty"`
-	// ConnectionLimit bounds its sessions on each member. By default there is no bound.
+
 	// +kubebuilder:validation:Minimum=0
+
+	// ConnectionLimit bounds its sessions on each member. By default there is no bound.
 	ConnectionLimit *int32 `json:"connectionLimit,omitempty"`
 	// Drop drops the role, which fails while it owns anything.
 	Drop bool `json:"drop,omitempty"`
@@ -58,23 +65,32 @@ const (
 
 // Database is a database that the primary keeps as it is declared. What leaves a list stays as it is.
 type Database struct {
-	// Name is up to 63 bytes of any text on one line.
 	// +kubebuilder:validation:MinLength=1
 	// +kubebuilder:validation:MaxLength=63
+
+	// Name is up to 63 bytes of any text on one line.
 	Name string `json:"name"`
-	// Owner defaults to the owner of the application's database.
+
 	// +kubebuilder:validation:MaxLength=63
+
+	// Owner defaults to the owner of the application's database.
 	Owner string `json:"owner,omitempty"`
+
+	// +kubebuilder:validation:MaxItems=256
+
 	// Schemas are created if they are missing.
-	// +kubebuilder:validation:MaxItems=256
 	Schemas []Schema `json:"schemas,omitempty"`
+
+	// +kubebuilder:validation:MaxItems=256
+	// +kubebuilder:validation:items:MaxLength=63
+
 	// Extensions are created if they are missing, with those that they need. None is ever updated.
-	// +kubebuilder:validation:MaxItems=256
-	// +kubebuilder:validation:items:MaxLength=63
 	Extensions []string `json:"extensions,omitempty"`
-	// DropExtensions are dropped, which fails while anything uses them.
+
 	// +kubebuilder:validation:MaxItems=256
 	// +kubebuilder:validation:items:MaxLength=63
+
+	// DropExtensions are dropped, which fails while anything uses them.
 	DropExtensions []string `json:"dropExtensions,omitempty"`
 	// Drop drops the database with all its data, once nobody is connected to it.
 	Drop bool `json:"drop,omitempty"`
@@ -84,12 +100,15 @@ type Database struct {
 
 // Schema is a schema of a declared database.
 type Schema struct {
-	// Name is up to 63 bytes of any text on one line.
 	// +kubebuilder:validation:MinLength=1
 	// +kubebuilder:validation:MaxLength=63
+
+	// Name is up to 63 bytes of any text on one line.
 	Name string `json:"name"`
-	// Owner defaults to the database's.
+
 	// +kubebuilder:validation:MaxLength=63
+
+	// Owner defaults to the database's.
 	Owner string `json:"owner,omitempty"`
 	// Drop drops the schema, which fails unless it is empty.
 	Drop bool `json:"drop,omitempty"`
@@ -99,19 +118,26 @@ type Schema struct {
 
 // InitDB shapes a new cluster's first start. It has no effect later, nor on data from elsewhere.
 type InitDB struct {
+	// +kubebuilder:validation:MaxLength=63
+
 	// Encoding defaults to UTF8.
-	// +kubebuilder:validation:MaxLength=63
 	Encoding string `json:"encoding,omitempty"`
-	// Locale is one that the image has. It defaults to C.UTF-8, or to C with another encoding.
+
 	// +kubebuilder:validation:MaxLength=63
+
+	// Locale is one that the image has. It defaults to C.UTF-8, or to C with another encoding.
 	Locale string `json:"locale,omitempty"`
-	// ICULocale, such as de-DE, has ICU sort text.
+
 	// +kubebuilder:validation:MaxLength=255
+
+	// ICULocale, such as de-DE, has ICU sort text.
 	ICULocale string `json:"icuLocale,omitempty"`
-	// SQL runs once, as the superuser in the application's database, after what is declared exists and before any
-	// client can connect. Each entry is one transaction. If one fails, the member starts over with an empty database.
+
 	// +kubebuilder:validation:MaxItems=64
 	// +kubebuilder:validation:items:MaxLength=131072
+
+	// SQL runs once, as the superuser in the application's database, after what is declared exists and before any
+	// client can connect. Each entry is one transaction. If one fails, the member starts over with an empty database.
 	SQL []string `json:"sql,omitempty"`
 }
 

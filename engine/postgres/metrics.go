@@ -15,16 +15,19 @@ import (
 
 // Metrics shapes the exporter that runs beside each member, and the alerts.
 type Metrics struct {
-	// Image runs postgres_exporter as its entry point. By default spec.image must have prometheus-postgres-exporter, as Debian calls it.
 	// +kubebuilder:validation:MaxLength=1024
+
+	// Image runs postgres_exporter as its entry point. By default spec.image must have prometheus-postgres-exporter, as Debian calls it.
 	Image string `json:"image,omitempty"`
 	// Resources are the exporter's. By default it asks for 10m of CPU and 32Mi of memory, and may use 256Mi.
 	Resources *corev1.ResourceRequirements `json:"resources,omitempty"`
 	// NoAlerts leaves the PrometheusRule out.
 	NoAlerts bool `json:"noAlerts,omitempty"`
+
+	// +kubebuilder:validation:Minimum=0
+
 	// MaxBackupAgeHours is the age at which the last scheduled backup raises an alert. It defaults to 12 hours
 	// more than the day, week, month or year within which the schedule comes round.
-	// +kubebuilder:validation:Minimum=0
 	MaxBackupAgeHours int32 `json:"maxBackupAgeHours,omitempty"`
 }
 

@@ -18,32 +18,45 @@ import (
 // Options is what stands under engine.postgres in a cluster file. The zero value gives asynchronous
 // replication on port 5432, and a database called app.
 type Options struct {
-	// Port is where PostgreSQL listens. It defaults to 5432.
 	// +kubebuilder:validation:Minimum=0
 	// +kubebuilder:validation:Maximum=65535
 	// +kubebuilder:validation:XValidation:rule="self == 0 || self >= 1024 && self != 8008",message="use a port from 1024 to 65535 other than 8008"
+
+	// Port is where PostgreSQL listens. It defaults to 5432.
 	Port int32 `json:"port,omitempty"`
-	// Database names the application's database, which is created if it is missing. It defaults to app.
+
 	// +kubebuilder:validation:MaxLength=63
 	// +kubebuilder:validation:XValidation:rule="!(self in ['postgres', 'template0', 'template1'])",message="this name is reserved: choose another"
+
+	// Database names the application's database, which is created if it is missing. It defaults to app.
 	Database string `json:"database,omitempty"`
-	// Owner names the role that owns Database. It defaults to the database's name.
+
 	// +kubebuilder:validation:MaxLength=63
 	// +kubebuilder:validation:XValidation:rule="!(self in ['postgres', 'replicator', 'public', 'none']) && !self.startsWith('pg_')",message="this name is reserved: choose another"
+
+	// Owner names the role that owns Database. It defaults to the database's name.
 	Owner string `json:"owner,omitempty"`
-	// DataDirectory is where PostgreSQL's files are, inside the data volume. It defaults to data, and changes only while no member runs.
+
 	// +kubebuilder:validation:MaxLength=255
+
+	// DataDirectory is where PostgreSQL's files are, inside the data volume. It defaults to data, and changes only while no member runs.
 	DataDirectory string `json:"dataDirectory,omitempty"`
+
+	// +kubebuilder:validation:MaxItems=256
+
 	// Roles are kept as they are declared, with no restart.
-	// +kubebuilder:validation:MaxItems=256
 	Roles []Role `json:"roles,omitempty"`
-	// Databases are kept as they are declared, with no restart. The application's may be among them.
+
 	// +kubebuilder:validation:MaxItems=256
+
+	// Databases are kept as they are declared, with no restart. The application's may be among them.
 	Databases []Database `json:"databases,omitempty"`
 	// InitDB shapes a new cluster's first start.
 	InitDB *InitDB `json:"initdb,omitempty"`
-	// Connections each give an application its details.
+
 	// +kubebuilder:validation:MaxItems=64
+
+	// Connections each give an application its details.
 	Connections []Connection `json:"connections,omitempty"`
 	// Pooler, even if it is empty, puts PgBouncer in front of the primary. It restarts no member.
 	Pooler *Pooler `json:"pooler,omitempty"`
@@ -56,10 +69,12 @@ type Options struct {
 	// MaxFailoverLag is how far, in bytes of WAL, a replica may be behind and still be promoted
 	// automatically. It defaults to 1Mi.
 	MaxFailoverLag *resource.Quantity `json:"maxFailoverLag,omitempty"`
-	// HBA holds lines of pg_hba.conf. They replace the default, which admits every role with its
-	// password, and follow the lines that members and Jobs need.
+
 	// +kubebuilder:validation:MaxItems=1024
 	// +kubebuilder:validation:items:MaxLength=4096
+
+	// HBA holds lines of pg_hba.conf. They replace the default, which admits every role with its
+	// password, and follow the lines that members and Jobs need.
 	HBA []string `json:"hba,omitempty"`
 	// RestrictSuperuser admits the role postgres only from the cluster's own members and Jobs.
 	// Changing it restarts the members.
@@ -78,10 +93,12 @@ type Options struct {
 	SourceTool Tool `json:"sourceTool,omitempty"`
 	// BackupCompression is how backups and WAL are compressed from now on. It defaults to gzip.
 	BackupCompression Compression `json:"backupCompression,omitempty"`
-	// BackupParallelism is the number of processes that a backup uses, and with pgBackRest a restore too.
-	// By default the tool decides.
+
 	// +kubebuilder:validation:Minimum=0
 	// +kubebuilder:validation:Maximum=999
+
+	// BackupParallelism is the number of processes that a backup uses, and with pgBackRest a restore too.
+	// By default the tool decides.
 	BackupParallelism int32 `json:"backupParallelism,omitempty"`
 }
 
@@ -89,8 +106,9 @@ type Options struct {
 
 // Synchronous shapes synchronous replication.
 type Synchronous struct {
-	// Standbys is the number of replicas that a commit waits for, while so many are up. It defaults to 1.
 	// +kubebuilder:validation:Minimum=0
+
+	// Standbys is the number of replicas that a commit waits for, while so many are up. It defaults to 1.
 	Standbys int32 `json:"standbys,omitempty"`
 	// PreferAvailability lets the primary commit alone while no replica is up. By default commits wait.
 	PreferAvailability bool `json:"preferAvailability,omitempty"`

@@ -24,22 +24,29 @@ import (
 
 // Pooler shapes the PgBouncer pool behind the Service <cluster>-pool.
 type Pooler struct {
-	// Instances is the number of Pods. It defaults to 2.
 	// +kubebuilder:validation:Minimum=0
 	// +kubebuilder:validation:Maximum=100
+
+	// Instances is the number of Pods. It defaults to 2.
 	Instances int32 `json:"instances,omitempty"`
 	// Replicas adds a second pool, <cluster>-readpool, in front of the replicas.
 	Replicas bool `json:"replicas,omitempty"`
 	// Mode says for how long a client has a server's connection. It defaults to Transaction.
 	Mode PoolMode `json:"mode,omitempty"`
+
+	// +kubebuilder:validation:Minimum=0
+
 	// Size is the number of server connections that each Pod keeps for one role in one database. It defaults to 20.
-	// +kubebuilder:validation:Minimum=0
 	Size int32 `json:"size,omitempty"`
-	// MaxClients is the number of clients that each Pod admits. It defaults to 1000.
+
 	// +kubebuilder:validation:Minimum=0
+
+	// MaxClients is the number of clients that each Pod admits. It defaults to 1000.
 	MaxClients int32 `json:"maxClients,omitempty"`
-	// Image needs pgbouncer, psql, bash and python3. It defaults to spec.image, a change of which then replaces the pool's Pods too.
+
 	// +kubebuilder:validation:MaxLength=1024
+
+	// Image needs pgbouncer, psql, bash and python3. It defaults to spec.image, a change of which then replaces the pool's Pods too.
 	Image string `json:"image,omitempty"`
 	// Resources are PgBouncer's. By default it asks for 10m of CPU and 32Mi of memory, and may use 256Mi.
 	Resources *corev1.ResourceRequirements `json:"resources,omitempty"`

@@ -9,19 +9,26 @@ import (
 
 // Timings are Patroni's settings of the same names. A change restarts nobody.
 type Timings struct {
+	// +kubebuilder:validation:Minimum=0
+
 	// TTLSeconds is how long the lock outlives a primary that has gone silent. It defaults to 30. It must be
 	// at least 20, and at least loopWaitSeconds plus twice retryTimeoutSeconds.
-	// +kubebuilder:validation:Minimum=0
 	TTLSeconds int32 `json:"ttlSeconds,omitempty"`
+
+	// +kubebuilder:validation:Minimum=0
+
 	// LoopWaitSeconds is the time between Patroni's turns. It defaults to 10.
-	// +kubebuilder:validation:Minimum=0
 	LoopWaitSeconds int32 `json:"loopWaitSeconds,omitempty"`
-	// RetryTimeoutSeconds is how long a call to the API server is tried. It defaults to 10, and must be at least 3.
+
 	// +kubebuilder:validation:Minimum=0
+
+	// RetryTimeoutSeconds is how long a call to the API server is tried. It defaults to 10, and must be at least 3.
 	RetryTimeoutSeconds int32 `json:"retryTimeoutSeconds,omitempty"`
+
+	// +kubebuilder:validation:Minimum=0
+
 	// PrimaryStartTimeoutSeconds is how long a primary whose PostgreSQL has crashed keeps the lock while it
 	// recovers. It defaults to 300. With 0 a replica takes over at once, without the commits that it lacks.
-	// +kubebuilder:validation:Minimum=0
 	PrimaryStartTimeoutSeconds *int32 `json:"primaryStartTimeoutSeconds,omitempty"`
 }
 

@@ -10,13 +10,16 @@ import (
 
 // Options is what stands under engine.valkey in a cluster file.
 type Options struct {
+	// +kubebuilder:validation:MaxLength=1024
+
 	// LabellerImage runs the sidecar that labels each Pod with its role. It needs sh and curl, and the
 	// official Valkey and Redis images have no curl. It defaults to spec.image.
-	// +kubebuilder:validation:MaxLength=1024
 	LabellerImage string `json:"labellerImage,omitempty"`
-	// DownAfterSeconds is how long the primary may be silent before Sentinel replaces it. It defaults to 10.
+
 	// +kubebuilder:validation:Minimum=0
 	// +kubebuilder:validation:Maximum=3600
+
+	// DownAfterSeconds is how long the primary may be silent before Sentinel replaces it. It defaults to 10.
 	DownAfterSeconds int32 `json:"downAfterSeconds,omitempty"`
 	// Metrics, even if it is empty, adds an exporter, a PodMonitor and alerts. Changing the exporter restarts the members.
 	Metrics *Metrics `json:"metrics,omitempty"`

@@ -16,7 +16,7 @@ import (
 func addRosterFiles(c *resolve.Resolved, data map[string]string) {
 	lines := func(members []int32) string {
 		var text strings.Builder
-		for _, name := range MemberNames(c, members) {
+		for _, name := range memberNames(c, members) {
 			text.WriteString(name + "\n")
 		}
 		return text.String()
@@ -29,8 +29,8 @@ func addRosterFiles(c *resolve.Resolved, data map[string]string) {
 	}
 }
 
-// MemberNames returns the names of members' Pods.
-func MemberNames(c *resolve.Resolved, members []int32) []string {
+// memberNames returns the names of members' Pods.
+func memberNames(c *resolve.Resolved, members []int32) []string {
 	names := make([]string, len(members))
 	for i, member := range members {
 		names[i] = naming.Member(c.Name, member)

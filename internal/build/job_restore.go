@@ -63,7 +63,7 @@ func fromSource(c *resolve.Resolved, source *model.Source, prefix string, member
 	}
 	var founders string
 	if c.Engine.Peers() {
-		founders = strings.Join(MemberNames(c, RestoredMembers(c, member)), " ")
+		founders = strings.Join(memberNames(c, RestoredMembers(c, member)), " ")
 		request.Env = append(request.Env, corev1.EnvVar{Name: "PODWRIGHT_FOUNDERS", Value: founders})
 	}
 	digest, err := hash.Of(&struct {

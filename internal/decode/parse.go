@@ -14,8 +14,8 @@ import (
 	"go.yaml.in/yaml/v3"
 )
 
-// MaxDepth is the deepest nesting of values and merges.
-const MaxDepth = 100
+// maxDepth is the deepest nesting of values and merges.
+const maxDepth = 100
 
 // Limits bound the work that one file can cause.
 type Limits struct {
@@ -162,13 +162,13 @@ func (f *file) spend(line, values, text int) bool {
 
 // descend reports whether depth is within the limit.
 func (f *file) descend(line, depth int) bool {
-	if depth > MaxDepth {
+	if depth > maxDepth {
 		f.stop(line, "%w", errTooDeep)
 	}
 	return f.stopped == nil
 }
 
-var errTooDeep = fmt.Errorf("values nest deeper than the limit of %d: flatten them, and check that no alias is inside its own anchor", MaxDepth)
+var errTooDeep = fmt.Errorf("values nest deeper than the limit of %d: flatten them, and check that no alias is inside its own anchor", maxDepth)
 
 func (f *file) stop(line int, format string, args ...any) {
 	if f.stopped == nil {

@@ -47,6 +47,16 @@ func TestEveryLinkInTheManualLeadsSomewhere(t *testing.T) {
 	}
 }
 
+func TestGoDocPrintsNoMarkers(t *testing.T) {
+	// A marker is printed if it shares a comment with prose, or stands directly above a declaration.
+	printed := regexp.MustCompile(`(?m)^\t*// [^+].*\n\t*// \+.*|^\t*// \+.*\n\t*(// [^+]|\w).*`)
+	for name, text := range filesMatching(t, "*.go", "model/*.go", "component/*.go", "restore/*.go", "engine/*/*.go", "driver/*.go") {
+		for _, found := range printed.FindAllString(text, -1) {
+			t.Errorf("%s: put the markers above the doc comment, with an empty line between:\n%s", name, found)
+		}
+	}
+}
+
 func TestTheManualHasARemedyForEachBlockedReason(t *testing.T) {
 	page, blocks := filesMatching(t, "docs/blocked.md")["docs/blocked.md"], regexp.MustCompile(`\.Block(?:On)?\("(\w+)"`)
 	for name, text := range filesMatching(t, "internal/planner/*/*.go") {

@@ -86,7 +86,7 @@ func (c comments) addFile(pkg string, file *ast.File) {
 			if body, ok := declared.Type.(*ast.StructType); ok {
 				for _, f := range body.Fields.List {
 					for _, name := range f.Names {
-						c[[3]string{pkg, declared.Name.Name, name.Name}] = parseComment(f.Doc.Text())
+						c[[3]string{pkg, declared.Name.Name, name.Name}] = parseComment(markersAbove(file, f.Doc) + f.Doc.Text())
 					}
 				}
 			}
@@ -94,12 +94,14 @@ func (c comments) addFile(pkg string, file *ast.File) {
 	}
 }
 
-// markersAbove returns the block of markers that stands apart above a type's doc comment, to keep it out of the prose.
+// markersAbove returns the block of markers that stands an empty line above a doc comment. There controller-gen
+// reads it, and go doc does not print it.
 func markersAbove(file *ast.File, doc *ast.CommentGroup) string {
-	if i := slices.Index(file.Comments, doc); i > 0 && doc.Pos()-file.Comments[i-1].End() == token.Pos(len("\n\n")) {
-		return file.Comments[i-1].Text()
+	i := slices.Index(file.Comments, doc)
+	if i <= 0 || doc.Pos()-file.Comments[i-1].End() > token.Pos(len("\n\n\t")) {
+		return ""
 	}
-	return ""
+	return file.Comments[i-1].Text()
 }
 
 var docLink = regexp.MustCompile(`\[([A-Z][\w.]*)\]`)
