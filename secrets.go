@@ -33,17 +33,17 @@ func Secrets(cluster *model.Cluster) ([]Secret, error) {
 	if err != nil {
 		return nil, err
 	}
+	// An overlay may give one member what the others lack.
+	objects, err := build.Everything(c)
+	if err != nil {
+		return nil, err
+	}
 	template, err := build.Template(c)
 	if err != nil {
 		return nil, err
 	}
 	keys := secretKeys{}
 	keys.addPod(&template.Spec)
-	// An overlay may give one member what the others lack.
-	objects, err := build.Everything(c)
-	if err != nil {
-		return nil, err
-	}
 	for _, obj := range objects {
 		switch obj := obj.(type) {
 		case *corev1.Pod:

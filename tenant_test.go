@@ -13,6 +13,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/podwright/podwright"
+	"github.com/podwright/podwright/engine/postgres"
 	"github.com/podwright/podwright/internal/testcluster"
 	"github.com/podwright/podwright/model"
 	"github.com/podwright/podwright/plan"
@@ -107,10 +108,57 @@ func TestATenantKeepsToTheListedSecrets(t *testing.T) {
 		`secretName: token`:                      false,
 		volumeOf(`secret: {secretName: token}`):  false,
 		`pod: {imagePullSecrets: [{name: any}]}`: false,
+		adding("ServiceAccount", "/imagePullSecrets", `[{name: any}]`):       false,
+		adding("ServiceAccount", "/imagePullSecrets", `[{name: shop-s3}]`):   true,
 		sidecarWith(`envFrom: [{secretRef: {name: token, optional: true}}]`): false,
 	} {
 		if err := podwright.Validate(edited(t, fields, `{secrets: [shop-s3, shop-tls]}`)); (err == nil) != allowed {
 			t.Errorf("%s: got %v", fields, err)
+		}
+	}
+}
+
+func TestAPresetLendsNoTrustToWhatItPassesOn(t *testing.T) {
+	const following = `standby: {archive: other, repository: {volume: {claimName: theirs}}`
+	for _, test := range []struct {
+		fields  string
+		options postgres.Options
+		refusal string
+	}{
+		{`credentials: {superuser-password: {name: admin-token, key: token}}`, postgres.Options{Pooler: &postgres.Pooler{}}, `have "admin-token" listed`},
+		{`credentials: {superuser-password: {name: ok, key: token}}`, postgres.Options{Pooler: &postgres.Pooler{}}, ""},
+		{following + `}`, postgres.Options{}, `have "theirs" listed`},
+		{following + `, takeOver: true}`, postgres.Options{}, `have "theirs" listed`},
+		{`rollout: {restartID: ` + strings.Repeat("a", 1025) + `}`, postgres.Options{}, "spec.rollout.restartID: Too long"},
+		{`rollout: {restartID: ` + strings.Repeat("é", 1024) + `}`, postgres.Options{}, ""},
+		{`overlays: [` + strings.Repeat(`{operations: [{op: add, path: /metadata/labels/a, value: b}]}, `, 257) + `]`, postgres.Options{}, "spec.overlays: Too many"},
+		{``, postgres.Options{HBA: slices.Repeat([]string{"host all all all reject"}, 1025)}, "engine.postgres.hba: Too many"},
+	} {
+		for _, rules := range []*model.Tenant{nil, {Secrets: []string{"ok"}}} {
+			cluster := &model.Cluster{Name: "shop", Environment: model.Environment{Tenant: rules}}
+			err := yaml.UnmarshalStrict([]byte(`{image: db, volumes: [{name: data, size: 1Gi}], `+test.fields+`}`), &cluster.Spec)
+			if err != nil {
+				t.Fatal(err)
+			}
+			if cluster.Engine, err = postgres.Engine(cluster, test.options); err == nil {
+				err = podwright.Validate(cluster)
+			}
+			if refused := rules != nil && test.refusal != ""; (err != nil) != refused || refused && !strings.Contains(err.Error(), test.refusal) {
+				t.Errorf("%.80s, under %v: got %.200v, want %q", test.fields, rules, err, test.refusal)
+			}
+		}
+	}
+}
+
+func TestAnEndlessQuantityIsRefusedWhereverItComesFrom(t *testing.T) {
+	const endless = `{"requests": {"cpu": "1e-1000000000"}}`
+	overlaid := edited(t, adding("Pod", "/spec/containers/0/resources", endless), "null")
+	listed := edited(t, "", "{}")
+	listed.Engine.Objects = []model.Object{{JSON: []byte(`{"apiVersion": "apps/v1", "kind": "Deployment", "metadata": {"name": "pool"},
+		"spec": {"template": {"spec": {"containers": [{"name": "a", "resources": ` + endless + `}]}}}}`)}}
+	for path, cluster := range map[string]*model.Cluster{"spec.overlays[0]": overlaid, "engine.objects[0]": listed} {
+		if err := podwright.Validate(cluster); err == nil || !strings.HasPrefix(err.Error(), path) || !strings.Contains(err.Error(), "resources.requests[cpu]") {
+			t.Errorf("%s: got %v", path, err)
 		}
 	}
 }

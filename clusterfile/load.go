@@ -5,7 +5,7 @@
 // the format.
 package clusterfile
 
-//go:generate go run ./internal/reference -schema cluster.schema.json -markdown ../docs/cluster-file-reference.md
+//go:generate go run ./internal/reference -schema cluster.schema.json -markdown ../docs/cluster-file-reference.md -spec-bounds ../internal/tenant/zz_generated.bounds.go -postgres-bounds ../engine/postgres/zz_generated.bounds.go
 
 import (
 	"errors"

@@ -9,10 +9,10 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	kjson "k8s.io/apimachinery/pkg/util/json"
 
 	"github.com/podwright/podwright/hash"
 	"github.com/podwright/podwright/internal/converge"
+	"github.com/podwright/podwright/internal/decode"
 	"github.com/podwright/podwright/plan"
 )
 
@@ -131,7 +131,7 @@ func (m marks) freeze(fields map[string]any, ref plan.Ref) error {
 	typed := reflect.New(goType).Interface()
 	encoded, err := json.Marshal(at(fields, path))
 	if err == nil {
-		err = kjson.Unmarshal(encoded, typed)
+		err = decode.Untrusted(encoded, typed)
 	}
 	if err != nil {
 		return fmt.Errorf("%s: %w", path, err)

@@ -2,6 +2,7 @@ package postgres
 
 import (
 	"cmp"
+	"reflect"
 	"slices"
 	"strings"
 	"unicode"
@@ -10,6 +11,8 @@ import (
 	"k8s.io/apimachinery/pkg/api/resource"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	"k8s.io/utils/ptr"
+
+	"github.com/podwright/podwright/internal/tenant"
 )
 
 // +kubebuilder:object:generate=true
@@ -142,6 +145,7 @@ func (o Options) withDefaults() Options {
 
 func (b *builder) validateOptions() {
 	o := b.options
+	b.faults = append(b.faults, tenant.Bounds(optionBounds).Check(b.cluster, reflect.ValueOf(o), optionsPath)...)
 	if o.Port < minPort || o.Port > maxPort || o.Port == apiPort {
 		b.refuse(optionsPath.Child("port"), o.Port, "use a port from 1024 to 65535 other than 8008, which is Patroni's")
 	}

@@ -10,6 +10,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/utils/ptr"
 
+	"github.com/podwright/podwright/internal/decode"
 	"github.com/podwright/podwright/internal/kind"
 	"github.com/podwright/podwright/internal/resolve"
 	"github.com/podwright/podwright/naming"
@@ -139,10 +140,8 @@ func Enlarge(c *resolve.Resolved, claim *corev1.PersistentVolumeClaim, size reso
 
 // AskedSize returns the size that the model asked of a claim, which [Enlarge] may have raised.
 func AskedSize(c *resolve.Resolved, claim *corev1.PersistentVolumeClaim) resource.Quantity {
-	if recorded := claim.Annotations[c.Keys.Size]; recorded != "" {
-		if size, err := resource.ParseQuantity(recorded); err == nil {
-			return size
-		}
+	if size, recorded := decode.Quantity(claim.Annotations[c.Keys.Size]); recorded {
+		return size
 	}
 	return claim.Spec.Resources.Requests[corev1.ResourceStorage]
 }

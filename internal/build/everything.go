@@ -66,6 +66,14 @@ func admitOccasional(c *resolve.Resolved) error {
 			return err
 		}
 	}
+	if c.Spec.Standby != nil && c.Standby == nil {
+		// Until a takeover is through, the members go on following the other cluster.
+		following := *c
+		following.Standby = c.OtherCluster()
+		if _, err := Template(&following); err != nil {
+			return err
+		}
+	}
 	if err := c.AdmitAdoption(); err != nil {
 		return err
 	}

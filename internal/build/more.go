@@ -2,6 +2,7 @@ package build
 
 import (
 	"maps"
+	"reflect"
 	"slices"
 
 	appsv1 "k8s.io/api/apps/v1"
@@ -15,6 +16,7 @@ import (
 	utiljson "k8s.io/apimachinery/pkg/util/json"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
+	"github.com/podwright/podwright/internal/decode"
 	"github.com/podwright/podwright/internal/kind"
 	"github.com/podwright/podwright/internal/resolve"
 	"github.com/podwright/podwright/naming"
@@ -78,6 +80,9 @@ func listedObject(c *resolve.Resolved, text []byte) (plan.Object, error) {
 	obj := typeOf(k)
 	if obj == nil {
 		return untyped, nil
+	}
+	if faults := decode.DropBadQuantities(untyped.Object, reflect.TypeOf(obj)); len(faults) > 0 {
+		return nil, faults[0]
 	}
 	if err := runtime.DefaultUnstructuredConverter.FromUnstructuredWithValidation(untyped.Object, obj, true); err != nil {
 		return nil, err

@@ -64,10 +64,8 @@ func scalarToken(text, name string, t reflect.Type) (string, error) {
 }
 
 func quantity(text string) (string, error) {
-	if quantityShape.MatchString(text) {
-		if _, err := resource.ParseQuantity(text); err == nil {
-			return strconv.Quote(text), nil
-		}
+	if _, ok := Quantity(text); ok {
+		return strconv.Quote(text), nil
 	}
 	example := "10Gi, 10G or 500m"
 	if match := byteSize.FindStringSubmatch(text); match != nil {

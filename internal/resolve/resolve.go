@@ -49,6 +49,9 @@ func Cluster(cluster *model.Cluster) (*Resolved, error) {
 	if err := invalid.Error(model.Validate(cluster, nil)); err != nil {
 		return nil, err
 	}
+	if err := invalid.Error(tenant.CheckSpec(cluster)); err != nil {
+		return nil, err
+	}
 	return valid(cluster)
 }
 

@@ -1,7 +1,6 @@
 package tenant
 
 import (
-	"encoding/json"
 	"slices"
 	"strconv"
 
@@ -9,7 +8,9 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	networkingv1 "k8s.io/api/networking/v1"
 
+	"github.com/podwright/podwright/internal/decode"
 	"github.com/podwright/podwright/internal/kind"
+	"github.com/podwright/podwright/model"
 	"github.com/podwright/podwright/naming"
 	"github.com/podwright/podwright/plan"
 )
@@ -20,7 +21,7 @@ var deploymentFields = names("template replicas selector strategy minReadySecond
 func (s *search) listedTemplates() {
 	for _, object := range s.cluster.Engine.Objects {
 		var deployment appsv1.Deployment
-		if json.Unmarshal(object.JSON, &deployment) != nil || deployment.TypeMeta != kind.Deployment.Type() {
+		if decode.Untrusted(object.JSON, &deployment) != nil || deployment.TypeMeta != kind.Deployment.Type() {
 			continue
 		}
 		if spec := &deployment.Spec.Template.Spec; spec.ServiceAccountName == "" {
@@ -56,11 +57,17 @@ func (s *search) asked(obj plan.Object) {
 	}
 }
 
-// secret goes past what the engine has: a preset names these Secrets because the spec does.
+// secret goes past what the engine has. A preset names a Secret in its templates because the spec or its options do,
+// and nothing tells such a name from one that the engine's author chose.
 func (s *search) secret(path, name string) {
-	if len(s.allowed.Secrets) > 0 && name != naming.Credentials(s.cluster.Name) && !matches(s.allowed.Secrets, name) {
+	if name != naming.Credentials(s.cluster.Name) && !ListsSecret(s.allowed, name) {
 		s.found = append(s.found, finding{power{"secrets", name}, join(path, "Secret"), "secrets"})
 	}
+}
+
+// ListsSecret reports whether a spec may use a Secret whoever's it is. The rules are nil for a trusted spec.
+func ListsSecret(rules *model.Tenant, name string) bool {
+	return rules == nil || len(rules.Secrets) == 0 || matches(rules.Secrets, name)
 }
 
 // networkPolicy allows what stays within the namespace. Policies add up, so any other peer would open what an administrator has closed.

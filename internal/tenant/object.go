@@ -69,6 +69,9 @@ func (s *search) object(built, obj plan.Object) {
 	case *corev1.ConfigMap:
 		open = filesFields
 	case *corev1.ServiceAccount:
+		for _, secret := range obj.ImagePullSecrets {
+			s.secret("imagePullSecrets", secret.Name)
+		}
 		open = accountFields
 	default:
 		open = nil

@@ -75,9 +75,7 @@ func (s *search) identity(path string, spec *corev1.PodSpec) {
 		return
 	}
 	for _, use := range podrefs.Secrets(spec) {
-		if use.Name != naming.Credentials(s.cluster.Name) {
-			s.need(path, "Secret", use.Name, "secrets", s.allowed.Secrets)
-		}
+		s.secret(path, use.Name)
 	}
 }
 

@@ -1,8 +1,9 @@
-// Command reference writes the cluster file's JSON Schema and field reference from the Go types and
-// their comments. go generate runs it in the directory clusterfile.
+// Command reference writes the cluster file's JSON Schema, its field reference and the table of tenants' bounds
+// from the Go types and their comments. go generate runs it in the directory clusterfile.
 package main
 
 import (
+	"errors"
 	"flag"
 	"log"
 	"os"
@@ -14,6 +15,8 @@ import (
 func main() {
 	schemaFile := flag.String("schema", "", "the JSON Schema to write")
 	markdownFile := flag.String("markdown", "", "the field reference to write")
+	specBoundsFile := flag.String("spec-bounds", "", "the Go table of the spec's bounds to write")
+	postgresBoundsFile := flag.String("postgres-bounds", "", "the same for the options of PostgreSQL")
 	flag.Parse()
 
 	root := reflect.TypeFor[format.Cluster]()
@@ -25,7 +28,14 @@ func main() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	for name, text := range map[string][]byte{*schemaFile: schema, *markdownFile: writeMarkdown(root, docs)} {
+	specBounds, specErr := writeBounds(root, docs, "model", "tenant", "specBounds")
+	postgresBounds, postgresErr := writeBounds(root, docs, "postgres", "postgres", "optionBounds")
+	if err := errors.Join(specErr, postgresErr); err != nil {
+		log.Fatal(err)
+	}
+	for name, text := range map[string][]byte{
+		*schemaFile: schema, *markdownFile: writeMarkdown(root, docs), *specBoundsFile: specBounds, *postgresBoundsFile: postgresBounds,
+	} {
 		if err := os.WriteFile(name, text, 0o644); err != nil {
 			log.Fatal(err)
 		}
