@@ -7,7 +7,7 @@ import (
 )
 
 // actions names each action in an event. Upkeep shares events, since each is a request and an object in etcd.
-func (r reporter) actions(done []plan.Action) {
+func (r reporter) actions(done []write) {
 	if r.events == nil || r.object == nil {
 		return
 	}
@@ -24,7 +24,7 @@ func (r reporter) actions(done []plan.Action) {
 			shared.note += "; " + note
 			continue
 		}
-		if events = append(events, &event{action, note}); upkeep {
+		if events = append(events, &event{action.Action, note}); upkeep {
 			shared = events[len(events)-1]
 		}
 	}

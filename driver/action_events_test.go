@@ -12,12 +12,12 @@ import (
 )
 
 func TestOnlyUpkeepSharesEventsAndNoTextIsLost(t *testing.T) {
-	action := func(verb plan.Verb, kind, reason string) plan.Action {
-		return plan.Action{Verb: verb, Ref: plan.Ref{APIVersion: "v1", Kind: kind, Name: "a"}, Reason: reason}
+	action := func(verb plan.Verb, kind, reason string) write {
+		return write{Action: plan.Action{Verb: verb, Ref: plan.Ref{APIVersion: "v1", Kind: kind, Name: "a"}, Reason: reason}}
 	}
 	long := strings.Repeat("x", maxMessage-30)
 	recorder := events.NewFakeRecorder(10)
-	reporter{events: recorder, object: &corev1.ConfigMap{}}.actions([]plan.Action{
+	reporter{events: recorder, object: &corev1.ConfigMap{}}.actions([]write{
 		action(plan.Apply, "Service", "new"), action(plan.Create, "Pod", "new"), action(plan.Patch, "Pod", "resized"),
 		action(plan.Patch, "ConfigMap", "marked"), action(plan.Delete, "Service", "unused"), action(plan.Apply, "Secret", long),
 	})

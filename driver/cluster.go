@@ -4,12 +4,14 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"github.com/podwright/podwright"
+	"github.com/podwright/podwright/internal/kind"
 	"github.com/podwright/podwright/model"
 	"github.com/podwright/podwright/plan"
 )
@@ -50,8 +52,16 @@ type clusterTurn struct {
 	asked func([]plan.Query) error
 	// reported lists more of the planner's conditions, which an engine that is not known may have left.
 	reported []string
+	// notes are what the caller has found. They count as the plan's own.
+	notes []plan.Note
+	// screen, if set, takes from an observation what the planner must not believe.
+	screen func(plan.Observation) plan.Observation
+	// beforeActing is that of the loop.
+	beforeActing func(context.Context) error
 
-	result podwright.Result
+	// observed is what the last plan was made from, as the server has it.
+	observed plan.Observation
+	result   podwright.Result
 }
 
 func (t *clusterTurn) run(ctx context.Context, d *Driver, owner Owner[model.State]) (ClusterResult, error) {
@@ -64,7 +74,9 @@ func (t *clusterTurn) run(ctx context.Context, d *Driver, owner Owner[model.Stat
 	}
 	planned, requeue, err := loop[model.State]{
 		Driver: d, owner: owner, state: t.input.State, confirm: t.input.Deleting, types: types,
-		queries: t.queries, next: t.next,
+		queries: t.queries, excuse: t.excuse, beforeActing: t.beforeActing,
+		next:     func(observed plan.Observation) (step[model.State], error) { return t.next(d, observed) },
+		acted:    func(done []write) { d.noteOverruled(done, t.input.Cluster.LabelKeys()) },
 		fallBack: func(fault error) { t.doWithout(cmp.Or(t.setAside, fault)) },
 	}.turn(ctx)
 	if !planned {
@@ -91,16 +103,32 @@ func (t *clusterTurn) queries() ([]plan.Query, error) {
 	return queries, err
 }
 
-func (t *clusterTurn) next(observed plan.Observation) (_ step[model.State], err error) {
-	t.input.Observed = observed
+// excuse lets the members be looked after although the operator may not read a kind that they do without, such as
+// a pool's Deployment. It does not cover an adoption's look at the whole namespace, where an empty answer means "safe".
+func (t *clusterTurn) excuse(q plan.Query, err error) bool {
+	further := len(q.Selector) > 0 && !slices.Contains(kind.All, kind.Of(q.APIVersion, q.Kind))
+	note := plan.Note{Status: plan.Blocked, Reason: reasonRefused, Message: "no " + q.Kind + " is looked after until the operator gets the right: " + err.Error()}
+	if further && !t.input.Deleting && !slices.Contains(t.notes, note) {
+		t.notes = append(t.notes, note)
+	}
+	return further
+}
+
+func (t *clusterTurn) next(d *Driver, observed plan.Observation) (_ step[model.State], err error) {
+	var notes []plan.Note
+	t.observed = observed
+	if t.input.Observed, notes = d.acceptOverruled(observed); t.screen != nil {
+		t.input.Observed = t.screen(t.input.Observed)
+	}
 	if t.result, err = podwright.Next(t.input); err != nil {
 		return step[model.State]{}, err
 	}
 	result := &t.result
+	var invalid []plan.Note
 	if t.setAside != nil && t.input.Invalid == "" && !t.input.Deleting {
-		note := plan.Note{Status: plan.Blocked, Reason: "Invalid", Message: "the last valid spec stays in force until this is corrected: " + t.setAside.Error()}
-		result.Plan = plan.New(result.Actions, append([]plan.Note{note}, result.Notes...))
+		invalid = []plan.Note{{Status: plan.Blocked, Reason: "Invalid", Message: "the last valid spec stays in force until this is corrected: " + t.setAside.Error()}}
 	}
+	result.Plan = plan.New(result.Actions, slices.Concat(invalid, result.Notes, t.notes, notes))
 	return step[model.State]{
 		plan: result.Plan, state: result.State, partial: t.input.Invalid != "",
 		conditions: append([]metav1.Condition{availability(t.input.Cluster, *result)}, result.Conditions...),

@@ -67,20 +67,35 @@ func (d *Driver) connection(ctx context.Context, cluster *model.Cluster, connect
 	if err != nil {
 		return err
 	}
+	owners := []metav1.OwnerReference{{APIVersion: "v1", Kind: "ConfigMap", Name: details.Name, UID: details.UID, Controller: new(true)}}
 	switch err := d.live().Get(ctx, key, &live); {
 	case apierrors.IsNotFound(err):
-		owner := metav1.OwnerReference{APIVersion: "v1", Kind: "ConfigMap", Name: details.Name, UID: details.UID, Controller: new(true)}
-		meta := metav1.ObjectMeta{Namespace: key.Namespace, Name: key.Name, Labels: details.Labels, OwnerReferences: []metav1.OwnerReference{owner}}
+		meta := metav1.ObjectMeta{Namespace: key.Namespace, Name: key.Name, Labels: details.Labels, OwnerReferences: owners}
 		return d.Client.Create(ctx, &corev1.Secret{ObjectMeta: meta, Data: data}, d.manager())
 	case err != nil:
 		return err
-	case !metav1.IsControlledBy(&live, &details):
-		return errors.New("it belongs to someone else: remove it, or give the connection another name")
+	case !metav1.IsControlledBy(&live, &details) && !hasLostItsOwner(&live, &details, label):
+		return fmt.Errorf("%w: remove it, or give the connection another name", errForeign)
 	case maps.EqualFunc(live.Data, data, bytes.Equal):
 		return nil
 	}
-	live.Data = data
+	if live.Data = data; !metav1.IsControlledBy(&live, &details) {
+		adopted := live.DeepCopy()
+		adopted.OwnerReferences = owners
+		// Some servers let only those change an object's owners who may delete it. The data matters more.
+		if err := d.Client.Update(ctx, adopted, d.manager()); !apierrors.IsForbidden(err) {
+			return err
+		}
+	}
 	return d.Client.Update(ctx, &live, d.manager())
+}
+
+// hasLostItsOwner recognises a connection's Secret that was restored from a backup of a namespace, or has outlived
+// an earlier ConfigMap. Left alone, it may lead applications to the database that it was copied from.
+func hasLostItsOwner(secret *corev1.Secret, details *corev1.ConfigMap, clusterLabel string) bool {
+	owner := metav1.GetControllerOfNoCopy(secret)
+	free := owner == nil || owner.Kind == "ConfigMap" && owner.Name == details.Name
+	return free && secret.Labels[clusterLabel] == details.Labels[clusterLabel]
 }
 
 // withPassword starts from the ConfigMap as it is, so that overlays reach the Secret too.

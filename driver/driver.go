@@ -30,8 +30,8 @@ import (
 	"github.com/podwright/podwright/plan"
 )
 
-// Driver holds the clients. It keeps no state of any cluster, so one serves any number of
-// clusters and components at once. Keep it between turns: it remembers for a minute which optional kinds the server lacks.
+// Driver holds the clients. One serves any number of clusters and components at once. Keep it between turns:
+// it remembers which optional kinds the server lacks, and which writes an admission webhook undoes.
 type Driver struct {
 	// Client writes, and reads first. It may be a manager's cached client.
 	Client client.Client
@@ -48,7 +48,7 @@ type Driver struct {
 	// default. Keep it the same, or removed fields stay behind.
 	FieldManager string
 
-	lacking atomic.Value
+	remembered atomic.Value
 }
 
 // Owner is the caller's own resource, which asks for the cluster or component
@@ -96,6 +96,12 @@ type loop[S any] struct {
 	next    func(plan.Observation) (step[S], error)
 	// fallBack, if set, hears of a fault in the model, and makes queries and next do without the model.
 	fallBack func(fault error)
+	// excuse, if set, hears of a query that the server forbids, and reports whether the plan can do without its kind.
+	excuse func(plan.Query, error) bool
+	// beforeActing, if set, runs once the state is saved. Its error stops the actions.
+	beforeActing func(context.Context) error
+	// acted, if set, hears of the actions that have succeeded.
+	acted func([]write)
 	// untyped reads every kind as Unstructured.
 	untyped bool
 	// confirm distrusts the cache even when it shows nothing to do. After a
@@ -171,7 +177,7 @@ func (l loop[S]) plan(ctx context.Context) (step[S], error) {
 	if err != nil {
 		return step[S]{}, err
 	}
-	cached, err := observer{l.Driver, l.Client, l.untyped}.observe(ctx, queries)
+	cached, err := l.observer(l.Client).observe(ctx, queries)
 	if err != nil {
 		return step[S]{}, err
 	}
@@ -187,11 +193,15 @@ func (l loop[S]) plan(ctx context.Context) (step[S], error) {
 	if !l.confirm && !l.untyped && !adopting {
 		return l.replan(ctx, cached)
 	}
-	observed, err := observer{l.Driver, l.Live, l.untyped}.observe(ctx, queries)
+	observed, err := l.observer(l.Live).observe(ctx, queries)
 	if err != nil {
 		return step[S]{}, err
 	}
 	return l.next(observed)
+}
+
+func (l loop[S]) observer(reader client.Reader) observer {
+	return observer{Driver: l.Driver, reader: reader, untyped: l.untyped, excuse: l.excuse}
 }
 
 func (l loop[S]) changed(s step[S]) bool {
@@ -221,15 +231,25 @@ func (l loop[S]) checkOwner(ctx context.Context) error {
 }
 
 func (l loop[S]) act(ctx context.Context, s step[S], r reporter) error {
-	if l.changed(s) {
-		if err := l.owner.Save(ctx, s.state); apierrors.IsConflict(err) {
-			return fmt.Errorf("%w: save the state: %w", ErrStale, err)
-		} else if err != nil {
-			return fmt.Errorf("save the state: %w", err)
-		}
+	if err := l.save(ctx, s); apierrors.IsConflict(err) {
+		return fmt.Errorf("%w: save the state: %w", ErrStale, err)
+	} else if err != nil {
+		return fmt.Errorf("save the state: %w", err)
 	}
 	done, err := l.runAll(ctx, s.plan.Actions)
-	r.actions(done)
+	if r.actions(done); l.acted != nil {
+		l.acted(done)
+	}
+	return err
+}
+
+func (l loop[S]) save(ctx context.Context, s step[S]) (err error) {
+	if l.changed(s) {
+		err = l.owner.Save(ctx, s.state)
+	}
+	if err == nil && l.beforeActing != nil {
+		err = l.beforeActing(ctx)
+	}
 	return err
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
@@ -12,6 +13,8 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/podwright/podwright/internal/kind"
+	"github.com/podwright/podwright/model"
 	"github.com/podwright/podwright/plan"
 )
 
@@ -27,6 +30,7 @@ type observer struct {
 	*Driver
 	reader  client.Reader
 	untyped bool
+	excuse  func(plan.Query, error) bool
 }
 
 func (o observer) observe(ctx context.Context, queries []plan.Query) (plan.Observation, error) {
@@ -41,6 +45,10 @@ func (o observer) observe(ctx context.Context, queries []plan.Query) (plan.Obser
 		objects, err := o.answer(ctx, q)
 		if remembers && meta.IsNoMatchError(err) {
 			o.noteLacking(q.APIVersion, q.Kind)
+		}
+		if apierrors.IsForbidden(err) && o.excuse != nil && o.excuse(q, err) {
+			observation[i] = plan.Answer{Query: q, Unserved: true}
+			continue
 		}
 		// A list is NotFound when its CRD has gone since the client learnt of it.
 		if unserved := meta.IsNoMatchError(err) || apierrors.IsNotFound(err); err != nil && (!unserved || !q.Optional) {
@@ -146,4 +154,34 @@ func empty[T runtime.Object](o observer, gvk schema.GroupVersionKind, fallback T
 	}
 	fallback.GetObjectKind().SetGroupVersionKind(gvk)
 	return fallback
+}
+
+// replaceObjects returns an observation with what replace makes of each object. It changes no answer in place.
+func replaceObjects(observed plan.Observation, replace func(plan.Query, plan.Object) plan.Object) plan.Observation {
+	replaced := slices.Clone(observed)
+	for i, answer := range observed {
+		replaced[i].Objects = make([]plan.Object, len(answer.Objects))
+		for j, obj := range answer.Objects {
+			replaced[i].Objects[j] = replace(answer.Query, obj)
+		}
+	}
+	return replaced
+}
+
+// objectsOf returns the observed objects of a kind. One that answers two queries comes twice.
+func objectsOf(observed plan.Observation, k *kind.Kind) []plan.Object {
+	var objects []plan.Object
+	for _, answer := range observed {
+		if answer.Query.Kind == k.Name && answer.Query.APIVersion == k.APIVersion {
+			objects = append(objects, answer.Objects...)
+		}
+	}
+	return objects
+}
+
+// listOwn returns the objects of a kind that have the cluster's label.
+func (d *Driver) listOwn(ctx context.Context, reader client.Reader, cluster *model.Cluster, k *kind.Kind) ([]plan.Object, error) {
+	return observer{Driver: d, reader: reader}.answer(ctx, plan.Query{
+		APIVersion: k.APIVersion, Kind: k.Name, Namespace: cluster.Namespace, Selector: cluster.LabelKeys().ClusterSelector(cluster.Name),
+	})
 }

@@ -1,7 +1,6 @@
 package driver_test
 
 import (
-	"context"
 	"fmt"
 
 	"k8s.io/apimachinery/pkg/api/resource"
@@ -33,17 +32,16 @@ func ExampleOperator() {
 			cluster.Engine, err = postgres.Engine(cluster, postgres.Options{})
 			return err
 		},
-		Status:      func(s *store) *driver.Status { return &s.Status },
-		Environment: model.Environment{Tenant: &model.Tenant{}},
+		Status: func(s *store) *driver.Status { return &s.Status },
 	}
 
-	// operator.Register(mgr) runs it as a controller. It can also judge a resource, with no cluster.
+	// operator.Register(mgr) runs it as a controller. Cluster gives the model that it would plan from, or the spec's fault.
 	shop := &store{ObjectMeta: metav1.ObjectMeta{Name: "shop", Namespace: "store"}, Spec: model.Spec{
 		Image:   "timescale/timescaledb-ha:pg17",
 		Volumes: []model.Volume{{Name: "data", Size: resource.MustParse("10Gi")}},
 		Pod:     model.Pod{ServiceAccountName: "operator"},
 	}}
-	_, err := operator.ValidateCreate(context.Background(), shop)
+	_, err := operator.Cluster(shop)
 	fmt.Println(err)
 	// Output:
 	// spec: Forbidden: a tenant may not set spec.serviceAccountName of Pod store/shop-0: remove it, or have "operator" listed in environment.tenant.serviceAccounts

@@ -2,10 +2,11 @@ package driver
 
 import (
 	"encoding/json"
-	"errors"
 	"reflect"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	utiljson "k8s.io/apimachinery/pkg/util/json"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -16,71 +17,80 @@ import (
 // maxRecorded keeps the copy of a spec from making its resource too large to store.
 const maxRecorded = 256 << 10
 
-// cluster returns what Model makes of a resource, as far as it came, beside any error.
-func (o Operator[R]) cluster(resource R, owner *metav1.OwnerReference) (*model.Cluster, error) {
+// modelled is what Model has made of a spec.
+type modelled struct {
+	// cluster is as far as Model came.
+	cluster *model.Cluster
+	// secrets are those that a valid cluster needs.
+	secrets []podwright.Secret
+	fault   error
+}
+
+func (o Operator[R]) model(resource R, owner *metav1.OwnerReference) modelled {
 	cluster := &model.Cluster{Name: resource.GetName(), Namespace: resource.GetNamespace(), Owner: owner, Environment: *o.Environment.DeepCopy()}
-	err := o.Model(resource, cluster)
-	if err != nil && !isFault(err) {
-		err = field.Invalid(field.NewPath("spec"), field.OmitValueType{}, err.Error())
+	if o.tenantsByDefault() {
+		cluster.Environment.Tenant = &model.Tenant{}
 	}
-	return cluster, err
+	made := modelled{cluster: cluster, fault: o.Model(resource, cluster)}
+	if made.fault == nil {
+		// This finds all that Validate does, except an overlay that matches nothing, on which a plan only remarks.
+		made.secrets, made.fault = podwright.Secrets(cluster)
+	}
+	if made.fault != nil && !isFault(made.fault) {
+		made.fault = field.Invalid(field.NewPath("spec"), field.OmitValueType{}, made.fault.Error())
+	}
+	return made
 }
 
-// validate leaves out an overlay that matches nothing, on which a plan only remarks.
-func validate(cluster *model.Cluster) error {
-	err := podwright.Validate(cluster)
-	if fault, ok := errors.AsType[*field.Error](err); ok && fault.Origin == "OverlayUnmatched" {
-		return nil
-	}
-	return err
-}
+// tenantsByDefault reports whether the author has said nothing about whom to trust.
+func (o Operator[R]) tenantsByDefault() bool { return !o.TrustSpecs && o.Environment.Tenant == nil }
 
-// choose returns a turn for the resource's spec, or else for the last valid one. It brings the record of that up to date.
-func (o Operator[R]) choose(resource R, owner *metav1.OwnerReference, status *Status) (*clusterTurn, error) {
-	fields, err := fieldsOf(resource)
-	if err != nil {
-		return nil, err
-	}
-	spec := string(fields["spec"])
-	cluster, fault := o.cluster(resource, owner)
-	if fault == nil && spec != status.LastValidSpec {
-		fault = validate(cluster)
-	}
+// choose returns a turn for the newest spec, or else for the last valid one, and the Secrets that the turn's cluster needs.
+// It brings the record of the last valid spec up to date.
+func (o Operator[R]) choose(resource R, newest modelled, status *Status) (*clusterTurn, []podwright.Secret) {
 	t := &clusterTurn{
-		input:    podwright.Input{Cluster: cluster, State: status.State, Deleting: resource.GetDeletionTimestamp() != nil},
+		input:    podwright.Input{Cluster: newest.cluster, State: status.State, Deleting: resource.GetDeletionTimestamp() != nil},
 		reported: status.findings(),
 	}
-	if fault == nil {
-		if status.LastValidSpec = spec; len(spec) > maxRecorded {
+	if newest.fault == nil {
+		if status.LastValidSpec = specOf(resource); len(status.LastValidSpec) > maxRecorded {
 			status.LastValidSpec = ""
 		}
-	} else if last := o.recorded(resource, owner, status); last != nil {
-		holdBack(last, &cluster.Spec)
-		t.input.Cluster, t.setAside = last, fault
-	} else {
-		t.doWithout(fault)
+		status.TenantRulesMet = !o.TrustSpecs
+		return t, newest.secrets
 	}
-	return t, nil
+	last, usable := o.recorded(resource, newest.cluster.Owner)
+	if !usable {
+		t.doWithout(newest.fault)
+		return t, nil
+	}
+	holdBack(last.cluster, &newest.cluster.Spec)
+	t.input.Cluster, t.setAside = last.cluster, newest.fault
+	return t, last.secrets
 }
 
-// recorded returns the cluster of the last valid spec, or nil. The record is a spec and not a
-// model, so that it gets today's engine and environment, and has to pass today's rules.
-func (o Operator[R]) recorded(resource R, owner *metav1.OwnerReference, status *Status) *model.Cluster {
-	fields, err := fieldsOf(resource)
-	if err != nil || status.LastValidSpec == "" {
-		return nil
+// recorded returns the model of the last valid spec. The record is a spec and not a model, so that it gets
+// today's engine and environment, and has to pass today's rules.
+//
+// The exception is a spec that was accepted while specs were trusted. Rules that the author never asked for must
+// not keep a running cluster's evicted members from returning. Setting Environment.Tenant ends that.
+func (o Operator[R]) recorded(resource R, owner *metav1.OwnerReference) (_ modelled, usable bool) {
+	fields, err := runtime.DefaultUnstructuredConverter.ToUnstructured(resource)
+	var spec map[string]any
+	if err != nil || utiljson.Unmarshal([]byte(o.Status(resource).LastValidSpec), &spec) != nil {
+		return modelled{}, false
 	}
-	fields["spec"] = json.RawMessage(status.LastValidSpec)
-	text, err := json.Marshal(fields)
-	earlier, typeErr := newResource[R]()
-	if err != nil || typeErr != nil || json.Unmarshal(text, earlier) != nil {
-		return nil
+	fields["spec"] = spec
+	earlier, fault, err := decodeResource[R](fields)
+	if err != nil || fault != nil {
+		return modelled{}, false
 	}
-	cluster, err := o.cluster(earlier, owner)
-	if err != nil {
-		return nil
+	last := o.model(earlier, owner)
+	if last.fault != nil && o.tenantsByDefault() && !o.Status(resource).TenantRulesMet {
+		o.TrustSpecs = true
+		last = o.model(earlier, owner)
 	}
-	return cluster
+	return last, last.fault == nil
 }
 
 // holdBack takes from an invalid edit the wishes that only prevent something. A typo beside them must not cost data.
@@ -106,11 +116,11 @@ func holdBack(last *model.Cluster, edited *model.Spec) {
 	last.Engine.MadeFor = ""
 }
 
-func fieldsOf(resource client.Object) (fields map[string]json.RawMessage, _ error) {
-	text, err := json.Marshal(resource)
-	if err != nil {
-		return nil, err
+// specOf returns a resource's spec as JSON. It is empty if there is none.
+func specOf(resource client.Object) string {
+	var fields struct{ Spec json.RawMessage }
+	if text, err := json.Marshal(resource); err != nil || json.Unmarshal(text, &fields) != nil {
+		return ""
 	}
-	err = json.Unmarshal(text, &fields)
-	return fields, err
+	return string(fields.Spec)
 }

@@ -4,11 +4,10 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"slices"
-	"strings"
+	"fmt"
+	"sync"
 	"time"
 
-	"k8s.io/apimachinery/pkg/api/equality"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -20,53 +19,185 @@ import (
 	"github.com/podwright/podwright/plan"
 )
 
-// These stand in for a watch, which would need the right to list every Secret.
 const (
+	// These stand in for a watch, which would need the right to list every Secret.
 	secretPoll     = 10 * time.Second
 	connectionPoll = 30 * time.Second
+	// resync is the longest that a resource goes without a reconcile, so that an alert can tell rest from a standstill.
+	resync = 5 * time.Minute
+
+	// workTimeout ends a reconcile that waits for a webhook or the server. What it has done stays done.
+	workTimeout = 30 * time.Second
+	// statusTimeout comes on top, so that the status can say what has timed out.
+	statusTimeout = 10 * time.Second
+
+	// maxRepeats is how often in a row the same writes may be planned before they are taken for failures.
+	maxRepeats = 3
 )
 
 type reconciler[R client.Object] struct {
 	Operator[R]
 	driver  *Driver
 	watches *watches
+	// histories holds a *history for each reconcile.Request.
+	histories sync.Map
 }
 
-func (r *reconciler[R]) Reconcile(ctx context.Context, resource R) (reconcile.Result, error) {
-	if resource.GetDeletionTimestamp() != nil && !controllerutil.ContainsFinalizer(resource, r.Finalizer) {
-		return reconcile.Result{}, nil
+// history is what one resource's reconciles pass on to the next. It may be lost at any time.
+type history struct {
+	actions string
+	repeats int
+	primary primaryHistory
+}
+
+// repeated reports whether the same writes keep being planned, because something undoes or refuses them.
+func (h *history) repeated(actions []plan.Action) bool {
+	text := fmt.Sprint(actions)
+	if h.repeats++; len(actions) == 0 || text != h.actions {
+		h.actions, h.repeats = text, 0
 	}
-	requeue, err := r.turn(ctx, resource)
-	switch {
-	case apierrors.IsConflict(err):
-		return reconcile.Result{RequeueAfter: afterWriting}, nil
-	case err != nil:
+	return h.repeats >= maxRepeats
+}
+
+func (r *reconciler[R]) Reconcile(ctx context.Context, request reconcile.Request) (reconcile.Result, error) {
+	untyped, series := r.watches.blank(), seriesOf(r.watches.kind.Kind, request.NamespacedName)
+	err := r.watches.manager.GetCache().Get(ctx, request.NamespacedName, untyped)
+	released := untyped.GetDeletionTimestamp() != nil && !controllerutil.ContainsFinalizer(untyped, r.Finalizer)
+	if apierrors.IsNotFound(err) || released {
+		r.histories.Delete(request)
+		r.watches.queue.drop(request)
+		series.delete()
+		return reconcile.Result{}, nil
+	} else if err != nil {
 		return reconcile.Result{}, err
 	}
-	return reconcile.Result{RequeueAfter: requeue}, nil
+	resource, err := read[R](untyped)
+	if err != nil {
+		return reconcile.Result{}, err
+	}
+	past, _ := r.histories.LoadOrStore(request, &history{primary: primaryHistory{name: r.Status(resource.typed).Primary}})
+	one := &reconciliation[R]{reconciler: r, storedResource: resource, status: r.Status(resource.typed).DeepCopy(), history: past.(*history), series: series}
+
+	work, cancel := context.WithTimeout(ctx, workTimeout)
+	defer cancel()
+	requeue, err := one.run(work)
+	if !apierrors.IsConflict(err) && one.reported {
+		saving, cancel := context.WithTimeout(ctx, statusTimeout)
+		defer cancel()
+		if saveErr := one.save(saving); err == nil || !apierrors.IsConflict(saveErr) {
+			err = errors.Join(err, saveErr)
+		}
+		series.show(one.status)
+	}
+	// The low priority of a first look must not pass on to the next.
+	result := reconcile.Result{Priority: new(0)}
+	switch {
+	case apierrors.IsConflict(err):
+		result.RequeueAfter, err = afterWriting, nil
+	case err == nil:
+		result.RequeueAfter = min(cmp.Or(requeue, resync), resync)
+	}
+	return result, err
 }
 
-func (r *reconciler[R]) turn(ctx context.Context, resource R) (time.Duration, error) {
-	status := r.Status(resource).DeepCopy()
-	t, err := r.choose(resource, metav1.NewControllerRef(resource, r.watches.kind), status)
-	if err != nil {
-		return 0, err
-	}
-	t.asked = r.watches.add
-	missing, err := r.prepare(ctx, resource, t, status)
-	if apierrors.IsConflict(err) {
-		return 0, err
-	}
-	if err != nil || len(missing) > 0 {
-		r.reportUnplanned(resource, status, missing, errors.Join(t.setAside, err))
-		return secretPoll, errors.Join(err, r.save(ctx, resource, status))
-	}
+// reconciliation is one call of Reconcile.
+type reconciliation[R client.Object] struct {
+	*reconciler[R]
+	*storedResource[R]
+	// status is the working copy, and reported says that it describes this reconcile.
+	status   *Status
+	reported bool
+	history  *history
+	series   series
+}
 
+func (r *reconciliation[R]) save(ctx context.Context) error {
+	return r.saveStatus(ctx, r.driver.Client, r.Status(r.typed), r.status)
+}
+
+func (r *reconciliation[R]) reporter() reporter {
+	return reporter{
+		events: r.driver.Events, object: r.typed, generation: r.typed.GetGeneration(),
+		conditions: &r.status.Conditions, conditionTypes: conditionTypes{lasting: r.status.findings()},
+	}
+}
+
+func (r *reconciliation[R]) run(ctx context.Context) (time.Duration, error) {
+	newest, err := r.newest(ctx)
+	if err != nil {
+		return r.giveUp(err)
+	}
+	t, secrets := r.choose(r.typed, newest, r.status)
+	cluster := t.input.Cluster
+	switch {
+	case t.input.Deleting:
+		if orphaned, err := r.driver.orphaned(ctx, r.typed, cluster); err != nil {
+			return r.giveUp(err)
+		} else if orphaned {
+			return 0, r.release(ctx, cluster, metav1.DeletePropagationOrphan)
+		}
+	case t.fault == nil:
+		if hold, err := r.prepare(ctx, t, secrets); err != nil {
+			return r.giveUp(errors.Join(t.setAside, err))
+		} else if hold != nil {
+			// Only a cluster without members waits.
+			r.reportUnplanned(*hold, availability(nil, podwright.Result{}))
+			return secretPoll, nil
+		}
+	}
+	return r.turn(ctx, t)
+}
+
+// newest returns the model of the spec as it is now.
+func (r *reconciliation[R]) newest(ctx context.Context) (modelled, error) {
+	newest := r.model(r.typed, metav1.NewControllerRef(r.typed, r.watches.kind))
+	newest.fault = cmp.Or(r.unreadable, newest.fault)
+	if unchecked := newest.fault == nil && specOf(r.typed) != r.status.LastValidSpec; unchecked && r.Passwords {
+		err := r.driver.checkOwnPasswords(ctx, newest.cluster)
+		if !isFault(err) {
+			return newest, err
+		}
+		newest.fault = err
+	}
+	return newest, nil
+}
+
+// prepare does what has to come before a valid cluster's objects, and returns the reason to hold them back, if there is one.
+// What a running cluster can do without, it adds to the turn's notes.
+func (r *reconciliation[R]) prepare(ctx context.Context, t *clusterTurn, secrets []podwright.Secret) (*plan.Note, error) {
+	if err := r.setFinalizer(ctx, r.driver.Client, r.Finalizer, controllerutil.AddFinalizer); err != nil {
+		return nil, err
+	}
+	// The record of a spec goes before any action on it, or a later typo could bring an older one back.
+	if err := r.save(ctx); err != nil || !r.Passwords {
+		return nil, err
+	}
+	if hold, err := r.driver.ensureSecrets(ctx, t.input.Cluster, secrets, r.reporter()); hold != nil || err != nil {
+		return hold, err
+	}
+	if err := r.driver.connections(ctx, t.input.Cluster); err != nil {
+		t.notes = append(t.notes, noteOf(err))
+	}
+	return nil, nil
+}
+
+// turn plans and acts.
+func (r *reconciliation[R]) turn(ctx context.Context, t *clusterTurn) (time.Duration, error) {
+	cluster := t.input.Cluster
+	records := recordsIn(r.status, r.watches.keys.LastPod)
+	t.asked, t.screen = r.watches.add, records.screen
+	t.beforeActing = func(ctx context.Context) error {
+		if !records.expect(t.observed, t.result.Actions) {
+			return nil
+		}
+		return r.save(ctx)
+	}
 	result, err := t.run(ctx, r.driver, Owner[model.State]{
-		Object: resource, Conditions: &status.Conditions,
+		Object: r.typed, Conditions: &r.status.Conditions,
 		Save: func(ctx context.Context, state model.State) error {
-			status.State = state
-			return r.save(ctx, resource, status)
+			r.status.State = state
+			records.expect(t.observed, t.result.Actions)
+			return r.save(ctx)
 		},
 	})
 	switch {
@@ -74,79 +205,46 @@ func (r *reconciler[R]) turn(ctx context.Context, resource R) (time.Duration, er
 		// The resource has changed since it was read.
 		return result.RequeueAfter, nil
 	case err == nil && t.input.Deleting && tornDown(result.Plan):
-		return 0, r.setFinalizer(ctx, resource, controllerutil.RemoveFinalizer)
+		return 0, r.release(ctx, cluster, metav1.DeletePropagationBackground)
 	case isFault(err):
 		// It is in the status. Model may depend on more than the resource, so it gets another try.
 		result.RequeueAfter, err = whileBlocked, nil
 	}
-	status.show(result.Result)
-	if cluster := t.input.Cluster; r.Passwords && t.fault == nil && !t.input.Deleting && len(cluster.Engine.Connections) > 0 {
-		err = errors.Join(err, r.driver.connections(ctx, cluster))
+	r.status.show(result.Result)
+	r.reported = true
+	if r.history.primary.failedOver(result.Primary, t.observed, cluster.Name) {
+		r.series.countFailover()
+	}
+	if r.history.repeated(result.Actions) && err == nil {
+		err = fmt.Errorf("the same writes keep being needed, such as: %s", result.Actions[0])
+	}
+	if t.fault != nil || t.input.Deleting {
+		return result.RequeueAfter, err
+	}
+	if r.Passwords && len(cluster.Engine.Connections) > 0 {
 		result.RequeueAfter = min(cmp.Or(result.RequeueAfter, connectionPoll), connectionPoll)
 	}
-	return result.RequeueAfter, errors.Join(err, r.save(ctx, resource, status))
-}
-
-// prepare does what has to come before a valid cluster's objects, and returns the Secrets that it must wait for.
-func (r *reconciler[R]) prepare(ctx context.Context, resource R, t *clusterTurn, status *Status) ([]string, error) {
-	if t.input.Deleting || t.fault != nil {
-		return nil, nil //nolint:nilerr // The spec's fault goes into the status.
-	}
-	if err := r.setFinalizer(ctx, resource, controllerutil.AddFinalizer); err != nil {
-		return nil, err
-	}
-	// The record of a spec goes before any action on it, or a later typo could bring an older one back.
-	if err := r.save(ctx, resource, status); err != nil || !r.Passwords {
-		return nil, err
-	}
-	return r.driver.ensureSecrets(ctx, t.input.Cluster)
-}
-
-// reportUnplanned says what has kept a turn from planning: an error, or else the missing Secrets.
-func (r *reconciler[R]) reportUnplanned(resource R, status *Status, missing []string, err error) {
-	report := reporter{
-		events: r.driver.Events, object: resource, generation: resource.GetGeneration(),
-		conditions: &status.Conditions, conditionTypes: conditionTypes{lasting: status.findings()},
-	}
 	if err != nil {
-		report.failure(err)
-	} else {
-		report.status(plan.Progressing, "WaitingForSecret", "waiting for the Secret "+strings.Join(missing, ", and for "))
+		return 0, err
 	}
-	var found []metav1.Condition
-	if len(missing) > 0 {
-		// Only a cluster without members waits.
-		found = append(found, availability(nil, podwright.Result{}))
+	if err = r.own(ctx, cluster, t.observed); err != nil {
+		r.reporter().warn(noteOf(err).Reason, "a foreground deletion would stop the members all at once: "+err.Error())
 	}
+	return result.RequeueAfter, err
+}
+
+// giveUp reports an error that has kept the reconcile from planning.
+func (r *reconciliation[R]) giveUp(err error) (time.Duration, error) {
+	if !apierrors.IsConflict(err) {
+		r.reportUnplanned(noteOf(err))
+	}
+	return 0, err
+}
+
+func (r *reconciliation[R]) reportUnplanned(why plan.Note, found ...metav1.Condition) {
+	report := r.reporter()
+	report.status(why.Status, why.Reason, why.Message)
 	report.findings(found, true)
-	status.show(podwright.Result{})
-}
-
-// tornDown does not wait for an object that is someone else's, since no plan will ever remove that.
-func tornDown(p plan.Plan) bool {
-	return len(p.Actions) == 0 && !slices.ContainsFunc(p.Notes, func(note plan.Note) bool {
-		return note.Status != plan.Settled && note.Reason != "ForeignObject"
-	})
-}
-
-// save writes only a change, and fails with a conflict if the resource is out of date.
-func (r *reconciler[R]) save(ctx context.Context, resource R, status *Status) error {
-	stored := r.Status(resource)
-	if equality.Semantic.DeepEqual(stored, status) {
-		return nil
-	}
-	status.DeepCopyInto(stored)
-	return r.driver.Client.Status().Update(ctx, resource)
-}
-
-func (r *reconciler[R]) setFinalizer(ctx context.Context, resource R, change func(client.Object, string) bool) error {
-	before := resource.DeepCopyObject().(client.Object)
-	if r.Finalizer == "" || !change(resource, r.Finalizer) {
-		return nil
-	}
-	err := r.driver.Client.Patch(ctx, resource, client.MergeFromWithOptions(before, client.MergeFromWithOptimisticLock{}))
-	if resource.GetDeletionTimestamp() != nil {
-		return client.IgnoreNotFound(err)
-	}
-	return err
+	r.status.show(podwright.Result{})
+	r.reported = true
 }

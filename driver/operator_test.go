@@ -11,7 +11,6 @@ import (
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/client/fake"
 	"sigs.k8s.io/controller-runtime/pkg/client/interceptor"
@@ -28,21 +27,19 @@ import (
 )
 
 func TestAnOperatorValidatesForAWebhook(t *testing.T) {
-	scheme := runtime.NewScheme()
-	scheme.AddKnownTypeWithName(schema.GroupVersionKind{Group: "example.com", Version: "v1", Kind: "Store"}, &store{})
-	webhook := admission.WithValidator[*store](scheme, driver.Operator[*store]{
+	webhook := driver.Operator[*store]{
 		Model: func(s *store, cluster *model.Cluster) (err error) {
 			cluster.Spec = s.Spec
 			cluster.Engine, err = postgres.Engine(cluster, postgres.Options{})
 			return err
 		},
-		Status:      func(s *store) *driver.Status { return &s.Status },
-		Environment: model.Environment{Tenant: &model.Tenant{}},
-	})
+		Status: func(s *store) *driver.Status { return &s.Status },
+	}.Webhook()
 	const (
 		valid   = `image: db, volumes: [{name: data, size: 1Gi}]`
 		withWAL = `image: db, volumes: [{name: data, size: 1Gi}, {name: wal, size: 1Gi}]`
 		typo    = `, config: {"no such name": x}`
+		endless = `, pod: {resources: {requests: {cpu: "1e-1000000000"}}}`
 	)
 	toJSON := func(text string) []byte {
 		data, err := yaml.YAMLToJSON([]byte(text))
@@ -60,6 +57,10 @@ func TestAnOperatorValidatesForAWebhook(t *testing.T) {
 		{reason: "the same, by way of an invalid spec", lastValid: valid, old: withWAL + typo, spec: withWAL, refusal: "cannot be added"},
 		{reason: "taking an invalid spec back", lastValid: valid, old: withWAL + typo, spec: valid},
 		{reason: "a first valid spec", old: valid + typo, spec: withWAL},
+		{reason: "a quantity that would take minutes to parse", spec: valid + endless, refusal: "spec.pod.resources.requests[cpu]"},
+		{reason: "a number that Go cannot hold", spec: valid + `, members: 9999999999`, refusal: "spec.members"},
+		{reason: "correcting a stored spec that does not decode", lastValid: valid, old: withWAL + endless, spec: valid},
+		{reason: "its metadata", old: valid + endless, spec: valid + endless},
 		{reason: "an invalid spec's metadata", old: valid + typo, spec: valid + typo},
 	} {
 		last := []byte(`""`)

@@ -114,15 +114,38 @@ func (r reporter) retrying(err error) bool {
 	return refused
 }
 
+// The reasons that only the driver gives.
+const (
+	reasonRefused          = "Refused"
+	reasonError            = "Error"
+	reasonWaitingForSecret = "WaitingForSecret"
+	reasonPasswordsMissing = "PasswordsMissing"
+	reasonNewPasswords     = "NewPasswords"
+	reasonOverruled        = "Overruled"
+)
+
 func (r reporter) failure(err error) {
+	note := noteOf(err)
+	r.status(note.Status, note.Reason, note.Message)
+}
+
+// errForeign marks an object that has one of the cluster's names and is someone else's.
+var errForeign = errors.New("it belongs to someone else")
+
+// noteOf says whether an error needs a person, or may pass by itself.
+func noteOf(err error) plan.Note {
+	note := plan.Note{Status: plan.Blocked, Message: err.Error()}
 	switch {
 	case isFault(err):
-		r.status(plan.Blocked, "Invalid", err.Error())
+		note.Reason = "Invalid"
+	case errors.Is(err, errForeign):
+		note.Reason = "ForeignObject"
 	case apierrors.IsInvalid(err), apierrors.IsForbidden(err), apierrors.IsBadRequest(err), apierrors.IsNotFound(err), meta.IsNoMatchError(err):
-		r.status(plan.Blocked, "Refused", err.Error())
+		note.Reason = reasonRefused
 	default:
-		r.status(plan.Progressing, "Error", err.Error())
+		note.Status, note.Reason = plan.Progressing, reasonError
 	}
+	return note
 }
 
 func (r reporter) status(status plan.Status, reason, message string) {
@@ -144,10 +167,17 @@ func (r reporter) status(status plan.Status, reason, message string) {
 		return
 	}
 	kind := corev1.EventTypeNormal
-	if status == plan.Blocked || reason == "Error" {
+	if status == plan.Blocked || reason == reasonError {
 		kind = corev1.EventTypeWarning
 	}
 	r.events.Eventf(r.object, nil, kind, reason, "Plan", "%s", clip(strings.TrimSuffix(string(status)+": "+message, ": ")))
+}
+
+// warn is for what happens once, and so needs no memory.
+func (r reporter) warn(reason, message string) {
+	if r.events != nil && r.object != nil {
+		r.events.Eventf(r.object, nil, corev1.EventTypeWarning, reason, reason, "%s", clip(message))
+	}
 }
 
 func (r reporter) set(condition metav1.Condition) {

@@ -36,7 +36,7 @@ func keyIn(q plan.Query, name string) objectKey {
 
 // replan plans from the server's own view of all but the bystanders, and of every object that the plan writes or relies on.
 func (l loop[S]) replan(ctx context.Context, cached plan.Observation) (step[S], error) {
-	r := rereading{observer: observer{Driver: l.Driver, reader: l.Live}, observed: slices.Clone(cached), current: map[objectKey]bool{}}
+	r := rereading{observer: l.observer(l.Live), observed: slices.Clone(cached), current: map[objectKey]bool{}}
 	for i, answer := range cached {
 		if !slices.Contains(bystanders, answer.Query.Kind) {
 			if err := r.reread(ctx, i, narrow(answer, cached)); err != nil {

@@ -28,12 +28,19 @@ func (d *Driver) Run(ctx context.Context, actions ...plan.Action) error {
 	return err
 }
 
+// write is an action that has succeeded.
+type write struct {
+	plan.Action
+	// stored is the server's answer to an Apply or a Patch.
+	stored *unstructured.Unstructured
+}
+
 // runAll returns the actions that succeeded, and the first error, since a later one may follow from it.
-func (d *Driver) runAll(ctx context.Context, actions []plan.Action) (done []plan.Action, first error) {
+func (d *Driver) runAll(ctx context.Context, actions []plan.Action) (done []write, first error) {
 	for _, action := range actions {
-		err := d.run(ctx, action)
+		stored, err := d.run(ctx, action)
 		if err == nil {
-			done = append(done, action)
+			done = append(done, write{action, stored})
 			continue
 		}
 		first = cmp.Or(first, fmt.Errorf("%s: %w", action, err))
@@ -44,27 +51,26 @@ func (d *Driver) runAll(ctx context.Context, actions []plan.Action) (done []plan
 	return done, first
 }
 
-func (d *Driver) run(ctx context.Context, action plan.Action) error {
-	var err error
+func (d *Driver) run(ctx context.Context, action plan.Action) (stored *unstructured.Unstructured, err error) {
 	switch action.Verb {
 	case plan.Apply:
-		err = d.apply(ctx, action)
+		stored, err = d.apply(ctx, action)
 	case plan.Create:
 		err = d.create(ctx, action.Object)
 	case plan.Patch:
-		err = d.patch(ctx, action)
+		stored, err = d.patch(ctx, action)
 	case plan.Delete:
 		if err := d.tryReplacement(ctx, action); err != nil {
-			return fmt.Errorf("nothing was deleted, because its replacement failed a dry run: %w", err)
+			return nil, fmt.Errorf("nothing was deleted, because its replacement failed a dry run: %w", err)
 		}
 		err = d.delete(ctx, action)
 	default:
-		return fmt.Errorf("unknown verb %q", action.Verb)
+		return nil, fmt.Errorf("unknown verb %q", action.Verb)
 	}
 	if isStale(action, err) {
-		return fmt.Errorf("%w: %w", ErrStale, err)
+		return nil, fmt.Errorf("%w: %w", ErrStale, err)
 	}
-	return err
+	return stored, err
 }
 
 func isStale(action plan.Action, err error) bool {
@@ -80,14 +86,14 @@ func isStale(action plan.Action, err error) bool {
 	return apierrors.IsConflict(err) || apierrors.IsAlreadyExists(err)
 }
 
-func (d *Driver) apply(ctx context.Context, action plan.Action) error {
+func (d *Driver) apply(ctx context.Context, action plan.Action) (*unstructured.Unstructured, error) {
 	obj, err := body(action.Object)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	obj.SetUID(action.Ref.UID)
 	obj.SetResourceVersion(action.Ref.ResourceVersion)
-	return d.Client.Apply(ctx, client.ApplyConfigurationFromUnstructured(obj), d.manager(), client.ForceOwnership)
+	return obj, d.Client.Apply(ctx, client.ApplyConfigurationFromUnstructured(obj), d.manager(), client.ForceOwnership)
 }
 
 func (d *Driver) create(ctx context.Context, object plan.Object, options ...client.CreateOption) error {
@@ -115,17 +121,17 @@ func body(object plan.Object) (*unstructured.Unstructured, error) {
 	return obj, nil
 }
 
-func (d *Driver) patch(ctx context.Context, action plan.Action) error {
+func (d *Driver) patch(ctx context.Context, action plan.Action) (*unstructured.Unstructured, error) {
 	patchType := cmp.Or(action.PatchType, types.MergePatchType)
 	data, err := withPreconditions(patchType, action.Patch, action.Ref)
 	if err != nil {
-		return fmt.Errorf("read the patch: %w", err)
+		return nil, fmt.Errorf("read the patch: %w", err)
 	}
-	patch := client.RawPatch(patchType, data)
+	obj, patch := target(action.Ref), client.RawPatch(patchType, data)
 	if action.Subresource != "" {
-		return d.Client.SubResource(action.Subresource).Patch(ctx, target(action.Ref), patch, d.manager())
+		return obj, d.Client.SubResource(action.Subresource).Patch(ctx, obj, patch, d.manager())
 	}
-	return d.Client.Patch(ctx, target(action.Ref), patch, d.manager())
+	return obj, d.Client.Patch(ctx, obj, patch, d.manager())
 }
 
 // withPreconditions writes them into the patch, which has no other place for them.

@@ -24,7 +24,7 @@ var drainChanged = predicate.Funcs{
 // onNode returns the resources that have a Pod on a Node.
 func (w *watches) onNode(ctx context.Context, node client.Object) []reconcile.Request {
 	var pods corev1.PodList
-	if err := w.manager.GetCache().List(ctx, &pods, client.HasLabels{w.label}, client.UnsafeDisableDeepCopy); err != nil {
+	if err := w.manager.GetCache().List(ctx, &pods, client.HasLabels{w.keys.Cluster}, client.UnsafeDisableDeepCopy); err != nil {
 		log.FromContext(ctx).Error(err, "cannot find the Pods of a changed Node", "node", node.GetName())
 	}
 	var requests []reconcile.Request

@@ -12,6 +12,13 @@ import (
 func (in *Status) DeepCopyInto(out *Status) {
 	*out = *in
 	in.State.DeepCopyInto(&out.State)
+	if in.RecordedPods != nil {
+		in, out := &in.RecordedPods, &out.RecordedPods
+		*out = make(map[string]string, len(*in))
+		for key, val := range *in {
+			(*out)[key] = val
+		}
+	}
 	in.Backups.DeepCopyInto(&out.Backups)
 	if in.Conditions != nil {
 		in, out := &in.Conditions, &out.Conditions

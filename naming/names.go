@@ -106,6 +106,9 @@ func Scope(cluster string) string { return Base(cluster) + "-ha" }
 // ConfigMap returns the name of the ConfigMap that holds the engine's scripts and files.
 func ConfigMap(cluster string) string { return Base(cluster) + "-files" }
 
+// Anchor returns the name of the ConfigMap that keeps the garbage collector from the members while they stop in order.
+func Anchor(cluster string) string { return Base(cluster) + "-anchor" }
+
 // Connection returns the name of the ConfigMap, and of the Secret, that tell an application how to log in.
 // It is unique because a connection's name has no hyphen.
 func Connection(cluster, name string) string { return Base(cluster) + "-" + name + "-connection" }

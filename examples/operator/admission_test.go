@@ -15,13 +15,13 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	apiextensions "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/yaml"
 
 	"github.com/podwright/podwright"
-	"github.com/podwright/podwright/engine/postgres"
 	"github.com/podwright/podwright/examples/operator/api"
 	"github.com/podwright/podwright/internal/testcluster"
 	"github.com/podwright/podwright/model"
@@ -61,12 +61,14 @@ func clusterOf(spec tree, environment model.Environment) (*model.Cluster, error)
 	if err != nil {
 		return nil, err
 	}
-	var typed api.DatabaseSpec
-	if err := json.Unmarshal(text, &typed); err != nil {
+	db := &api.Database{ObjectMeta: metav1.ObjectMeta{Name: "shop", Namespace: "baseline"}}
+	if err := json.Unmarshal(text, &db.Spec); err != nil {
 		return nil, err
 	}
-	cluster := &model.Cluster{Name: "shop", Namespace: "baseline", Spec: typed.Spec, Environment: environment}
-	if cluster.Engine, err = postgres.Engine(cluster, typed.Postgres); err != nil {
+	o := operator
+	o.Environment, o.TrustSpecs = environment, environment.Tenant == nil
+	cluster, err := o.Cluster(db)
+	if err != nil {
 		return nil, err
 	}
 	return cluster, podwright.Validate(cluster)

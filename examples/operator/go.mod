@@ -4,12 +4,15 @@ go 1.26.0
 
 require (
 	github.com/podwright/podwright v0.0.0-20270102073056-2256d36e7018
+	github.com/yuin/gopher-lua v1.1.2
 	k8s.io/apiextensions-apiserver v0.37.0
+	sigs.k8s.io/cli-utils v0.37.2
 	sigs.k8s.io/controller-runtime v0.25.3
 )
 
 require (
 	github.com/fsnotify/fsnotify v1.9.0 // indirect
+	github.com/google/go-cmp v0.7.0 // indirect
 	github.com/spf13/pflag v1.0.10 // indirect
 	golang.org/x/sync v0.22.0 // indirect
 	gomodules.xyz/jsonpatch/v2 v2.4.0 // indirect

@@ -33,7 +33,7 @@ func (s *server) awaitStatus(db *api.Database, what string, done func(*driver.St
 	s.t.Helper()
 	s.await(db.Name+" "+what, func() bool {
 		must(s.t, s.kube.Get(s.t.Context(), client.ObjectKeyFromObject(db), db))
-		return len(db.Status.Conditions) > 0 && db.Status.Conditions[0].ObservedGeneration == db.Generation && done(&db.Status)
+		return db.Status.ObservedGeneration == db.Generation && done(&db.Status)
 	})
 }
 

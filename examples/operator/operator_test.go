@@ -162,8 +162,7 @@ func (s *server) awaitSettled() {
 		var list api.DatabaseList
 		must(s.t, s.kube.List(s.t.Context(), &list))
 		return !slices.ContainsFunc(list.Items, func(db api.Database) bool {
-			settled := meta.FindStatusCondition(db.Status.Conditions, driver.ConditionSettled)
-			return db.Status.Phase != driver.ConditionSettled || settled.ObservedGeneration != db.Generation || db.Status.Ready != 3
+			return db.Status.Phase != driver.ConditionSettled || db.Status.ObservedGeneration != db.Generation || db.Status.Ready != 3
 		})
 	})
 }
@@ -175,17 +174,17 @@ func (s *server) startPods() bool {
 	var pods corev1.PodList
 	must(s.t, s.kube.List(s.t.Context(), &pods, cached, client.MatchingFields{"status.phase": "Pending"}))
 	for i := range pods.Items {
-		s.markReady(&pods.Items[i])
+		must(s.t, s.markReady(&pods.Items[i]))
 	}
 	return len(pods.Items) > 0
 }
 
-func (s *server) markReady(pod *corev1.Pod) {
+func (s *server) markReady(pod *corev1.Pod) error {
 	keys, role := naming.KeysFor(""), "replica"
 	if pod.Labels[keys.Member] == "0" {
 		role = "master"
 	}
 	// The status subresource takes labels too.
-	must(s.t, s.kube.Status().Patch(s.t.Context(), pod, client.RawPatch(types.MergePatchType, fmt.Appendf(nil,
-		`{"metadata":{"labels":{%q:%q}},"status":{"phase":"Running","conditions":[{"type":"Ready","status":"True"}]}}`, keys.Role, role))))
+	return s.kube.Status().Patch(s.t.Context(), pod, client.RawPatch(types.MergePatchType, fmt.Appendf(nil,
+		`{"metadata":{"labels":{%q:%q}},"status":{"phase":"Running","conditions":[{"type":"Ready","status":"True"}]}}`, keys.Role, role)))
 }

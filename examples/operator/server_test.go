@@ -60,6 +60,8 @@ type server struct {
 	asOperator client.Client
 	metrics    rest.Interface
 	kubeconfig string
+	// admin is the kubeconfig of an administrator.
+	admin []byte
 
 	mutex  sync.Mutex
 	writes []string
@@ -91,7 +93,7 @@ func startServer(t *testing.T) *server {
 	// The servers run even if they have refused the CRD.
 	t.Cleanup(func() { must(t, environment.Stop()) })
 	must(t, err)
-	s := &server{t: t, requests: map[string]int{}}
+	s := &server{t: t, admin: environment.KubeConfig, requests: map[string]int{}}
 	s.kube, err = client.New(config, client.Options{})
 	must(t, err)
 
@@ -185,12 +187,12 @@ type process struct {
 	log     bytes.Buffer
 }
 
-func (s *server) startOperator() *process {
+func (s *server) startOperator(flags ...string) *process {
 	free, err := net.Listen("tcp", "127.0.0.1:0")
 	must(s.t, err)
 	must(s.t, free.Close())
 	p := &process{metrics: free.Addr().String()}
-	p.Cmd = exec.Command(os.Args[0], "-kubeconfig", s.kubeconfig, "-metrics-address", p.metrics, "-watch-nodes")
+	p.Cmd = exec.Command(os.Args[0], append(flags, "-kubeconfig", s.kubeconfig, "-metrics-address", p.metrics, "-watch-nodes")...)
 	p.Env, p.Stderr = append(os.Environ(), "BE_THE_OPERATOR=1"), &p.log
 	must(s.t, p.Start())
 	s.t.Cleanup(func() {
@@ -213,7 +215,7 @@ func (p *process) stop() int64 {
 	return 0
 }
 
-// metric sums the series of a metric. It is -1 while there is none.
+// metric sums the series of a metric, or reads the one whose labels are given too. It is -1 while there is none.
 func (p *process) metric(name string) int {
 	response, err := http.Get(fmt.Sprintf("http://%s/metrics", p.metrics))
 	if err != nil {
@@ -222,7 +224,7 @@ func (p *process) metric(name string) int {
 	defer response.Body.Close()
 	text, _ := io.ReadAll(response.Body)
 	sum := -1
-	for _, match := range regexp.MustCompile(`(?m)^`+name+`\{.*\} (\d+)$`).FindAllSubmatch(text, -1) {
+	for _, match := range regexp.MustCompile(`(?m)^`+regexp.QuoteMeta(name)+`(?:\{.*\})? (\d+)$`).FindAllSubmatch(text, -1) {
 		value, _ := strconv.Atoi(string(match[1]))
 		sum = max(sum, 0) + value
 	}

@@ -41,7 +41,9 @@ type Database struct {
 	metav1.TypeMeta   `json:",inline"`
 	metav1.ObjectMeta `json:"metadata,omitempty"`
 
-	Spec   DatabaseSpec  `json:"spec"`
+	Spec DatabaseSpec `json:"spec"`
+	// The default keeps Flux from taking a Database that the operator has not seen for a healthy one.
+	// +kubebuilder:default={"observedGeneration":-1}
 	Status driver.Status `json:"status,omitempty,omitzero"`
 }
 

@@ -7219,6 +7219,8 @@ spec:
               rule: has(self.backup) || !has(self.bootstrap) || !(has(self.bootstrap.cluster)
                 && size(self.bootstrap.cluster) > 0)
           status:
+            default:
+              observedGeneration: -1
             properties:
               backups:
                 properties:
@@ -7276,6 +7278,9 @@ spec:
               members:
                 format: int32
                 type: integer
+              observedGeneration:
+                format: int64
+                type: integer
               phase:
                 type: string
               primary:
@@ -7283,6 +7288,10 @@ spec:
               ready:
                 format: int32
                 type: integer
+              recordedPods:
+                additionalProperties:
+                  type: string
+                type: object
               state:
                 properties:
                   backup:
@@ -7348,6 +7357,8 @@ spec:
                     - member
                     type: object
                 type: object
+              tenantRulesMet:
+                type: boolean
             type: object
         required:
         - spec

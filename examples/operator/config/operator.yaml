@@ -43,12 +43,27 @@ spec:
       containers:
         - name: operator
           image: podwright-operator
-          args: [-lease-namespace=$(NAMESPACE)]
+          args: [-lease-namespace=$(NAMESPACE), "-metrics-address=:8080", "-health-address=:8081"]
+          ports:
+            - {name: metrics, containerPort: 8080}
+            - {name: health, containerPort: 8081}
           env:
             - name: NAMESPACE
               valueFrom: {fieldRef: {fieldPath: metadata.namespace}}
+            # Go then collects garbage harder before the limit is reached.
+            - name: GOMEMLIMIT
+              value: 1800MiB
+          livenessProbe:
+            httpGet: {path: /healthz, port: health}
+            timeoutSeconds: 5
+            failureThreshold: 6
+          readinessProbe:
+            httpGet: {path: /readyz, port: health}
+            timeoutSeconds: 5
           resources:
             requests: {cpu: 100m, memory: 128Mi}
+            # The cache holds every Pod and ConfigMap that the operator may see. Raise this and GOMEMLIMIT in a large Kubernetes cluster.
+            limits: {memory: 2Gi}
           securityContext:
             runAsNonRoot: true
             allowPrivilegeEscalation: false
