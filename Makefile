@@ -24,11 +24,16 @@ each = @status=0; for dir in $(1); do echo "== $@: $$dir"; (cd "$$dir" && $(2)) 
 need = @for program in $(1); do $(WITH_TOOLS) command -v "$$program" >/dev/null || \
 	{ echo "$$program is missing: put it on PATH, or install it with .ci/run tools" >&2; exit 1; }; done
 
-.PHONY: test test-newest test-race test-walks test-orders test-guards test-api test-scripts test-e2e test-install bench build lint lint-python golden generate check-generated check-api
+.PHONY: test test-agent test-newest test-race test-walks test-orders test-guards test-api test-scripts test-e2e test-install bench build lint lint-python golden generate check-generated check-api
 
 test:
 	$(call each,. $(NESTED) $(wildcard test/compat),go test -run '$(RUN)' ./...)
 	go test -C test/repository -count=1 -run '$(RUN)' ./...
+
+# The unit tests of the Python that runs beside PostgreSQL. They need no server.
+PYTHON ?= python3
+test-agent:
+	cd engine/postgres/agent && $(PYTHON) -B -m unittest
 
 # go.mod holds the oldest supported libraries, since that becomes every
 # importer's minimum. This runs the same tests on the newest.
@@ -98,7 +103,7 @@ lint-python:
 	$(call need,ruff mypy)
 	ruff check --no-cache .
 	ruff format --no-cache --check engine
-	mypy --strict --cache-dir=/dev/null engine/postgres/scripts
+	mypy --strict --cache-dir=/dev/null engine/postgres/agent
 
 # Rewrites the golden files. Read the diff before you commit it.
 golden:

@@ -5,7 +5,6 @@
 package postgres
 
 import (
-	"embed"
 	"errors"
 
 	corev1 "k8s.io/api/core/v1"
@@ -37,11 +36,6 @@ const (
 	// passFile is written by the scripts. Patroni 4 points replicas at its own file, so that is this one too.
 	passFile = runDir + "/pgpass"
 )
-
-//go:embed scripts/*.sh scripts/*.py scripts/*.conf
-var embedded embed.FS
-
-var scripts = preset.Load(embedded)
 
 // builder collects the engine, and the faults found on the way.
 type builder struct {

@@ -98,7 +98,7 @@ func TestEngineShipsEveryScriptThatItNames(t *testing.T) {
 	for _, task := range engine.Tasks {
 		texts = append(texts, task.Container.Command...)
 	}
-	named := regexp.MustCompile(`(?:/podwright/files|\$files)/([\w-]+\.(?:sh|py|json|conf))`).FindAllStringSubmatch(strings.Join(texts, "\n"), -1)
+	named := regexp.MustCompile(`(?:/podwright/files/|\$files/|\bagent |FILES / ")([\w-]+\.(?:sh|py|json|conf))`).FindAllStringSubmatch(strings.Join(texts, "\n"), -1)
 	if len(named) < 10 {
 		t.Fatalf("found only %d references", len(named))
 	}

@@ -30,7 +30,6 @@ spec:
                 patroni patronictl grep sed find flock setsid timeout
               works 'every cluster' 'bash 5' bash -c '((BASH_VERSINFO >= 5))'
               works 'every cluster' 'python3 3.9' python3 -c 'import sys; sys.exit(sys.version_info < (3, 9))'
-              works 'every cluster' 'curl 7.76' curl --fail-with-body --version
               works 'every cluster' 'GNU coreutils' mv --version
               works 'every cluster' 'the locale C.UTF-8' quiet env LC_ALL=C.UTF-8 bash -c :
               [ "$(id -un 2>/dev/null)" = postgres ] ||

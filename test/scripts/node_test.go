@@ -102,6 +102,9 @@ func newNode(t *testing.T, config *rest.Config, cluster *model.Cluster, engine f
   clusters: [{name: c, cluster: {server: "https://%s", certificate-authority: %s/account/ca.crt}}], users: [{name: u, user: {token: %s}}]}`, n.api.Host, n.dir, token.Status.Token))
 	// This stands in for the peer Service's DNS name.
 	n.write(n.dir+"/bin/getent", "#!/bin/sh\nfor file in "+n.dir+`/*/address; do echo "$(cat "$file") STREAM"; done`)
+	resolver, err := os.ReadFile("testdata/sitecustomize.py")
+	must(t, err)
+	n.write(n.dir+"/python/sitecustomize.py", string(resolver))
 	t.Cleanup(n.cleanUp)
 	return n
 }
@@ -147,7 +150,7 @@ func (n *node) write(path, text string) {
 
 func (n *node) place(pod *corev1.Pod, ip string) *hostPod {
 	p := &hostPod{Pod: pod, dir: n.dir + "/" + pod.Name, ip: ip, containers: map[string]*exec.Cmd{}}
-	p.paths = strings.NewReplacer("/podwright/", p.dir+"/", "/pgdata", p.dir+"/pgdata", "/tmp/postgresql", p.dir+"/run", `"*:`, `"`+ip+":",
+	p.paths = strings.NewReplacer("/podwright/", p.dir+"/", "/pgdata", p.dir+"/pgdata", "/tmp/postgresql", p.dir+"/run", `"listen": "*:`, `"listen": "`+ip+":",
 		"/var/run/secrets/kubernetes.io/serviceaccount", n.dir+"/account", "/var/run/secrets/labeller", n.dir+"/account", "/dev/termination-log", p.dir+"/ended")
 	for _, dir := range []string{p.dir, p.dir + "/pgdata", p.dir + "/monitor", p.dir + "/roles"} {
 		must(n.T, os.MkdirAll(dir, 0o777))
@@ -158,6 +161,9 @@ func (n *node) place(pod *corev1.Pod, ip string) *hostPod {
 		hosts += fmt.Sprintf("connect-to = %s.peers:8008:%s%d:8008\n", naming.Member(n.cluster.Name, member), n.network, member+1)
 	}
 	n.write(p.dir+"/.curlrc", hosts)
+	if former := n.pods[pod.Name]; former != nil {
+		p.projected = former.projected
+	}
 	n.pods[pod.Name] = p
 	n.sync(pod.Name)
 	return p
@@ -174,21 +180,39 @@ func (n *node) sync(names ...string) {
 	for _, name := range names {
 		p, files := n.pods[name], maps.Clone(shared)
 		maps.Copy(files, n.cluster.Engine.GroupFiles[p.Labels[naming.KeysFor("").Group]])
-		for file := range p.projected {
-			if _, kept := files[file]; !kept {
-				must(n.T, os.RemoveAll(p.dir+"/files/"+file))
-			}
-		}
-		p.projected = files
-		for file, text := range files {
-			n.write(p.dir+"/files/"+file, p.paths.Replace(text))
-		}
+		n.project(p, files)
 		for _, mount := range p.Spec.Containers[0].VolumeMounts {
 			if mounted := n.secretFiles(p, mount.Name); mounted != nil {
 				n.swap(p.paths.Replace(mount.MountPath), mounted)
 			}
 		}
 	}
+}
+
+// project lays a ConfigMap out as the kubelet does: each name is a link through ..data, which changes in one step.
+func (n *node) project(p *hostPod, files map[string]string) {
+	dir, texts := p.dir+"/files/", map[string]string{}
+	for file, text := range files {
+		texts[file] = p.paths.Replace(text)
+	}
+	if maps.Equal(texts, p.projected) {
+		return
+	}
+	must(n.T, os.MkdirAll(dir, 0o755))
+	former, _ := os.Readlink(dir + "..data")
+	n.swap(dir+"..data", texts)
+	for file := range files {
+		if _, err := os.Lstat(dir + file); err != nil {
+			must(n.T, os.Symlink("..data/"+file, dir+file))
+		}
+	}
+	for file := range p.projected {
+		if _, kept := files[file]; !kept {
+			must(n.T, os.Remove(dir+file))
+		}
+	}
+	must(n.T, os.RemoveAll(former))
+	p.projected = texts
 }
 
 // secretFiles returns nil for a volume that does not come from Secrets.
@@ -260,6 +284,7 @@ func (n *node) command(p *hostPod, container *corev1.Container, words ...string)
 	cmd := exec.Command(p.paths.Replace(words[0]), words[1:]...)
 	cmd.Dir, cmd.WaitDelay = p.dir, time.Second
 	cmd.Env = append(env, "PATH="+n.dir+"/bin:"+programsOf(container.Image)+os.Getenv("PATH"), "CURL_HOME="+p.dir, "PODWRIGHT_PEER_DOMAIN=peers",
+		"PYTHONPATH="+n.dir+"/python", "MEMBER_NETWORK="+n.network,
 		"KUBERNETES_SERVICE_HOST="+n.api.Hostname(), "KUBERNETES_SERVICE_PORT="+n.api.Port(),
 		// Without an authority, Patroni passes over any token that this machine has, and reads the kubeconfig.
 		"PATRONI_KUBERNETES_CACERT="+n.dir+"/none", "KUBECONFIG="+n.dir+"/kubeconfig",

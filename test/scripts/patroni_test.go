@@ -101,9 +101,7 @@ func gracefulStop(t *testing.T, config *rest.Config) {
 	n.startPair()
 
 	t.Log("the primary stops before any watcher has seen that the replica is cut off")
-	n.await("the tolerance to be in force", func() (string, error) {
-		return combined(n.inMember("shop-0", "curl", "--silent", "http://localhost:8008/config"))
-	}, `"maximum_lag_on_failover": 1048576`)
+	n.await("the tolerance to be in force", n.sharedConfig("shop-0"), `"maximum_lag_on_failover": 1048576`)
 	n.cutReplica("shop-0")
 	n.stop("shop-0", syscall.SIGINT)
 	n.requireDefeat("shop-1")
@@ -189,10 +187,37 @@ func postgresPasswords(t *testing.T, config *rest.Config) {
 	n.awaitRows("shop-1", 82)
 }
 
-func storageKey(t *testing.T, config *rest.Config) {
+func hiddenPassword(t *testing.T, config *rest.Config) {
 	n := newPatroniNode(t, config, 1)
+	n.cluster.Spec.Config["log_statement"] = "all"
+	n.start(0)
+	n.await("the primary", n.asSuperuser("shop-0", "SELECT pg_is_in_recovery(), 'now'"), "f|now")
+	n.awaitCondition("SecretsApplied", "True")
+
+	t.Log("a transaction keeps the new password's statement waiting")
+	blocker := n.inMember("shop-0", "psql", "-Xq", "--command=BEGIN; ALTER ROLE app NOCREATEDB; SELECT pg_sleep(600)")
+	must(t, blocker.Start())
+	const sleeper = " FROM pg_stat_activity WHERE wait_event = 'PgSleep'"
+	n.await("the transaction", n.asSuperuser("shop-0", "SELECT state"+sleeper), "active")
+	n.setPassword("owner-password", "well kept")
+	n.sync("shop-0")
+	var shown string
+	n.await("the statement", func() (answer string, err error) {
+		shown, err = n.asSuperuser("shop-0", "SELECT 'wai'||'ting', query FROM pg_stat_activity JOIN pg_locks USING (pid) WHERE NOT granted")()
+		return shown, err
+	}, "waiting")
+	n.query("shop-0", "SELECT pg_terminate_backend(pid)"+sleeper)
+	_ = blocker.Wait()
+	n.await("the new password", n.login("shop-0", "app", "well kept", "SELECT 'in'||'side'"), "inside")
+	if strings.Contains(shown+n.logOf("shop-0"), "well kept") {
+		t.Errorf("the log has the password, or pg_stat_activity does: %s", shown)
+	}
+}
+
+// backUpToS3 gives the cluster a repository, whose keys are in the Secret s3.
+func (n patroniNode) backUpToS3() {
 	var endpoint string
-	for _, variable := range startS3(t) {
+	for _, variable := range startS3(n.T) {
 		if value, ok := strings.CutPrefix(variable, "PODWRIGHT_REPOSITORY_ENDPOINT="); ok {
 			endpoint = value
 		}
@@ -200,7 +225,15 @@ func storageKey(t *testing.T, config *rest.Config) {
 	n.cluster.Spec.Backup = &model.Backup{Repository: model.Location{S3: &model.S3{Bucket: "backups", Endpoint: endpoint, PathStyle: true, Access: model.Access{SecretName: "s3"}}}}
 	// pgBackRest 2.45 cannot match a certificate to an address.
 	n.cluster.Spec.Pod.Env = []corev1.EnvVar{{Name: "PGBACKREST_REPO1_STORAGE_VERIFY_TLS", Value: "n"}, {Name: "PGBACKREST_COMPRESS_TYPE", Value: "lz4"}}
-	n.secrets["s3/access-key"], n.secrets["s3/secret-key"] = accessKey, "wrong"
+	n.secrets["s3/access-key"], n.secrets["s3/secret-key"] = accessKey, secretKey
+}
+
+func storageKey(t *testing.T, config *rest.Config) {
+	n := newPatroniNode(t, config, 1)
+	n.backUpToS3()
+	// Shell and Python must agree on the names of the files beside it.
+	n.options.DataDirectory = "pg17.main"
+	n.secrets["s3/secret-key"] = "wrong"
 	n.start(0)
 	n.awaitCondition("Archiving", "403")
 
@@ -230,11 +263,11 @@ func storageKey(t *testing.T, config *rest.Config) {
 	}, "false")
 
 	t.Log("a gap leaves no window")
-	gap := n.pods["shop-0"].dir + "/pgdata/data.gap"
-	n.write(gap, "the archive lacks a segment\n")
+	const withGap = "source files/lib.sh; source files/repository.sh; "
+	n.succeed(n.inMember("shop-0", "bash", "-c", withGap+`echo the archive lacks a segment >"$gap"`))
 	n.awaitCondition("Archiving", "False ArchiveGap: shop-0: the archive lacks a segment")
 	n.await("the window to go", func() (string, error) { return fmt.Sprint(n.status().Backups.RestorableFrom == nil), nil }, "true")
-	must(t, os.Remove(gap))
+	n.succeed(n.inMember("shop-0", "bash", "-c", withGap+`rm "$gap"`))
 
 	t.Log("the key becomes wrong after a good backup")
 	n.secrets["s3/secret-key"] = "wrong"
@@ -285,6 +318,14 @@ func imageTrial(t *testing.T, config *rest.Config) {
 	n.query("shop-0", `CREATE DATABASE "host=it's"`)
 	n.query("shop-0", "CREATE EXTENSION pg_trgm")
 	n.succeed(n.task(model.TaskTrial, "shop-0"))
+
+	t.Log("a database that cannot be read may use any extension")
+	n.query("shop-0", "CREATE DATABASE later")
+	n.query("shop-0", `ALTER DATABASE "host=it's" SET session_preload_libraries = absent`)
+	if output, err := combined(n.task(model.TaskTrial, "shop-0")); err == nil {
+		t.Errorf("the trial passed: %s", output)
+	}
+	n.query("shop-0", `ALTER DATABASE "host=it's" RESET ALL`)
 
 	n.query("shop-0", "UPDATE pg_extension SET extname = 'elsewhere' WHERE extname = 'pg_trgm'")
 	refuses(n.task(model.TaskTrial, "shop-0"), "lacks extensions that the databases use: elsewhere")

@@ -6,7 +6,6 @@ import (
 	"io"
 	"net"
 	"os"
-	"os/exec"
 	"regexp"
 	"strings"
 	"syscall"
@@ -123,15 +122,11 @@ func pool(t *testing.T, config *rest.Config) {
 
 	t.Log("a Job is killed while the pool is paused")
 	const names = "SELECT string_agg(application_name, ' ') || ' ' FROM pg_stat_activity"
-	stuck := n.task(model.TaskSwitchover, "shop-0", "PODWRIGHT_FROM=shop-0", "PODWRIGHT_CANDIDATES=shop-1")
-	curl, err := exec.LookPath("curl")
-	must(t, err)
-	n.write(n.dir+"/bin/curl", "#!/bin/sh\ncase $* in */switchover) sleep 600 ;; esac\nexec "+curl+` "$@"`)
+	stuck := n.task(model.TaskSwitchover, "shop-0", "PODWRIGHT_FROM=shop-0", "PODWRIGHT_CANDIDATES=shop-1", "STALL=POST /switchover")
 	must(t, stuck.Start())
 	n.await("the pool to be paused", n.asSuperuser("shop-0", names), "podwright-pool-held")
 	must(t, syscall.Kill(-stuck.Process.Pid, syscall.SIGKILL))
 	_ = stuck.Wait()
-	n.write(n.dir+"/bin/curl", "#!/bin/sh\nexec "+curl+` "$@"`)
 	killed := time.Now()
 	n.await("it to go on", askAs(pool, "app", n.password("owner-password"), "app", "SELECT 'in'||'side'"), "inside")
 	if time.Since(killed) > 30*time.Second {
@@ -151,5 +146,5 @@ func pool(t *testing.T, config *rest.Config) {
 	t.Log("a replica that trusts another authority does not stream")
 	n.issue("tls")
 	n.start(1)
-	n.await("its reason", func() (string, error) { return n.logOf("shop-1"), nil }, "certificate verify failed")
+	n.awaitLog("shop-1", "certificate verify failed")
 }

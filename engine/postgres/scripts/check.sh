@@ -1,13 +1,7 @@
 #!/usr/bin/env bash
 # Finds out, while the cluster still runs, whether a restore can succeed.
-# shellcheck source=lib.sh
 source "${0%/*}/lib.sh"
-# shellcheck source=repository.sh
 source "$files/repository.sh"
-# shellcheck source=target.sh
-source "$files/target.sh"
-
-primary() { sql --host="$PODWRIGHT_PRIMARY_HOST" "$@"; }
 
 # Recovery stops at the first commit after the target, and fails if there is none. So make one.
 switch_wal() {
@@ -25,7 +19,6 @@ is_archived() {
   [[ $(primary --set=mark="pg_wal/archive_status/$segment.ready" <<<"SELECT (pg_stat_file(:'mark', true)).size IS NULL") == t ]]
 }
 
-trap 'exit 143' TERM INT
 set_up_user
 if [[ -n ${PODWRIGHT_TARGET_TIME:-} ]] && (($(date --date="$PODWRIGHT_TARGET_TIME" +%s) > EPOCHSECONDS)); then
   refuse "the target $PODWRIGHT_TARGET_TIME is in the future"
@@ -37,7 +30,7 @@ if [[ -n ${PODWRIGHT_REPOSITORY_TYPE:-} ]]; then
   choose_backup backup
   await 120 switch_wal || fail "the primary cannot be reached: set spec.restore.skipCheck for a cluster that is down"
   await 600 is_archived || refuse "the latest WAL is not archived, and a restore would lose it: $(
-    primary --set=fault="$run_dir/archive-fault" <<<"SELECT pg_read_file(:'fault', 0, 1000, true)"
+    primary --set=error="$run_dir/archive-fault" <<<"SELECT pg_read_file(:'error', 0, 1000, true)"
   )"
 fi
 choose_backup target "${PODWRIGHT_OWN_ARCHIVE:+$segment}"

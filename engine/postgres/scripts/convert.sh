@@ -3,10 +3,7 @@
 
 old() { "$files/old_image.py" run "$@"; }
 
-# No client, archiver or worker may touch a database while it is converted.
-private="-c hba_file=$run_dir/private_hba.conf -c ident_file=/dev/null -c listen_addresses= -c unix_socket_directories=$run_dir -c ssl=off"
-private+=" -c archive_mode=off -c synchronous_standby_names= -c shared_buffers=128MB -c huge_pages=off -c logging_collector=off"
-private+=" -c log_destination=stderr -c wal_log_hints=on -c max_logical_replication_workers=0"
+private="${private_settings[*]/#/-c } -c archive_mode=off"
 as_wanted="-c config_file=$files/settings.conf $private"
 
 # meet_old_image returns only in the Job's main container, once the sidecar serves.
@@ -20,7 +17,7 @@ meet_old_image() {
   await 600 test -S "$run_dir/old-image.socket" || fail "the old image does not start"
   set_up_user
   cd "$run_dir" || exit
-  echo 'local all all trust' >private_hba.conf
+  echo 'local all all trust' >"$private_hba"
   mkdir -p old-bin
   for program in postgres pg_ctl pg_controldata pg_resetwal; do
     printf '#!/usr/bin/env bash\nexec %q run %s "$@"\n' "$files/old_image.py" "$program" >"old-bin/$program"
@@ -35,8 +32,7 @@ old_control() { old pg_controldata "$1" | sed -n "s/^$2: *//p"; }
 # convert OLD NEW links the files of the one directory into the other. The old one stays whole until a server
 # runs on the new one, but for the name of its control file.
 convert() {
-  local options=(--username=postgres --encoding=UTF8 --locale=C.UTF-8 --auth-local=peer --auth-host=scram-sha-256 --no-instructions --no-sync)
-  options+=("--wal-segsize=$(($(old_control "$1" 'Bytes per WAL segment') >> 20))")
+  local options=("--wal-segsize=$(($(old_control "$1" 'Bytes per WAL segment') >> 20))")
   if (($(old_control "$1" 'Data page checksum version') > 0)); then
     options+=(--data-checksums)
   elif ((to >= 18)); then
@@ -47,7 +43,7 @@ convert() {
     --old-options="$private" --new-options="$as_wanted" "${@:3}" 2>&1 | tee converted.log >&2 || refuse "pg_upgrade: $(why_not_converted "$2")"
 }
 
-# Its own last words only point to files, which go with the Pod.
+# Its own last lines only point to files, which go with the Pod.
 why_not_converted() {
   {
     cat "$1"/pg_upgrade_output.d/*/*.txt || true

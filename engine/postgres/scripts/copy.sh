@@ -1,7 +1,6 @@
 #!/usr/bin/env bash
 # Patroni runs this to fill an empty member from a running one. It copies beside the data directory,
 # since Patroni can neither use nor replace what a killed copy leaves there.
-# shellcheck source=lib.sh
 source "${0%/*}/lib.sh"
 
 for argument; do

@@ -1,8 +1,6 @@
 #!/usr/bin/env bash
 # Empties a stopped member's volumes. Patroni then copies the primary's data.
-# shellcheck source=lib.sh
 source "${0%/*}/lib.sh"
-# shellcheck source=recovery.sh
 source "$files/recovery.sh"
 
 trap 'exit 143' TERM INT

@@ -1,23 +1,12 @@
 # shellcheck shell=bash disable=SC2154
 # What a Job asks of a new image and of the running primary. It needs lib.sh.
 
-primary() { sql --host="$PODWRIGHT_PRIMARY_HOST" "$@"; }
-
 check_programs() {
   local program
-  for program in postgres initdb pg_ctl pg_controldata pg_basebackup pg_rewind psql patroni python3 curl flock "$@"; do
+  for program in postgres initdb pg_ctl pg_controldata pg_basebackup pg_rewind psql patroni python3 flock "$@"; do
     command -v "$program" >/dev/null || refuse "the image has no $program on PATH"
   done
   patroni --version >/dev/null || refuse "the image's patroni does not run"
-}
-
-# in_each_database SQL prints the primary's answers. Unlike an option, a variable is never read as a connection string.
-in_each_database() {
-  local database
-  primary --record-separator-zero --command='SELECT datname FROM pg_database WHERE datallowconn AND datconnlimit <> -2' |
-    while IFS= read -r -d '' database; do
-      PGDATABASE=$database psql -XqAtw --host="$PODWRIGHT_PRIMARY_HOST" --command="$1"
-    done
 }
 
 # check_extensions HOST refuses unless that server offers every extension that the primary's databases use.
@@ -33,7 +22,7 @@ check_extensions() {
 start_scratch() {
   scratch=$(mktemp -d "$run_dir/trial.XXXXXX")
   trap 'pg_ctl stop --pgdata="$scratch" --mode=immediate --silent 2>/dev/null || true' EXIT
-  create_database "$scratch" --username=postgres --encoding=UTF8 --auth=trust --no-sync --wal-segsize=1 >/dev/null
+  create_database "$scratch" --auth=trust --wal-segsize=1 >/dev/null
   sed -n '/^shared_preload_libraries = /p' "$files/settings.conf" >>"$scratch/postgresql.conf"
   pg_ctl start --pgdata="$scratch" --timeout=600 --log="$scratch/log" --silent \
     --options="-c listen_addresses= -c unix_socket_directories=$scratch -c huge_pages=off -c shared_buffers=16MB" ||

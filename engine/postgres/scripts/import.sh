@@ -1,26 +1,18 @@
 #!/usr/bin/env bash
 # Fills a new cluster's first member from a running server, or from what a standby follows.
 # The arguments are the databases to copy one by one.
-# shellcheck source=lib.sh
 source "${0%/*}/lib.sh"
-# shellcheck source=patroni.sh
-source "$files/patroni.sh"
-# shellcheck source=repository.sh
 source "$files/repository.sh"
-# shellcheck source=target.sh
-source "$files/target.sh"
-# shellcheck source=recovery.sh
 source "$files/recovery.sh"
-# shellcheck source=server.sh
 source "$files/server.sh"
 
-# explained WHAT COMMAND... fails with the command's last words.
+# explained WHAT COMMAND... fails with the command's last lines.
 explained() { "${@:2}" 2>"$run_dir/said" || fail "$1: $(tail -n4 "$run_dir/said" | tr -s '\n\t ' ' ')"; }
 
 # The owner's record cannot tell two sites apart whose clusters have one name and one database.
 check_own_archive() (
   use_location REPOSITORY
-  owner=$(ask_archive owner) || fail "the cluster's own repository cannot be read: $(last_words)"
+  owner=$(ask_archive owner) || fail "the cluster's own repository cannot be read: $(last_error)"
   [[ -z $owner ]] || refuse "a standby needs an archive that nobody has written to (${owner#\# }): set another spec.backup.archive or path"
 )
 
@@ -37,14 +29,13 @@ copy_files() {
   touch "$data_dir"/pg_{hba,ident}.conf
 }
 
-# dump_roles leaves out the two that are the cluster's own, and who granted a role, since that may have been another superuser.
-dump_roles() {
+# copy_roles leaves out the two that are the cluster's own, and who granted a role, since that may have been another superuser.
+copy_roles() {
   local options=(--roles-only --no-password)
   [[ $(PGDATABASE=$1 outside psql -XAtw --command="SELECT has_table_privilege('pg_authid', 'SELECT')") == t ]] || options+=(--no-role-passwords)
-  outside pg_dumpall "${options[@]}" | sed -E '/^(CREATE|ALTER) ROLE (postgres|replicator)[ ;]/d; /^GRANT /s/ GRANTED BY ("([^"]|"")*"|[^ ";]+);$/;/'
+  outside pg_dumpall "${options[@]}" | sed -E '/^(CREATE|ALTER) ROLE (postgres|replicator)[ ;]/d; /^GRANT /s/ GRANTED BY ("([^"]|"")*"|[^ ";]+);$/;/' |
+    sql --file=- >/dev/null
 }
-
-copy_roles() { dump_roles "$1" | sql --file=- >/dev/null; }
 
 copy_database() {
   local create=(--create)
@@ -57,8 +48,7 @@ copy_databases() {
   local database
   begin_filling
   rm -rf "$data_dir"
-  create_database "$data_dir" --username=postgres --encoding=UTF8 --locale=C.UTF-8 --data-checksums \
-    --auth-local=peer --auth-host=scram-sha-256 --no-instructions --no-sync >/dev/null
+  create_database "$data_dir" --data-checksums >/dev/null
   link_wal
   start_server archive_mode=off fsync=off log_min_error_statement=panic
   await_server is_promoted
@@ -70,7 +60,6 @@ copy_databases() {
   vacuumdb --all --analyze-only --quiet
 }
 
-trap 'exit 143' TERM INT
 set_up_user
 if [[ -n ${PODWRIGHT_STANDBY:-} ]]; then
   if [[ -n ${PODWRIGHT_REPOSITORY_TYPE:-} ]]; then check_own_archive; fi
@@ -93,7 +82,7 @@ else
     start_server archive_mode=off
     await_server is_promoted
   fi
-  explained "the copy did not take the cluster's roles, for which it needs a superuser called postgres" ensure_roles
+  explained "the copy did not take the cluster's roles, for which it needs a superuser called postgres" agent roles.py
   stop_server
 fi
 rm -f "$predecessor"

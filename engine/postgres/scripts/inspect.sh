@@ -1,12 +1,7 @@
 #!/usr/bin/env bash
 # Finds out whether a member can start on data that something else has laid out. It only reads, since that
-# server may be running. Its last words are the database's identifier and a rank, which sorts later for newer data.
-# shellcheck source=lib.sh
+# server may be running. Its termination message is the database's identifier and a rank, which sorts later for newer data.
 source "${0%/*}/lib.sh"
-# shellcheck source=patroni.sh
-source "$files/patroni.sh"
-
-recorded() { sed -n "s/^$1: *//p" <<<"$control_data"; }
 
 check_place() {
   local owner
@@ -47,21 +42,19 @@ check_superuser() {
     refuse "members need the role postgres: run CREATE ROLE postgres SUPERUSER LOGIN, and then CHECKPOINT"
 }
 
-trap 'exit 143' TERM INT
 set_up_user
 check_place
 check_version
 check_inherited
 check_superuser
-faults=$(check_settings settings.conf) || refuse "spec.config: $faults"
+agent settings.py "$files/settings.conf" spec.config
 
-control_data=$(pg_controldata "$data_dir")
 # A server that has just been promoted has yet to write a checkpoint on its new timeline.
-timeline=$(recorded "Latest checkpoint's TimeLineID")
-recovered=$(recorded "Min recovery ending loc's timeline")
+recovered=$(control "Min recovery ending loc's timeline")
+timeline=$(control "Latest checkpoint's TimeLineID")
 leads=1
 if [[ -e $data_dir/standby.signal || -e $data_dir/recovery.signal ]]; then leads=0; fi
 if [[ -n ${PODWRIGHT_LEADS:-} ]] && ((!leads)); then
   refuse "this is a replica's data: set spec.adopt.primary to the member that was the primary last"
 fi
-report "$(printf '%s %08X-%d' "$(recorded 'Database system identifier')" "$((timeline > recovered ? timeline : recovered))" "$leads")"
+report "$(printf '%s %08X-%d' "$(control 'Database system identifier')" "$((timeline > recovered ? timeline : recovered))" "$leads")"

@@ -9,19 +9,54 @@ data_volume=${PODWRIGHT_DATA_VOLUME:-${data_dir%/*}}
 wal_dir=${PODWRIGHT_WAL_DIR:-}
 run_dir=${PGPASSFILE%/*}
 
+# The settings of a server that no client or worker may touch, and the file in which it trusts its own Pod.
+private_hba=$run_dir/private_hba.conf
+private_settings=("hba_file=$private_hba" ident_file=/dev/null listen_addresses= "unix_socket_directories=$run_dir" ssl=off synchronous_standby_names=
+  shared_buffers=128MB huge_pages=off logging_collector=off log_destination=stderr wal_log_hints=on max_logical_replication_workers=0)
+
 export LC_ALL=C.UTF-8 PGCLIENTENCODING=UTF8 PGCONNECT_TIMEOUT=10
 
-# shellcheck source=secrets.sh
-source "$files/secrets.sh"
+# credentials.py says which passwords and storage keys are in force.
+in_force=$run_dir/secrets
+[[ -z ${PODWRIGHT_TASK:-} ]] || in_force=${PODWRIGHT_SECRETS_DIR:-}
+load_secrets "$in_force"
+
+# give_up REASON ends a script that runs inside a member. Unlike fail, it leaves the termination message alone.
+give_up() { log "$@"; exit 1; }
+
+# agent PROGRAM [ARGUMENTS...] runs one of ../agent. Bash runs a trap during wait, and not during a command.
+agent() {
+  python3 -B "$files/$1" "${@:2}" &
+  wait $!
+}
 
 # sql [PSQL ARGUMENTS...] runs as the superuser, by default on the local server, and prints bare values.
 sql() {
-  follow_superuser
+  local before=${SUPERUSER_PASSWORD:-}
+  if [[ -n ${PODWRIGHT_TASK:-} ]]; then
+    # A Job that outlasts a change of the password must log in again.
+    load_secrets "$in_force"
+    [[ ${SUPERUSER_PASSWORD:-} == "$before" ]] || agent credentials.py || true
+  fi
   psql --no-psqlrc --no-password --quiet --tuples-only --no-align --set=ON_ERROR_STOP=1 --dbname=postgres "$@"
 }
 
-# set_up_user makes this process the user postgres, whatever its ID, and lets it log in to any member.
+primary() { sql --host="$PODWRIGHT_PRIMARY_HOST" "$@"; }
+await_primary() { await 300 primary --command=SELECT >/dev/null || fail "the primary cannot be reached"; }
+
+# in_each_database SQL prints the primary's answers. Unlike an option, a variable is never read as a connection string.
+in_each_database() {
+  local database
+  primary --record-separator-zero --command='SELECT datname FROM pg_database WHERE datallowconn AND datconnlimit <> -2' |
+    while IFS= read -r -d '' database; do
+      PGDATABASE=$database psql -XqAtw --host="$PODWRIGHT_PRIMARY_HOST" --command="$1" </dev/null || exit
+    done
+}
+
+# set_up_user makes a container's first process the user postgres, whatever its ID, and lets it log in to any member.
 set_up_user() {
+  # Process 1 ignores a signal that it does not handle. An image may have either as its stop signal.
+  trap 'exit 143' TERM INT
   mkdir -p "$run_dir"
   export HOME=$run_dir
   if [[ $(id -un 2>/dev/null) != postgres ]]; then
@@ -30,21 +65,23 @@ set_up_user() {
     export LD_PRELOAD=libnss_wrapper.so${LD_PRELOAD:+:$LD_PRELOAD} NSS_WRAPPER_PASSWD=$run_dir/passwd NSS_WRAPPER_GROUP=$run_dir/group
     [[ $(id -un 2>/dev/null) == postgres ]] || refuse "the image has no user postgres with the ID $UID, and no libnss_wrapper.so to stand in for one"
   fi
-  take_secrets
+  agent credentials.py
+  load_secrets "$in_force"
 }
 
 # major reads what a program says to --version.
 major() { sed -E 's/^[^)]*\) ([0-9]+).*/\1/'; }
 
+# control NAME prints a value of pg_controldata.
+control() { pg_controldata "$data_dir" | sed -n "s/^$1: *//p"; }
+
 has_data() { [[ -s $data_dir/global/pg_control ]]; }
 
 # check_version says what Patroni would bury in its log.
 check_version() {
-  local data
-  data=$(<"$data_dir/PG_VERSION")
-  if [[ $(postgres --version) =~ \)\ ([0-9]+) && ${BASH_REMATCH[1]} != "$data" ]]; then
-    refuse "the data is of PostgreSQL $data, and the image has PostgreSQL ${BASH_REMATCH[1]}"
-  fi
+  local data image
+  data=$(<"$data_dir/PG_VERSION") image=$(postgres --version | major)
+  [[ $data == "$image" ]] || refuse "the data is of PostgreSQL $data, and the image has PostgreSQL $image"
 }
 
 # refuse_other_database PATTERN refuses a volume that holds a database outside the data directory, or may.
@@ -75,7 +112,8 @@ create_database() {
   ln -s "$share"/* "$templates"
   rm "$templates/postgresql.conf.sample"
   cat "$share/postgresql.conf.sample" - <<<'huge_pages = off' >"$templates/postgresql.conf.sample"
-  initdb -L "$templates" --pgdata="$1" "${@:2}"
+  initdb -L "$templates" --pgdata="$1" --username=postgres --encoding=UTF8 --locale=C.UTF-8 \
+    --auth-local=peer --auth-host=scram-sha-256 --no-instructions --no-sync "${@:2}"
   # Its probes read no template. Where they are killed, it settles for the least that PostgreSQL runs on.
   sed -i -E '/^(huge_pages|max_connections|autovacuum_worker_slots) = /d; s/^shared_buffers = [^[:space:]]+/shared_buffers = 128MB/' "$1/postgresql.conf"
 }
@@ -92,42 +130,6 @@ link_wal() {
     fi
     ln -s "$wal_dir" "$link"
   fi
-  [[ -d $link ]] || refuse "$link leads nowhere: bring back the volume that held this member's WAL, or delete all of the member's claims"
+  [[ -d $link ]] || refuse "$link leads nowhere: bring back the volume that held this member's WAL, or delete all of the member's PVCs"
   rm -rf "$link.moved"
-}
-
-# ensure_roles gives the primary at PGHOST the cluster's roles, passwords and database.
-# The passwords travel in the environment, and are kept out of the server's log and statistics.
-ensure_roles() {
-  local current=false
-  if sql --set=owner="$PODWRIGHT_OWNER" <<<"SELECT rolpassword FROM pg_authid WHERE rolname = :'owner'" | python3 "$files/scram.py" OWNER_PASSWORD; then current=true; fi
-  sql --set=owner_is_current=$current --file=- <<'SQL'
-SET synchronous_commit = local;
-SET default_transaction_read_only = off;
-SET statement_timeout = 0;
-SET password_encryption = 'scram-sha-256';
-SET log_statement = none;
-SET log_min_error_statement = panic;
-SET log_min_duration_statement = -1;
-SET log_min_duration_sample = -1;
-SET log_transaction_sample_rate = 0;
-SET pg_stat_statements.track = none;
-SET pgaudit.log = none;
-\set VERBOSITY terse
-\getenv superuser_password SUPERUSER_PASSWORD
-\getenv replication_password REPLICATION_PASSWORD
-\getenv owner_password OWNER_PASSWORD
-\getenv owner PODWRIGHT_OWNER
-\getenv database PODWRIGHT_DATABASE
-SELECT format('CREATE ROLE %I LOGIN', name) FROM unnest(ARRAY['replicator', :'owner']) AS name
-  WHERE NOT EXISTS (SELECT FROM pg_roles WHERE rolname = name) \gexec
-ALTER ROLE postgres PASSWORD :'superuser_password';
-ALTER ROLE replicator REPLICATION PASSWORD :'replication_password';
-\if :owner_is_current
-\else
-ALTER ROLE :"owner" PASSWORD :'owner_password';
-\endif
-SELECT format('CREATE DATABASE %I OWNER %I', :'database', :'owner')
-  WHERE NOT EXISTS (SELECT FROM pg_database WHERE datname = :'database') \gexec
-SQL
 }

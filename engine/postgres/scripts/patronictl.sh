@@ -1,6 +1,5 @@
 #!/usr/bin/env bash
 # Runs patronictl with the password in force. A container's own variables are those that it started with.
-# shellcheck source=lib.sh
 source "${0%/*}/lib.sh"
 
 exec patronictl "$@"

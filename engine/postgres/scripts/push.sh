@@ -18,7 +18,7 @@ close_gap() {
     # A listing that fails for good must not stop the archiving for good.
     echo >>"$run_dir/gap-tries.$file"
     (($(wc -l <"$run_dir/gap-tries.$file") > 5)) || return 1
-    echo "the archive could not be checked for a gap before timeline $((16#${file%.*})): $(last_words)" >"$gap"
+    echo "the archive could not be checked for a gap before timeline $((16#${file%.*})): $(last_error)" >"$gap"
     return
   fi
   for name in $names; do
@@ -46,9 +46,9 @@ cover_gap() {
 }
 
 archive_file() {
-  local fault
+  local error
   use_location REPOSITORY
-  if fault=$(claim_archive); then
+  if error=$(claim_archive); then
     if { [[ $1 != *.history ]] || close_gap "$1"; } && push_wal "$1"; then
       rm -f "$run_dir/archive-fault"
       # A restore can follow the new timeline once its first segment is archived too.
@@ -56,11 +56,11 @@ archive_file() {
       cover_gap || true
       return
     fi
-    fault=$(last_words)
+    error=$(last_error)
   fi
   # The check and backup tasks quote this.
-  printf '%s' "$fault" >"$run_dir/archive-fault"
-  log "$fault"
+  printf '%s' "$error" >"$run_dir/archive-fault"
+  log "$error"
   return 1
 }
 

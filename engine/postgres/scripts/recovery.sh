@@ -1,6 +1,5 @@
 # shellcheck shell=bash disable=SC2034,SC2154
 # Filling a stopped member's volumes, and running a server on them that nobody else can reach. It needs lib.sh.
-# shellcheck source=upgraded.sh
 source "$files/upgraded.sh"
 
 # These stand beside the data directory, where no backup or copy carries them along.
@@ -10,11 +9,14 @@ whose=$data_dir.member
 
 is_empty() { [[ ! -d $1 || -z $(ls -A "$1") ]]; }
 
-# begin_filling refuses anything but empty volumes, or what a Job left that no member has started on.
+# may_fill succeeds on empty volumes, on what a Job left that no member has started on, and for a restore in place.
+may_fill() {
+  [[ ${PODWRIGHT_REPLACE:-} != true && ! -e $unfinished && ! -e $unused ]] || return 0
+  is_empty "$data_dir" && is_empty "$wal_dir"
+}
+
 begin_filling() {
-  if [[ ${PODWRIGHT_REPLACE:-} != true && ! -e $unfinished && ! -e $unused ]] && ! { is_empty "$data_dir" && is_empty "$wal_dir"; }; then
-    refuse "refusing to replace the data in ${data_dir%/*}: only an enabled spec.restore does that"
-  fi
+  may_fill || refuse "refusing to replace the data in ${data_dir%/*}: only an enabled spec.restore does that"
   if is_empty "$data_dir"; then refuse_other_database "$data_dir.*"; fi
   mkdir -p "${data_dir%/*}"
   touch "$unfinished"
@@ -26,7 +28,7 @@ begin_filling() {
 # fill BACKUP TIMELINE [OPTIONS...] copies a backup, without the state of the member that it was taken on.
 fill() {
   log "fetching backup $1"
-  fetch_backup "$@" || fail "backup $1 cannot be fetched: $(last_words)"
+  fetch_backup "$@" || fail "backup $1 cannot be fetched: $(last_error)"
   chmod 0700 "$data_dir"
   rm -f "$data_dir"/{patroni.dynamic.json,standby.signal,postmaster.pid}
   mkdir -p "$data_dir/pg_wal/archive_status"
@@ -62,13 +64,12 @@ finish_filling() {
 # start_server [NAME=VALUE...] sets $server. Without hot_standby, recovery does not need the limits
 # of the server that wrote the WAL. Only prepared transactions must fit.
 start_server() {
-  local setting arguments=() prepared
-  echo 'local all all trust' >"$run_dir/private_hba.conf"
-  prepared=$(pg_controldata "$data_dir" | sed -n 's/^max_prepared_xacts setting: *//p')
-  for setting in "config_file=$files/settings.conf" "hba_file=$run_dir/private_hba.conf" ident_file=/dev/null listen_addresses= \
-    "unix_socket_directories=$run_dir" "port=$PGPORT" ssl=off hot_standby=off archive_command= synchronous_standby_names= primary_conninfo= \
-    shared_buffers=128MB huge_pages=off logging_collector=off log_destination=stderr lc_messages=C log_min_messages=warning wal_log_hints=on \
-    autovacuum=off max_logical_replication_workers=0 "max_prepared_transactions=$((prepared > $(wanted max_prepared_transactions) ? prepared : $(wanted max_prepared_transactions)))" "$@"; do
+  local setting arguments=() recorded wanted
+  echo 'local all all trust' >"$private_hba"
+  recorded=$(control 'max_prepared_xacts setting')
+  wanted=$(sed -n "s/^max_prepared_transactions = '\\(.*\\)'$/\\1/p" "$files/settings.conf")
+  for setting in "config_file=$files/settings.conf" "${private_settings[@]}" "port=$PGPORT" hot_standby=off archive_command= primary_conninfo= \
+    lc_messages=C log_min_messages=warning autovacuum=off "max_prepared_transactions=$((recorded > wanted ? recorded : wanted))" "$@"; do
     arguments+=(-c "$setting")
   done
   postgres -D "$data_dir" "${arguments[@]}" 2>"$run_dir/server.log" &

@@ -1,12 +1,7 @@
 #!/usr/bin/env bash
 # Finds out, while the cluster still runs, whether an upgrade can succeed: it upgrades an empty copy of the schema.
-# shellcheck source=lib.sh
 source "${0%/*}/lib.sh"
-# shellcheck source=patroni.sh
-source "$files/patroni.sh"
-# shellcheck source=image.sh
 source "$files/image.sh"
-# shellcheck source=convert.sh
 source "$files/convert.sh"
 
 # check_collations refuses if this image may sort text in another order, which would corrupt indexes silently.
@@ -37,7 +32,7 @@ SQL
 # copy_schema DIRECTORY fills a database of the old version with all but the rows.
 copy_schema() {
   # shellcheck disable=SC2016
-  old bash -c 'source "$1/lib.sh" && create_database "${@:2}"' create "$files" "$1" --username=postgres --encoding=UTF8 --locale=C.UTF-8 --no-sync >/dev/null
+  old bash -c 'source "$1/lib.sh" && create_database "${@:2}"' create "$files" "$1" >/dev/null
   primary >>"$1/postgresql.conf" <<'SQL'
 SELECT format('%s = %L', name, setting) FROM pg_settings WHERE name IN ('shared_preload_libraries', 'max_locks_per_transaction', 'wal_level')
 SQL
@@ -52,12 +47,12 @@ SQL
 
 meet_old_image
 check_programs pg_upgrade pg_resetwal vacuumdb
-faults=$(check_settings settings.conf) || refuse "spec.config does not fit PostgreSQL $to: $faults"
-await 300 primary --command=SELECT >/dev/null || fail "the primary cannot be reached"
+agent settings.py "$files/settings.conf" "spec.config does not fit PostgreSQL $to"
+await_primary
 spaces=$(primary --command="SELECT string_agg(spcname, ', ') FROM pg_tablespace WHERE spcname NOT IN ('pg_default', 'pg_global')")
 [[ -z $spaces ]] || refuse "an upgrade does not move the tablespaces $spaces: import the databases into a new cluster"
 primary --command="SELECT pg_read_file('postgresql.auto.conf')" >altered.conf
-faults=$(files=$run_dir check_settings altered.conf) || refuse "a setting from ALTER SYSTEM does not fit PostgreSQL $to: $faults"
+agent settings.py "$run_dir/altered.conf" "a setting from ALTER SYSTEM does not fit PostgreSQL $to"
 start_scratch
 check_extensions "$scratch"
 check_collations

@@ -8,7 +8,7 @@
 #   expire COUNT           deletes all but so many full backups, and what only those need
 #   fetch_backup ID TIMELINE [OPTIONS...]   makes the data directory a copy of the backup
 #   push_wal PATH          archives a file
-#   get_wal NAME PATH      fetches a file: 1 means that it is not there, and more than 1 a fault
+#   get_wal NAME PATH      fetches a file: 1 means that it is not there, and more than 1 an error
 #   open_archive           creates the archive, and fails unless it is empty
 #   reopen_archive         lets the archive take another database's WAL
 
@@ -45,7 +45,7 @@ use_source() {
   export PODWRIGHT_SOURCE_TOOL=${PODWRIGHT_SOURCE_TOOL:-$(<"$files/source-tool")}
   if [[ -n ${PODWRIGHT_OWN_ARCHIVE:-} ]]; then export PODWRIGHT_SOURCE_TOOL=$PODWRIGHT_REPOSITORY_TOOL; fi
   if [[ -z ${PODWRIGHT_SOURCE_ARCHIVE:-} ]]; then
-    found=$(use_location SOURCE && list_archives) || fail "the source repository cannot be read: $(last_words)"
+    found=$(use_location SOURCE && list_archives) || fail "the source repository cannot be read: $(last_error)"
     [[ -n $found && $found != *$'\n'* ]] || found=$PODWRIGHT_CLUSTER
     export PODWRIGHT_SOURCE_ARCHIVE=$found
   fi
@@ -58,7 +58,7 @@ repository_digest() {
   for name in PODWRIGHT_REPOSITORY_{TOOL,TYPE,ENDPOINT,ACCOUNT,BUCKET,PATH,ARCHIVE}; do printf '%s\n' "${!name:-}"; done | sha256sum | cut -c1-16
 }
 
-# noted COMMAND... runs a tool, and keeps its complaints for last_words.
+# noted COMMAND... runs a tool, and keeps its complaints for last_error.
 noted() {
   local status=0
   [[ -z $unusable ]] || set -- complain "$unusable"
@@ -69,8 +69,8 @@ noted() {
 
 complain() { echo "$1" >&2 && return 2; }
 
-# last_words starts at the first error. pgBackRest follows that with the request and its headers.
-last_words() {
+# last_error starts at the first error. pgBackRest follows that with the request and its headers.
+last_error() {
   local from=1
   ! grep -qs ERROR "$run_dir/complaints.$$" || from=/ERROR/
   sed -n "$from,\$p" "$run_dir/complaints.$$" 2>/dev/null |
@@ -79,20 +79,25 @@ last_words() {
 }
 forget_complaints() { rm -f "$run_dir/complaints.$$"; }
 
-# list_backups prints "ID TIMELINE END-LSN END-EPOCH SYSTEM full|incremental" for each finished backup, oldest first.
-list_backups() { ask_archive backups; }
-
-# restorable_since prints the epoch from which every moment to the end of the archive can be restored, if there is one.
-restorable_since() { ask_archive since; }
+# choose_backup target|backup [NEWEST [STOPPED]] refuses unless the archive's WAL is continuous from a backup to
+# the target, or to the end of that backup. It sets $backup, $timeline, $follow, which is the timeline as
+# PostgreSQL must be told it, and $beyond, the segment after the last that is needed.
+choose_backup() {
+  local answer status=0 own
+  answer=$(ask_archive plan "archive ${at[ARCHIVE]} at ${at[BUCKET]}${at[PATH]}" "$@") || status=$?
+  ((status != 64)) || refuse "$answer"
+  ((status == 0)) || fail "the repository cannot be read: $(last_error)"
+  read -r backup own timeline beyond <<<"$answer"
+  # A number needs a history file, which is not there if archiving began on that timeline.
+  follow=$timeline
+  ((timeline != own)) || follow=current
+}
 
 # without_timeouts keeps the limits that are meant for applications from ending a backup's sessions.
 without_timeouts() {
   export PGOPTIONS="-c statement_timeout=0 -c lock_timeout=0 -c idle_session_timeout=0 -c idle_in_transaction_session_timeout=0"
-  if [[ $(postgres --version) =~ \ ([0-9]+) ]] && ((BASH_REMATCH[1] >= 17)); then PGOPTIONS+=" -c transaction_timeout=0"; fi
+  if (($(postgres --version | major) >= 17)); then PGOPTIONS+=" -c transaction_timeout=0"; fi
 }
-
-# control NAME prints a value of pg_controldata.
-control() { pg_controldata "$data_dir" | sed -n "s/^$1: *//p"; }
 
 owner_prefix="# This archive belongs to $POD_NAMESPACE/$PODWRIGHT_CLUSTER, database "
 
@@ -105,6 +110,11 @@ owns_archive() {
   : >"$run_dir/archive-owned"
 }
 
+# is_predecessor OWNER succeeds if that database of this cluster has been restored over, or upgraded, by the present one.
+is_predecessor() { [[ $1 == "$owner_prefix"* && -s $predecessor && $1 == "$(<"$predecessor")" ]]; }
+
+prepare_archive() { if [[ -n $owner ]]; then reopen_archive; else open_archive; fi; }
+
 # claim_archive makes an empty archive this cluster's, or else prints why it cannot be written to.
 # A tool's own check is not enough: a cluster restored from another has the same system identifier.
 claim_archive() (
@@ -114,19 +124,19 @@ claim_archive() (
   flock 8
   owns_archive || status=$?
   if ((status > 1)); then
-    echo "the repository cannot be read: $(last_words)"
-  elif ((status == 1)) && [[ -n $owner && ! ($owner == "$owner_prefix"* && -s $predecessor && $owner == "$(<"$predecessor")") ]]; then
+    echo "the repository cannot be read: $(last_error)"
+  elif ((status == 1)) && [[ -n $owner ]] && ! is_predecessor "$owner"; then
     echo "refusing to write to another database's archive (${owner#\# }): $remedy"
-  elif ((status == 1)) && ! if [[ -n $owner ]]; then reopen_archive; else open_archive; fi >&2; then
-    echo "refusing to write to archive ${at[ARCHIVE]}, which is not empty or cannot be made: $remedy. $(last_words)"
+  elif ((status == 1)) && ! prepare_archive >&2; then
+    echo "refusing to write to archive ${at[ARCHIVE]}, which is not empty or cannot be made: $remedy. $(last_error)"
   elif ask_archive sign "$owner_prefix$(control 'Database system identifier')"; then
     touch "$run_dir"/archive-{owned,signed}
     return 0
   elif ((status == 0)); then
-    log "the owner's record stays in its former place: $(last_words)"
+    log "the owner's record stays in its former place: $(last_error)"
     return 0
   else
-    echo "the repository cannot be written: $(last_words)"
+    echo "the repository cannot be written: $(last_error)"
   fi
   return 1
 )

@@ -1,39 +1,34 @@
 #!/usr/bin/env bash
 # Fills a stopped member from a source, and finishes the recovery, since Patroni would drop the target.
 # The arguments are the user's options for the tool.
-# shellcheck source=lib.sh
 source "${0%/*}/lib.sh"
-# shellcheck source=patroni.sh
-source "$files/patroni.sh"
-# shellcheck source=repository.sh
 source "$files/repository.sh"
-# shellcheck source=target.sh
-source "$files/target.sh"
-# shellcheck source=recovery.sh
 source "$files/recovery.sh"
 
 # has_own_version succeeds if the member holds a whole database that this image can read.
 has_own_version() { has_data && [[ ! -e $unfinished && $(<"$data_dir/PG_VERSION") == "$(postgres --version | major)" ]]; }
+
+continues_own_archive() { [[ ${PODWRIGHT_REPLACE:-} == true || -n ${PODWRIGHT_OWN_ARCHIVE:-} ]]; }
 
 # survey_own_archive prints the last timeline that the cluster's own archive has seen, and its owner.
 # Data from elsewhere, or from before an upgrade, goes on in that archive, and must not write a name that it holds already.
 survey_own_archive() (
   local last local_last=1
   use_location REPOSITORY
-  { last=$(ask_archive last-timeline) && owner=$(ask_archive owner); } || fail "the cluster's own repository cannot be read: $(last_words)"
+  { last=$(ask_archive last-timeline) && owner=$(ask_archive owner); } || fail "the cluster's own repository cannot be read: $(last_error)"
   if has_own_version; then local_last=$(control "Latest checkpoint's TimeLineID"); fi
   echo "$((last > local_last ? last : local_last)) $owner"
 )
 
 # Only the new timeline is news to the archive. An old segment's name may stand there for other content.
 archive_only_new_timeline() {
-  local mark current
+  local file current
   current=$(printf '%08X' "$(control "Latest checkpoint's TimeLineID")")
-  for mark in "$data_dir"/pg_wal/[0-9A-F]*; do
-    mark=${mark##*/}
-    [[ $mark != "$current"* ]] || continue
-    rm -f "$data_dir/pg_wal/archive_status/$mark.ready"
-    touch "$data_dir/pg_wal/archive_status/$mark.done"
+  for file in "$data_dir"/pg_wal/[0-9A-F]*; do
+    file=${file##*/}
+    [[ $file != "$current"* ]] || continue
+    rm -f "$data_dir/pg_wal/archive_status/$file.ready"
+    touch "$data_dir/pg_wal/archive_status/$file.done"
   done
 }
 
@@ -44,10 +39,9 @@ target=(recovery_target_action=promote "recovery_target_inclusive=$([[ -n ${PODW
 [[ -z ${PODWRIGHT_TARGET_NAME:-} ]] || target+=("recovery_target_name=$PODWRIGHT_TARGET_NAME")
 [[ -z ${PODWRIGHT_TARGET_IMMEDIATE:-} ]] || target+=(recovery_target=immediate)
 
-trap 'exit 143' TERM INT
 set_up_user
 owner=
-if [[ -n ${PODWRIGHT_REPOSITORY_TYPE:-} && (${PODWRIGHT_REPLACE:-} == true || -n ${PODWRIGHT_OWN_ARCHIVE:-}) ]]; then
+if [[ -n ${PODWRIGHT_REPOSITORY_TYPE:-} ]] && continues_own_archive; then
   survey=$(survey_own_archive)
   read -r taken_timelines owner <<<"$survey"
 fi
@@ -70,7 +64,7 @@ recover_from SOURCE archive_mode=on "${target[@]}"
 await_server is_promoted
 # PostgreSQL itself fails if it misses a target.
 ((${#target[@]} > 2)) || prove_replayed_all
-ensure_roles || fail "the restored database did not take the cluster's roles"
+agent roles.py || fail "the restored database did not take the cluster's roles"
 stop_server
 archive_only_new_timeline
 control "Latest checkpoint's TimeLineID" >"$restored_timeline"

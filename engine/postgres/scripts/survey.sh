@@ -2,15 +2,10 @@
 # Answers the watcher, or says why the repository cannot be read. For "ends" it prints when each of the
 # cluster's backups ended, oldest first, and for "since" from when the archive has no gap. For "source-end"
 # it prints the position at which the archive that a standby follows ends.
-# shellcheck source=lib.sh
 source "${0%/*}/lib.sh"
-# shellcheck source=repository.sh
 source "$files/repository.sh"
 
-unreadable() {
-  log "the repository cannot be read: $(last_words)"
-  exit 1
-}
+unreadable() { give_up "the repository cannot be read: $(last_error)"; }
 
 trap forget_complaints EXIT
 if [[ $1 == source-end ]]; then
@@ -24,7 +19,4 @@ owns_archive || status=$?
 ((status < 2)) || unreadable
 # The archive is empty, or another database's. In the second case the next push says so.
 ((status == 0)) || exit 0
-case $1 in
-ends) list_backups | cut -d' ' -f4 ;;
-since) restorable_since ;;
-esac || unreadable
+ask_archive "$1" || unreadable

@@ -2,9 +2,7 @@
 # The server runs this for backup.sh, with an ID, the number of backups to keep, and the digest of
 # the repository that is meant. BACKUP_KIND and KEEP_DAYS are variables, so that a Job and a member
 # whose scripts differ in version understand each other. It returns at once, and ends its log with the line "exit STATUS".
-# shellcheck source=lib.sh
 source "${0%/*}/lib.sh"
-# shellcheck source=repository.sh
 source "$files/repository.sh"
 
 if [[ $# -eq 3 ]]; then
@@ -16,24 +14,18 @@ if [[ $# -eq 3 ]]; then
   exit
 fi
 
-# Unlike fail, this leaves the member's termination message alone.
-give_up() {
-  log "$@"
-  exit 1
-}
-
 trap 'echo "exit $?"; forget_complaints' EXIT
 [[ $3 == "$(repository_digest)" ]] || give_up "$POD_NAME has not been restarted with this repository yet"
 exec 9>"$run_dir/backup.lock"
 flock --nonblock 9 || { log "waiting for another backup to end" && flock 9; }
 use_location REPOSITORY
 without_timeouts
-fault=$(claim_archive) || give_up "$fault"
+error=$(claim_archive) || give_up "$error"
 known_gap=$(cat "$gap" 2>/dev/null) || true
-take_backup "${BACKUP_KIND:-full}" || give_up "the backup failed: $(last_words)"
+take_backup "${BACKUP_KIND:-full}" || give_up "the backup failed: $(last_error)"
 [[ ! -e $gap || $(<"$gap") != "$known_gap" ]] || rm -f "$gap"
 # Only a backup that succeeded makes an older one dispensable.
 keep=$2
-((${KEEP_DAYS:-0} == 0)) || keep=$(ask_archive to-keep "$2" "$KEEP_DAYS") || give_up "the backups cannot be listed: $(last_words)"
-((keep == 0)) || expire "$keep" || give_up "the backup is complete, but older ones cannot be deleted: $(last_words)"
+((${KEEP_DAYS:-0} == 0)) || keep=$(ask_archive to-keep "$2" "$KEEP_DAYS") || give_up "the backups cannot be listed: $(last_error)"
+((keep == 0)) || expire "$keep" || give_up "the backup is complete, but older ones cannot be deleted: $(last_error)"
 log "the backup is complete"

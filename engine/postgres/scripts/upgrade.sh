@@ -1,12 +1,8 @@
 #!/usr/bin/env bash
 # Prepares the stopped primary's data for this image, beside the old data. upgraded.sh decides between the two.
-# shellcheck source=lib.sh
 source "${0%/*}/lib.sh"
-# shellcheck source=repository.sh
 source "$files/repository.sh"
-# shellcheck source=upgraded.sh
 source "$files/upgraded.sh"
-# shellcheck source=convert.sh
 source "$files/convert.sh"
 
 meet_old_image
@@ -34,7 +30,7 @@ pg_ctl stop --pgdata="$upgraded" --timeout=600
 
 grep -shE '^(datestyle|timezone|log_timezone|lc_[a-z]+|default_text_search_config) = ' "$data_dir/postgresql.base.conf" >>"$upgraded/postgresql.conf" || true
 cp "$data_dir/postgresql.auto.conf" "$upgraded"
-faults=$(postgres -C port -D "$upgraded" 2>&1 >/dev/null) || refuse "a setting from ALTER SYSTEM does not fit PostgreSQL $to: $faults"
+errors=$(postgres -C port -D "$upgraded" 2>&1 >/dev/null) || refuse "a setting from ALTER SYSTEM does not fit PostgreSQL $to: $errors"
 # With this, the new database may go on in the old one's archive.
 printf '%s' "$owner_prefix$system" >"$upgraded/${predecessor##*/}"
 sync -f "$upgraded"

@@ -29,7 +29,7 @@ settle_upgrade() {
     mv -T "$upgraded" "$data_dir"
   fi
   # Patroni's promotion begins the next timeline, to which no backup is meant to lead.
-  timeline=$(pg_controldata "$data_dir" | sed -n "s/^Latest checkpoint's TimeLineID: *//p")
+  timeline=$(control "Latest checkpoint's TimeLineID")
   echo "$((timeline + 1))" >"$data_dir.restored"
   touch "$unanalysed"
   rm -rf "$data_dir".{superseded,gap}

@@ -1,11 +1,8 @@
 #!/usr/bin/env bash
 # PostgreSQL runs this to move WAL: "push PATH" and "get NAME PATH" in a member, and
 # "recover NAME PATH" in a restore or clone Job.
-# shellcheck source=lib.sh
 source "${0%/*}/lib.sh"
-# shellcheck source=repository.sh
 source "$files/repository.sh"
-# shellcheck source=push.sh
 source "$files/push.sh"
 
 trap forget_complaints EXIT
@@ -15,7 +12,7 @@ spool=$run_dir/fetched
 # A member can always ask its primary, so the store must never hold it up: a promotion waits for this
 # command. The fetch goes on in the background, and PostgreSQL finds the file when it next asks.
 get() {
-  local patience=3 lock
+  local seconds=3 lock
   mkdir -p "$spool"
   # PostgreSQL falls back on an earlier timeline's copy of a segment, which goes another way after the fork.
   for lock in "$spool"/????????"${1:8}".lock; do
@@ -27,15 +24,15 @@ get() {
       find "$spool" -name '[0-9A-F]*' -mmin +10 -delete
     else
       # An earlier fetch is overdue.
-      patience=0
+      seconds=0
     fi
     # Any other caller, such as pg_rewind, asks only once.
-    [[ $2 == *RECOVERYXLOG || $2 == *RECOVERYHISTORY ]] || patience=60
+    [[ $2 == *RECOVERYXLOG || $2 == *RECOVERYHISTORY ]] || seconds=60
     exec 7>"$spool/busy" 8>"$spool/$1.lock"
     flock --shared 7
     if flock --nonblock 8; then setsid timeout --kill-after=5 120 "$0" fetch "$1" </dev/null >/dev/null & fi
     exec 7>&- 8>&-
-    flock --wait "$patience" "$spool/$1.lock" true || true
+    flock --wait "$seconds" "$spool/$1.lock" true || true
   fi
   mv "$spool/$1" "$2" 2>/dev/null || exit 1
 }
@@ -65,11 +62,17 @@ recover() {
   exit 126
 }
 
-# The settings can reach a member before the restart that gives it the repository.
-repository=${PODWRIGHT_REPOSITORY_TYPE:-}
-# A standby reads only the archive that it follows, and writes to none.
-if [[ -n ${PODWRIGHT_STANDBY:-} ]]; then repository=${PODWRIGHT_SOURCE_TYPE:-}; fi
-[[ $1 == recover || -n $repository && ($1 != push || -z ${PODWRIGHT_STANDBY:-}) ]] || exit 1
+# has_repository ACTION: the settings can reach a member before the restart that gives it the repository.
+has_repository() {
+  if [[ -z ${PODWRIGHT_STANDBY:-} ]]; then
+    [[ -n ${PODWRIGHT_REPOSITORY_TYPE:-} ]]
+  else
+    # A standby reads only the archive that it follows, and writes to none.
+    [[ -n ${PODWRIGHT_SOURCE_TYPE:-} && $1 != push ]]
+  fi
+}
+
+[[ $1 == recover ]] || has_repository "$1" || exit 1
 case $1 in
 push) push "$2" ;;
 get) get "$2" "$3" ;;

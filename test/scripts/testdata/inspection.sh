@@ -3,7 +3,7 @@
 set -euo pipefail
 files=$1 work=$2
 export SUPERUSER_PASSWORD=a REPLICATION_PASSWORD=b OWNER_PASSWORD=c PATRONI_RESTAPI_PASSWORD=d PODWRIGHT_TASK=inspect
-export PGPASSFILE=$work/run/pgpass PGHOST=$work PGUSER=postgres PGDATA=$work/unused
+export PGPASSFILE=$work/run/pgpass PGHOST=$work PGUSER=postgres PGDATA=$work/unused POD_NAME=inspection
 # shellcheck source=../../../engine/postgres/scripts/lib.sh
 source "$files/lib.sh"
 set_up_user

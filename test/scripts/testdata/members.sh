@@ -40,7 +40,7 @@ limits=$(sed -nE "s/^(max_connections|max_wal_senders) = '(.*)'$/-c \1=\2/p" "$f
 start() {
   rm -f "$work/$1/run/"archive-{owned,signed}
   # shellcheck disable=SC2016
-  must on "$1" bash -c 'source "$0/lib.sh"; source "$0/patroni.sh"; source "$0/recovery.sh"; begin_using; rm -f "$data_dir/postmaster.pid"; link_wal; adopt_copy' "$files"
+  must on "$1" bash -c 'source "$0/lib.sh"; source "$0/recovery.sh"; begin_using; rm -f "$data_dir/postmaster.pid"; link_wal; adopt_copy' "$files"
   must on "$1" pg_ctl start --timeout=600 --log="$work/$1/log" --options="-c listen_addresses= -k $work/$1/run -c archive_mode=on \
     -c archive_command='test ! -e $work/$1/run/held && ${scripts:-$files}/wal.sh push %p $PODWRIGHT_REPOSITORY_TOOL' -c restore_command='$files/wal.sh get %f %p' -c hba_file=$work/hba.conf -c fsync=off -c wal_keep_size=64MB $limits ${2:-}"
 }

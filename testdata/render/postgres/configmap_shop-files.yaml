@@ -89,7 +89,7 @@ data:
 kind: ConfigMap
 metadata:
   annotations:
-    podwright.dev/digest: v1-7b7ae390573e0f80b32ed9e920072575
+    podwright.dev/digest: v1-44057b40a0437cf54656456f7dabdf34
   labels:
     app.kubernetes.io/instance: shop
     app.kubernetes.io/managed-by: podwright

@@ -1,0 +1,32 @@
+"""What this member tells the planner, in an annotation of its own Pod."""
+
+import json
+from typing import Literal
+
+import api_server
+from program import utc
+
+MAX_MESSAGE = 600
+ConditionStatus = Literal["True", "False", "Unknown"]
+
+
+class Facts:
+    def __init__(self) -> None:
+        self.conditions: dict[str, dict[str, str]] = {}
+        self.backups: dict[str, str] = {}
+        self.published = ""
+
+    def set(self, kind: str, status: ConditionStatus, reason: str, message: str, **more: str) -> None:
+        self.conditions[kind] = {"status": status, "reason": reason, "message": message[:MAX_MESSAGE], **more}
+
+    def forget(self, kind: str) -> None:
+        self.conditions.pop(kind, None)
+
+    def set_backups(self, **moments: float) -> None:
+        self.backups = {name: utc(at) for name, at in moments.items()}
+
+    def publish(self) -> None:
+        text = json.dumps({"conditions": self.conditions.copy(), "backups": self.backups}, sort_keys=True)
+        if text != self.published:
+            api_server.annotate_own_pod("facts", text)
+            self.published = text

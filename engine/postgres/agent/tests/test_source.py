@@ -1,0 +1,22 @@
+import ast
+import re
+import sysconfig
+import unittest
+from pathlib import Path
+
+MODULES = sorted(Path(__file__).parent.parent.glob("*.py"))
+
+
+class SourceTest(unittest.TestCase):
+    def test_each_module_means_the_same_without_its_comment_lines(self) -> None:
+        """scripts.go leaves them blank, and would do that inside a string too."""
+        self.assertTrue(MODULES)
+        for module in MODULES:
+            source = module.read_text(encoding="utf-8")
+            shipped = re.sub(r"(?m)^ *#.*$", "", source)
+            self.assertEqual(ast.dump(ast.parse(shipped)), ast.dump(ast.parse(source)), module.name)
+
+    def test_no_module_hides_one_of_the_standard_library(self) -> None:
+        """The agent's directory comes first on the path, for barman-cloud's libraries too."""
+        standard = {path.stem for path in Path(sysconfig.get_path("stdlib")).iterdir()}
+        self.assertEqual(standard & {module.stem for module in MODULES}, set())

@@ -1,0 +1,115 @@
+#!/usr/bin/env python3
+"""Runs beside Patroni, whose process number is the argument, and does what Patroni does not.
+
+Each duty has a thread, so that a store or an API server that hangs holds up no other.
+"""
+
+import os
+import sys
+import threading
+import time
+from collections.abc import Callable
+
+import admission
+import exclusion
+import member
+import named_primary
+import patroni
+import program
+import roles
+import tolerance
+from archiving import Archiving, Survey
+from declared import Declared
+from facts import Facts
+from following import Following
+from readiness import Readiness
+from replication import Replication, is_delaying, is_streaming, renew_lost_slots
+from rotation import Rotation
+
+# The most seconds between looks at a member that is not ready yet. All else keeps Patroni's own pace.
+STARTING_PACE = 3
+
+
+class Watcher:
+    def __init__(self, patroni_pid: int) -> None:
+        self.patroni_pid = patroni_pid
+        self.own = patroni.Client()
+        self.facts = Facts()
+        self.readiness = Readiness(patroni_pid)
+        self.replication = Replication(self.facts)
+        self.now: patroni.Status = {}
+        self.streaming = False
+        self.ttl, self.loop_wait = 30, STARTING_PACE
+
+    def observe(self) -> None:
+        try:
+            self.now = self.own.status()
+        except ConnectionRefusedError:
+            return
+        config = self.own.config()
+        self.ttl, self.loop_wait = config.get("ttl", self.ttl), config.get("loop_wait", self.loop_wait)
+        exclusion.follow(self.now, self.patroni_pid)
+        self.streaming = delaying = False
+        try:
+            delaying = is_delaying(self.now)
+            self.streaming = delaying or is_streaming(self.now)
+        finally:
+            self.readiness.update(self.now, self.streaming, delaying, self.ttl)
+
+    def follow_replication(self) -> None:
+        if not self.now:
+            return
+        now = self.own.status()
+        if not patroni.leads(now):
+            self.replication.as_replica(now, self.streaming, self.ttl)
+        elif now.get("state") == "running":
+            peers = [peer for peer in self.own.members() if peer["name"] != member.NAME]
+            not_streaming = [peer for peer in peers if peer["name"] not in patroni.streaming_from(now)]
+            # One that never leads may be delayed, and says so itself if it cannot stream.
+            missing = [peer for peer in not_streaming if peer["name"] not in exclusion.excluded()]
+            self.replication.as_primary(peers, missing, self.ttl)
+            tolerance.follow_replicas(all_stream=not missing)
+            renew_lost_slots(not_streaming)
+        named_primary.follow(now)
+
+    def repeat(self, duty: Callable[[], None], eager: bool = False) -> None:
+        logged = ""
+        while True:
+            try:
+                duty()
+                logged = ""
+            except Exception as error:  # Whatever failed may work on the next pass.
+                if repr(error) != logged:
+                    logged = repr(error)
+                    program.log(f"trying again after {logged}")
+            hurries = eager and not self.readiness.ready
+            time.sleep(min(self.loop_wait, STARTING_PACE) if hurries else self.loop_wait)
+
+    def run(self) -> None:
+        rotation = Rotation(self.facts, self.patroni_pid)
+        declared = Declared(self.facts)
+        duties: list[Callable[[], None]] = [
+            self.follow_replication,
+            rotation.follow_secrets,
+            rotation.follow_certificates,
+            lambda: declared.update(self.now, self.ttl),
+            self.facts.publish,
+        ]
+        if "PODWRIGHT_MONITOR_DIR" in os.environ:
+            duties.append(roles.give_exporter_its_password)
+        if "PODWRIGHT_REPOSITORY_TYPE" in os.environ:
+            survey = Survey()
+            archiving = Archiving(self.facts, survey)
+            duties += [lambda: survey.update(self.now), lambda: archiving.update(self.now)]
+        if member.IN_STANDBY_CLUSTER:
+            following = Following(self.facts)
+            duties.append(lambda: following.update(self.now, self.ttl))
+        if "PODWRIGHT_RESTRICT_SUPERUSER" in os.environ:
+            duties.append(lambda: admission.follow_pods(self.patroni_pid))
+        for duty in duties:
+            threading.Thread(target=self.repeat, args=(duty,), daemon=True).start()
+        self.repeat(self.observe, eager=True)
+
+
+if __name__ == "__main__":
+    Watcher(int(sys.argv[1])).run()

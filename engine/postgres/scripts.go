@@ -1,0 +1,27 @@
+package postgres
+
+import (
+	"embed"
+	"regexp"
+	"sync"
+
+	"github.com/podwright/podwright/engine/internal/preset"
+)
+
+// A ConfigMap has no directories, so a Pod finds the two sets of files side by side. The tests in agent/tests stay out.
+//
+//go:embed scripts/*.sh scripts/*.conf agent/*.py
+var embedded embed.FS
+
+// commentLine matches a line that is all comment, in shell and in Python, and no shebang.
+var commentLine = regexp.MustCompile(`(?m)^ *#( .*)?$`)
+
+// scripts leaves comment lines blank, since client-side apply allows the ConfigMap only 256 KiB. A traceback's line
+// numbers are still those of the source.
+var scripts = sync.OnceValues(func() (map[string]string, error) {
+	texts, err := preset.Load(embedded)()
+	for name, text := range texts {
+		texts[name] = commentLine.ReplaceAllString(text, "")
+	}
+	return texts, err
+})
