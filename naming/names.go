@@ -30,13 +30,17 @@ func Base(cluster string) string {
 	if isPlain(cluster) {
 		return cluster
 	}
-	readable := strings.Trim(strings.Map(clean, cluster), "-")
-	if readable == "" || !isLetter(rune(readable[0])) {
-		readable = "c" + readable
-	}
-	readable = strings.TrimRight(readable[:min(len(readable), maxReadable)], "-")
 	digest := hash.Strings(cluster).Hex()
-	return (readable + "-" + digest + digest)[:derivedLength]
+	return (readable(cluster, maxReadable) + "-" + digest + digest)[:derivedLength]
+}
+
+// readable returns a DNS-1035 label of at most so many characters that resembles a text.
+func readable(text string, most int) string {
+	label := strings.Trim(strings.Map(clean, text), "-")
+	if label == "" || !isLetter(rune(label[0])) {
+		label = "c" + label
+	}
+	return strings.TrimRight(label[:min(len(label), most)], "-")
 }
 
 func isPlain(name string) bool {

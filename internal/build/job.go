@@ -65,13 +65,7 @@ func Job(c *resolve.Resolved, request JobRequest) (*batchv1.Job, error) {
 	job := &batchv1.Job{
 		TypeMeta:   kind.Job.Type(),
 		ObjectMeta: c.Meta(kind.Job, request.Name),
-		Spec: batchv1.JobSpec{
-			BackoffLimit: ptr.To(ptr.Deref(task.Retries, defaultRetries)),
-			// Two Pods of one Job must never write to a claim at once.
-			PodReplacementPolicy: ptr.To(batchv1.Failed),
-			PodFailurePolicy:     failurePolicy(spec.Containers[0].Name),
-			Template:             corev1.PodTemplateSpec{ObjectMeta: jobPodMeta(c, request), Spec: *spec},
-		},
+		Spec:       JobSpec(corev1.PodTemplateSpec{ObjectMeta: jobPodMeta(c, request), Spec: *spec}, task.Retries),
 	}
 	if task.DeadlineSeconds != nil {
 		job.Spec.ActiveDeadlineSeconds = ptr.To(*task.DeadlineSeconds)
@@ -85,6 +79,17 @@ func Job(c *resolve.Resolved, request JobRequest) (*batchv1.Job, error) {
 	}
 	mountLiveSecrets(c, &job.Spec.Template.Spec, cmp.Or(task.Container.Name, c.Engine.Container))
 	return job, nil
+}
+
+// JobSpec returns the spec that runs a template's first container to its end. Nil retries means the default.
+func JobSpec(template corev1.PodTemplateSpec, retries *int32) batchv1.JobSpec {
+	return batchv1.JobSpec{
+		BackoffLimit: ptr.To(ptr.Deref(retries, defaultRetries)),
+		// Two Pods of one Job must never write to a claim at once.
+		PodReplacementPolicy: ptr.To(batchv1.Failed),
+		PodFailurePolicy:     failurePolicy(template.Spec.Containers[0].Name),
+		Template:             template,
+	}
 }
 
 func jobPodMeta(c *resolve.Resolved, request JobRequest) metav1.ObjectMeta {

@@ -7,8 +7,8 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/labels"
 
+	"github.com/podwright/podwright/internal/podedit"
 	"github.com/podwright/podwright/internal/resolve"
 	"github.com/podwright/podwright/model"
 )
@@ -56,7 +56,7 @@ func admitJobs(c *resolve.Resolved, spec *corev1.PodSpec) {
 	for _, term := range requiredTerms(spec) {
 		var repelled []string
 		for _, task := range slices.Sorted(maps.Keys(c.Engine.Tasks)) {
-			if !task.OnMember() && selects(term, jobPodMeta(c, JobRequest{Task: task}).Labels) && selects(term, podMeta(c).Labels) {
+			if !task.OnMember() && podedit.Selects(term, jobPodMeta(c, JobRequest{Task: task}).Labels) && podedit.Selects(term, podMeta(c).Labels) {
 				repelled = append(repelled, string(task))
 			}
 		}
@@ -73,7 +73,7 @@ func placeBesideMembers(c *resolve.Resolved, spec *corev1.PodSpec) {
 		member := podMeta(c).Labels
 		member[c.Keys.Member], member[c.Keys.Role] = "0", c.Engine.Primary.ReplicaRole
 		antiAffinity(spec).RequiredDuringSchedulingIgnoredDuringExecution = slices.DeleteFunc(terms,
-			func(term corev1.PodAffinityTerm) bool { return selects(term, member) })
+			func(term corev1.PodAffinityTerm) bool { return podedit.Selects(term, member) })
 	}
 	own := c.Spec.Jobs.DeepCopy()
 	if len(own.NodeSelector) > 0 {
@@ -84,9 +84,4 @@ func placeBesideMembers(c *resolve.Resolved, spec *corev1.PodSpec) {
 	}
 	spec.Affinity = cmp.Or(own.Affinity, spec.Affinity)
 	spec.PriorityClassName = cmp.Or(own.PriorityClassName, spec.PriorityClassName)
-}
-
-func selects(term corev1.PodAffinityTerm, podLabels map[string]string) bool {
-	selector, err := metav1.LabelSelectorAsSelector(term.LabelSelector)
-	return err == nil && selector.Matches(labels.Set(podLabels))
 }

@@ -1,8 +1,6 @@
 package build
 
 import (
-	"reflect"
-
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/utils/ptr"
 
@@ -22,27 +20,9 @@ func podSecurity(c *resolve.Resolved, engine, user *corev1.PodSecurityContext) *
 	if !c.Environment.OpenShift {
 		context.RunAsUser, context.RunAsGroup, context.FSGroup = ptr.To(c.Engine.User), ptr.To(c.Engine.User), ptr.To(c.Engine.User)
 	}
-	return override(context, engine, user)
+	return podedit.Override(context, engine, user)
 }
 
 func containerSecurity(engine, user *corev1.SecurityContext) *corev1.SecurityContext {
-	return override(podedit.Restricted(), engine, user)
-}
-
-// override moves each field that a layer sets into base, so that setting one field does not undo the
-// other defaults. It walks by reflection to cover the fields of newer Kubernetes versions too.
-func override[T corev1.PodSecurityContext | corev1.SecurityContext](base *T, layers ...*T) *T {
-	to := reflect.ValueOf(base).Elem()
-	for _, layer := range layers {
-		if layer == nil {
-			continue
-		}
-		from := reflect.ValueOf(layer).Elem()
-		for i := range from.NumField() {
-			if !from.Field(i).IsZero() {
-				to.Field(i).Set(from.Field(i))
-			}
-		}
-	}
-	return base
+	return podedit.Override(podedit.Restricted(), engine, user)
 }

@@ -24,14 +24,19 @@ type SnapshotRequest struct {
 
 // Snapshot returns the VolumeSnapshot for a request, with the spec's overlays applied.
 func Snapshot(c *resolve.Resolved, request SnapshotRequest) (*unstructured.Unstructured, error) {
-	spec := map[string]any{"source": map[string]any{"persistentVolumeClaimName": c.ClaimName(request.Volume, request.Member)}}
-	if request.Class != "" {
-		spec["volumeSnapshotClassName"] = request.Class
-	}
 	meta := c.Meta(kind.Snapshot, request.Name)
 	meta.Labels[c.Keys.Volume] = request.Volume
 	if request.ID != "" {
 		resolve.Add(&meta, nil, map[string]string{c.Keys.Request: request.ID})
+	}
+	return resolve.Overlay(c, NewSnapshot(meta, c.ClaimName(request.Volume, request.Member), request.Class))
+}
+
+// NewSnapshot returns a VolumeSnapshot of a PVC. The class may be empty, for the driver's default.
+func NewSnapshot(meta metav1.ObjectMeta, pvc, class string) *unstructured.Unstructured {
+	spec := map[string]any{"source": map[string]any{"persistentVolumeClaimName": pvc}}
+	if class != "" {
+		spec["volumeSnapshotClassName"] = class
 	}
 	snapshot := &unstructured.Unstructured{Object: map[string]any{"apiVersion": kind.Snapshot.APIVersion, "kind": kind.Snapshot.Name, "spec": spec}}
 	snapshot.SetName(meta.Name)
@@ -39,7 +44,7 @@ func Snapshot(c *resolve.Resolved, request SnapshotRequest) (*unstructured.Unstr
 	snapshot.SetLabels(meta.Labels)
 	snapshot.SetAnnotations(meta.Annotations)
 	snapshot.SetOwnerReferences(meta.OwnerReferences)
-	return resolve.Overlay(c, snapshot)
+	return snapshot
 }
 
 // VolumeSnapshot is the part of that kind which a clone or a bootstrap reads. Its own Go types are in a
@@ -60,9 +65,14 @@ type VolumeSnapshot struct {
 	} `json:"status"`
 }
 
+// AsSource returns the data source of a PVC that is a copy of the snapshot.
+func (s *VolumeSnapshot) AsSource() *corev1.TypedLocalObjectReference {
+	group, _, _ := strings.Cut(kind.Snapshot.APIVersion, "/")
+	return &corev1.TypedLocalObjectReference{APIGroup: &group, Kind: kind.Snapshot.Name, Name: s.Name}
+}
+
 // FromSnapshot makes a new claim a copy of a snapshot, and large enough for it.
 func FromSnapshot(c *resolve.Resolved, claim *corev1.PersistentVolumeClaim, snapshot *VolumeSnapshot) {
-	group, _, _ := strings.Cut(kind.Snapshot.APIVersion, "/")
-	claim.Spec.DataSource = &corev1.TypedLocalObjectReference{APIGroup: &group, Kind: kind.Snapshot.Name, Name: snapshot.Name}
+	claim.Spec.DataSource = snapshot.AsSource()
 	Enlarge(c, claim, snapshot.Status.RestoreSize)
 }

@@ -1,6 +1,8 @@
 package podedit
 
 import (
+	"reflect"
+
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/utils/ptr"
 )
@@ -13,6 +15,11 @@ func Restricted() *corev1.SecurityContext {
 		Capabilities:             &corev1.Capabilities{Drop: []corev1.Capability{"ALL"}},
 		ReadOnlyRootFilesystem:   ptr.To(true),
 	}
+}
+
+// Restrict gives a container of someone else's Pod the restricted profile, under the fields that it sets itself.
+func Restrict(spec *corev1.PodSpec, container *corev1.Container) {
+	container.SecurityContext = Override(securityContext(spec, container), container.SecurityContext)
 }
 
 // securityContext returns what a sidecar needs to pass the restricted profile in this Pod.
@@ -40,4 +47,22 @@ func securityContext(spec *corev1.PodSpec, host *corev1.Container) *corev1.Secur
 		sc.RunAsNonRoot = ptr.To(true)
 	}
 	return sc
+}
+
+// Override moves each field that a layer sets into base, so that setting one field does not undo the
+// other defaults. It walks by reflection to cover the fields of newer Kubernetes versions too.
+func Override[T corev1.PodSecurityContext | corev1.SecurityContext](base *T, layers ...*T) *T {
+	to := reflect.ValueOf(base).Elem()
+	for _, layer := range layers {
+		if layer == nil {
+			continue
+		}
+		from := reflect.ValueOf(layer).Elem()
+		for i := range from.NumField() {
+			if !from.Field(i).IsZero() {
+				to.Field(i).Set(from.Field(i))
+			}
+		}
+	}
+	return base
 }

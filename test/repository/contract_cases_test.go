@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"slices"
 
+	appsv1 "k8s.io/api/apps/v1"
+	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -85,7 +87,7 @@ func contractCases() []contractCase {
 		{name: "model.ValidateSidecar", function: model.ValidateSidecar, samples: contractOne(func() []any { return []any{&contractSidecars()[0]} })},
 		{name: "model.ValidateLocation", function: model.ValidateLocation, samples: contractOne(func() []any { return []any{contractSource().Repository} })},
 		{name: "model.ValidateOverlays", function: model.ValidateOverlays, samples: contractOne(func() []any { return []any{contractOverlays()} })},
-	}, slices.Concat(contractCloneCases(), contractToolCases())...)
+	}, slices.Concat(contractCloneCases(), contractStandAloneCases(), contractToolCases())...)
 }
 
 func contractOne(sample contractSample) []contractSample { return []contractSample{sample} }
@@ -109,6 +111,62 @@ func contractCloneCases() []contractCase {
 		{name: "clone.Queries", function: clone.Queries, samples: growing},
 		{name: "clone.Next", function: clone.Next, samples: growing, plainErrors: true},
 	}
+}
+
+// contractStandAloneCases lists the functions that restore and clone someone else's StatefulSet.
+func contractStandAloneCases() []contractCase {
+	task := func() restore.Task {
+		return restore.Task{
+			Name: "shop-restore", Container: "db", Command: []string{"fetch"}, Env: []corev1.EnvVar{{Name: "A", Value: "b"}},
+			Claims: map[string]string{"data": "data-shop-0"},
+		}
+	}
+	job := func(set *appsv1.StatefulSet) *batchv1.Job {
+		return testcluster.Must(restore.JobFrom(&set.Spec.Template, task()))
+	}
+	restoring := func(members, turns int) contractSample {
+		return func() []any {
+			set, claims, pods := testcluster.StatefulSet(members)
+			request := restore.Request{InPlace: job(set), ID: 1, StatefulSets: []appsv1.StatefulSet{*set}, Claims: claims, Pods: pods}
+			_, request.Target, _ = testcluster.StatefulSet(1)
+			for range turns {
+				request.Jobs = created[batchv1.Job](testcluster.Must(restore.Decide(request)).Actions)
+			}
+			return []any{request}
+		}
+	}
+	growing := func(bySnapshot bool, turns int) contractSample {
+		return func() []any {
+			set, claims, pods := testcluster.StatefulSet(1)
+			request := clone.Request{StatefulSet: set, Replicas: 2, DataVolumes: []string{"data"}, BySnapshot: bySnapshot, Claims: claims, Pods: pods}
+			if !bySnapshot {
+				request.Fill = job(set)
+			}
+			for range turns {
+				request.Claims = append(request.Claims, created[corev1.PersistentVolumeClaim](testcluster.Must(clone.Volumes(request)).Actions)...)
+			}
+			return []any{request}
+		}
+	}
+	return []contractCase{
+		{name: "restore.JobFrom", function: restore.JobFrom, samples: contractOne(func() []any {
+			set, _, _ := testcluster.StatefulSet(0)
+			return []any{&set.Spec.Template, task()}
+		})},
+		{name: "restore.Decide", function: restore.Decide, samples: []contractSample{restoring(2, 0), restoring(2, 1), restoring(0, 1)}},
+		{name: "clone.Volumes", function: clone.Volumes, samples: []contractSample{growing(true, 0), growing(false, 0), growing(false, 1)}},
+	}
+}
+
+// created returns the objects of one type that actions create.
+func created[T any](actions []plan.Action) []T {
+	var objects []T
+	for _, action := range actions {
+		if obj, ok := any(action.Object).(*T); ok {
+			objects = append(objects, *obj)
+		}
+	}
+	return objects
 }
 
 // contractToolCases lists the functions that take no cluster.

@@ -22,14 +22,14 @@ const layoutModule = "github.com/podwright/podwright"
 // layoutRows lists the root module's packages. Each may import only from the
 // rows above its own. A name also stands for the directories below it.
 var layoutRows = [][]string{
-	{"hash", "internal/invalid", "internal/manifest", "internal/decode", "internal/podrefs", "internal/validate"},
+	{"hash", "internal/invalid", "internal/manifest", "internal/decode", "internal/podrefs", "internal/validate", "internal/workload"},
 	{"naming"},
 	{"internal/kind"},
 	{"model"},
 	{"plan"},
 	{"overlay", "internal/converge", "internal/tenant"},
 	{"internal/resolve", "internal/podedit", "internal/drift"},
-	{"internal/build"},
+	{"internal/build", "internal/fill"},
 	{"podspec", "services", "volumes", "restore", "component"},
 	{"internal/planner/world"},
 	{"internal/planner"},

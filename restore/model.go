@@ -1,6 +1,3 @@
-// Package restore builds the Job that fills a member's claims from a backup, and the CronJobs that take
-// backups, for callers that run no operator. An operator need not call it: podwright.Next plans the same
-// Job, and all that must happen around it.
 package restore
 
 import (

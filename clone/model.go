@@ -1,6 +1,3 @@
-// Package clone gives new members their data, for callers that do not run podwright.Next, which does
-// all of this itself. [Snapshot], [Claims] and [Job] build single objects. [Queries] and [Next] prepare
-// the claims that a StatefulSet picks up when it grows. docs/scale-out.md explains the methods.
 package clone
 
 import (

@@ -1,0 +1,245 @@
+package clone
+
+import (
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/podwright/podwright/internal/fill"
+	"github.com/podwright/podwright/internal/invalid"
+	"github.com/podwright/podwright/internal/kind"
+	"github.com/podwright/podwright/internal/workload"
+	"github.com/podwright/podwright/plan"
+)
+
+// Scaling is what to do next, and how far the StatefulSet may grow.
+type Scaling struct {
+	plan.Plan
+	// Replicas is the count to give the StatefulSet once all the actions have succeeded.
+	Replicas int32 `json:"replicas"`
+}
+
+// Volumes gives the new members of any StatefulSet their data before they start. It creates their PVCs under the
+// names that the set will look for, fills them from a snapshot or with the caller's Job, removes what it no longer
+// needs, and says which count is safe now. Call it on every reconcile, run the actions, and then set that count.
+//
+// It keeps no state but annotations on the PVCs. The first member of a new set starts on empty PVCs, and a member
+// that returns after a scale-in starts on those that it left. Nothing is cloned while no member is ready. The
+// only PVCs that it deletes are those that it made and has not filled.
+func Volumes(request Request) (Scaling, error) {
+	digests, errs := request.validate()
+	if len(errs) > 0 {
+		return Scaling{}, invalid.Error(errs)
+	}
+	s := &scaler{Request: &request, options: digests, data: request.dataVolumes(), needed: map[string]bool{}}
+	s.view = fill.NewView(request.StatefulSet.Namespace, request.Claims, request.Jobs, request.Pods)
+	s.members = s.readMembers()
+	s.source, s.lastRestore = s.chooseSource(), s.highestRestoreID()
+	if err := s.readSnapshot(); err != nil {
+		return Scaling{}, err
+	}
+
+	var toFill []*member
+	for _, m := range s.members {
+		if s.needsData(m) {
+			toFill = append(toFill, m)
+		}
+	}
+	if request.BySnapshot {
+		s.fillFromSnapshot(toFill)
+	} else {
+		s.fillByJobs(toFill)
+	}
+	s.removeSnapshot(toFill)
+	s.removeJobs()
+	replicas := s.raise()
+	return Scaling{Plan: plan.New(s.actions, s.notes), Replicas: replicas}, nil
+}
+
+type scaler struct {
+	*Request
+	options options
+	view    *fill.View
+	// data names the PVC templates that hold data.
+	data    []string
+	members []*member
+	// source is a ready member, or nil.
+	source      *member
+	lastRestore int64
+	snapshot    snapshot
+
+	actions []plan.Action
+	notes   []plan.Note
+	// needed holds the names of the Jobs that must stay.
+	needed map[string]bool
+	// confirmed says that the actions hold a check of the StatefulSet already.
+	confirmed bool
+}
+
+// chooseSource prefers the last ready member that stays, since the first is most often the primary.
+func (s *scaler) chooseSource() *member {
+	for _, m := range slices.Backward(s.members) {
+		if m.counted && m.wanted && m.whole() && workload.Ready(fill.Named(s.view.Pods, m.name)) {
+			return m
+		}
+	}
+	return nil
+}
+
+func (s *scaler) highestRestoreID() int64 {
+	var id int64
+	for _, m := range s.members {
+		for _, pvc := range m.data {
+			if pvc != nil {
+				id = max(id, fill.RecordOf(pvc).LastRestore)
+			}
+		}
+	}
+	return id
+}
+
+// needsData reports whether a member's PVCs are to be created or filled. It deals with every other member at once.
+func (s *scaler) needsData(m *member) bool {
+	switch {
+	case m.counted:
+		s.watchCounted(m)
+	case s.jobHasFilled(m):
+		s.release(m)
+	case s.abandoned(m):
+		s.discard(m)
+	case !m.wanted || s.mayStart(m):
+	case m.losesPVC():
+		s.wait(reasonWaiting, "waiting for the PVCs of "+m.name+" to be deleted")
+	case !m.hasPVC() || m.halfCloned():
+		return true
+	default:
+		s.block(reasonUnusable, "the PVCs of "+m.name+" are not a whole set of filled ones: delete them")
+	}
+	return false
+}
+
+// watchCounted only reports. Lowering the count would also stop the members above, which may hold the newest data.
+func (s *scaler) watchCounted(m *member) {
+	switch {
+	case !m.wanted:
+	case m.unfilled():
+		s.block(reasonTooEarly, "the StatefulSet was raised before the PVCs of "+m.name+" were filled: lower the wanted count to leave it out")
+	case s.awaitsSnapshot(m) && !s.snapshot.exists():
+		s.block(reasonUnusable, "the snapshot that "+m.name+" is provisioned from is gone: lower the wanted count to leave it out")
+	}
+}
+
+// abandoned reports whether a member's PVCs were begun here and will never be finished. No member has run on them.
+func (s *scaler) abandoned(m *member) bool {
+	if s.awaitsSnapshot(m) {
+		return !m.wanted || !s.snapshot.current
+	}
+	noLongerFilled := !m.wanted || s.Fill == nil || m.losesPVC()
+	return m.halfCloned() && noLongerFilled
+}
+
+func (s *scaler) discard(m *member) {
+	if !s.idle(m) {
+		return
+	}
+	for _, pvc := range m.data {
+		if pvc != nil {
+			s.change(fill.Delete(kind.Claim, pvc, "its clone was abandoned")...)
+		}
+	}
+	s.wait(reasonWaiting, "waiting for the unfinished PVCs of "+m.name+" to be deleted")
+}
+
+// idle reports whether a member's PVCs may be changed: it has no Pod, and the set is not about to make one.
+func (s *scaler) idle(m *member) bool {
+	if pod := s.view.UserOf(m.dataNames, nil); pod != nil {
+		s.wait(reasonWaiting, "waiting for Pod "+pod.Name+" to stop")
+		return false
+	}
+	if !fill.UpToDate(s.StatefulSet) {
+		s.wait(reasonWaiting, "waiting for the StatefulSet controller before "+m.name+" is cloned")
+		return false
+	}
+	return true
+}
+
+// mayStart reports whether the count may cover a member.
+func (s *scaler) mayStart(m *member) bool {
+	if m.whole() {
+		return !s.abandoned(m)
+	}
+	// A new set has no data to copy. One that only lacks its first member's would come up empty beside it.
+	founds := m == s.members[0] && s.current() == 0
+	return founds && !slices.ContainsFunc(s.members, (*member).hasPVC)
+}
+
+// raise returns the safe count. It stops at the first member that must not start, since a StatefulSet leaves no gaps.
+func (s *scaler) raise() int32 {
+	var count int32
+	for _, m := range s.members {
+		switch {
+		case !m.wanted:
+			continue
+		case m.counted:
+		case !s.mayStart(m):
+			if count == 0 && !m.hasPVC() {
+				s.block(reasonUnusable, m.name+" has no data, and the StatefulSet cannot start another member first: restore a backup, or start that member with spec.ordinals")
+			}
+			return count
+		default:
+			// Had a PVC gone since it was observed, the set would make an empty one.
+			for _, pvc := range m.data {
+				s.confirm(pvc)
+			}
+		}
+		count++
+	}
+	if count > s.current() {
+		s.wait(reasonRaise, "the StatefulSet can be raised to the wanted count")
+	}
+	return count
+}
+
+func (s *scaler) confirm(pvc *corev1.PersistentVolumeClaim) {
+	if pvc != nil {
+		s.actions = append(s.actions, fill.Confirm(kind.Claim, pvc))
+	}
+}
+
+// change adds actions that rely on a member being beyond the set's count, and so on the set being as it was observed.
+func (s *scaler) change(actions ...plan.Action) {
+	if len(actions) > 0 && !s.confirmed {
+		s.actions, s.confirmed = append(s.actions, fill.Confirm(kind.StatefulSet, s.StatefulSet)), true
+	}
+	s.actions = append(s.actions, actions...)
+}
+
+// hasSource reports whether a member is ready to be copied.
+func (s *scaler) hasSource() bool {
+	if s.source == nil {
+		s.wait(reasonWaiting, "new members get their data once a member is ready")
+	}
+	return s.source != nil
+}
+
+func (s *scaler) wait(reason, message string)  { s.note(plan.Progressing, reason, message) }
+func (s *scaler) block(reason, message string) { s.note(plan.Blocked, reason, message) }
+
+func (s *scaler) note(status plan.Status, reason, message string) {
+	note := plan.Note{Status: status, Reason: reason, Message: message}
+	if repeated := len(s.notes) > 0 && s.notes[len(s.notes)-1] == note; !repeated {
+		s.notes = append(s.notes, note)
+	}
+}
+
+const (
+	reasonWaiting        = "CloneWaiting"
+	reasonUnusable       = "UnusableClaims"
+	reasonTooEarly       = "RaisedTooEarly"
+	reasonRaise          = "RaiseReplicas"
+	reasonCloneFailed    = "CloneFailed"
+	reasonSnapshotFailed = "SnapshotFailed"
+	reasonForeign        = "ForeignObject"
+	reasonJobRunning     = "JobRunning"
+	reasonCannotStart    = "JobCannotStart"
+)
