@@ -14,7 +14,7 @@ NEWEST_KUBERNETES := v0.37.2
 CONTROLLER_GEN := go run sigs.k8s.io/controller-tools/cmd/controller-gen@v0.19.0
 
 # The modules whose untagged tests need only Go, and then all of them.
-NESTED := $(patsubst %/go.mod,%,$(wildcard driver/go.mod helm/go.mod examples/operator/go.mod examples/testing/go.mod))
+NESTED := $(patsubst %/go.mod,%,$(wildcard driver/go.mod helm/go.mod examples/operator/go.mod examples/piecemeal/go.mod examples/testing/go.mod))
 MODULES := . $(NESTED) $(patsubst %/go.mod,%,$(wildcard test/go.mod test/repository/go.mod))
 
 # $(call each,DIRECTORIES,COMMAND) runs in all of them, and fails if any failed.

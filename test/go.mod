@@ -4,8 +4,10 @@ go 1.26.0
 
 require (
 	github.com/go-logr/logr v1.4.3
+	github.com/google/go-cmp v0.7.0
 	github.com/kubernetes-csi/external-snapshotter/client/v8 v8.4.0
 	github.com/podwright/podwright v0.0.0-20270102073056-2256d36e7018
+	github.com/podwright/podwright/examples/piecemeal v0.0.0-00010101000000-000000000000
 	k8s.io/api v0.37.2
 	k8s.io/apimachinery v0.37.2
 	k8s.io/client-go v0.37.2
@@ -82,3 +84,5 @@ require (
 replace github.com/podwright/podwright => ../
 
 replace github.com/podwright/podwright/driver => ../driver
+
+replace github.com/podwright/podwright/examples/piecemeal => ../examples/piecemeal

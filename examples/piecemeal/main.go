@@ -1,95 +1,46 @@
-// Command piecemeal is a hand-written StatefulSet operator that takes three pieces of Podwright, and keeps
-// its own names, labels and Pods. It prints what it would apply.
+// Command piecemeal is a StatefulSet operator with its own resource, labels, Pods and scripts. From Podwright it takes
+// its Services, restores and scale-outs, and no engine. docs/stand-alone.md goes through it.
 package main
 
 import (
-	"fmt"
 	"log"
+	"log/slog"
 
+	"github.com/go-logr/logr"
+	appsv1 "k8s.io/api/apps/v1"
 	batchv1 "k8s.io/api/batch/v1"
-	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/api/resource"
+	"k8s.io/client-go/kubernetes/scheme"
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/metrics/server"
 
-	"github.com/podwright/podwright/engine/postgres"
-	"github.com/podwright/podwright/model"
-	"github.com/podwright/podwright/plan"
-	"github.com/podwright/podwright/podspec"
-	"github.com/podwright/podwright/restore"
-	"github.com/podwright/podwright/services"
+	"github.com/podwright/podwright/examples/piecemeal/store"
 )
 
-// services is the first piece. It takes no image and no engine's programs.
-func (s Store) services() ([]*corev1.Service, error) {
-	return services.All(&model.Cluster{
-		Name: s.Name, Namespace: s.Namespace,
-		Names: model.Names{
-			PrimaryService: s.Name + "-rw", ReplicaService: s.Name + "-ro", PeerService: s.Name + "-headless",
-			ManagedBy: "store-operator", Selector: s.labels(), RoleLabel: "role",
-		},
-		Engine: model.Engine{
-			Ports:   []model.Port{{Name: "postgres", Port: 5432}},
-			Primary: model.Primary{By: model.ByLabel, PrimaryRole: "writer", ReplicaRole: "reader"},
-		},
-	})
-}
-
-// withMetrics is the second. It works on any Pod.
-func withMetrics(spec *corev1.PodSpec) (*corev1.PodSpec, error) {
-	exporter := model.Sidecar{Container: corev1.Container{Name: "metrics", Image: "registry.example/exporter:1"}, InheritEnv: true}
-	return podspec.Inject(spec, podspec.Injection{Container: "postgres", Sidecars: []model.Sidecar{exporter}})
-}
-
-// restoreJob is the third. The operator scales its StatefulSet to 0, applies what the Job needs, and runs it.
-func (s Store) restoreJob() (needs []plan.Object, job *batchv1.Job, err error) {
-	backups := &model.Location{S3: &model.S3{Bucket: "backups", Access: model.Access{SecretName: "backup-keys"}}}
-	cluster := &model.Cluster{Name: s.Name, Namespace: s.Namespace, Spec: model.Spec{
-		Image:       "registry.example/postgres-ha:17",
-		Volumes:     []model.Volume{{Name: "data", Size: resource.MustParse("10Gi"), ClaimNames: []string{"disk-" + s.Name + "-0"}}},
-		Credentials: map[string]model.SecretKey{"owner-password": {Name: s.Name + "-app", Key: "password"}},
-		Restore:     &model.Restore{Enabled: true, ID: s.RestoreID, Source: model.Source{Repository: backups, Archive: s.Name}},
-	}}
-	if cluster.Engine, err = postgres.Engine(cluster, postgres.Options{DataDirectory: "pgdata"}); err != nil {
-		return nil, nil, err
-	}
-	if needs, err = podspec.Access(cluster); err != nil {
-		return nil, nil, err
-	}
-	files, err := podspec.ConfigMap(cluster)
-	if err != nil {
-		return nil, nil, err
-	}
-	job, err = restore.Job(cluster, 0)
-	return append(needs, files), job, err
-}
+//go:generate go run sigs.k8s.io/controller-tools/cmd/controller-gen@v0.19.0 object crd:maxDescLen=0 paths=./... output:crd:dir=config
 
 func main() {
-	store := Store{Name: "shop", Namespace: "store", Image: "postgres:17", RestoreID: 1}
-	all, err := store.services()
-	if err != nil {
+	if err := run(); err != nil {
 		log.Fatal(err)
 	}
-	for _, service := range all {
-		fmt.Println(plan.RefOf(service), "selects", service.Spec.Selector)
-	}
+}
 
-	set := store.statefulSet()
-	spec, err := withMetrics(&set.Spec.Template.Spec)
+func run() error {
+	ctrl.SetLogger(logr.FromSlogHandler(slog.Default().Handler()))
+	store.AddToScheme(scheme.Scheme)
+	config := ctrl.GetConfigOrDie()
+	manager, err := ctrl.NewManager(config, ctrl.Options{Metrics: server.Options{BindAddress: "0"}})
 	if err != nil {
-		log.Fatal(err)
+		return err
 	}
-	set.Spec.Template.Spec = *spec
-	fmt.Println(plan.RefOf(set), "gains the sidecar", spec.InitContainers[0].Name)
-
-	needs, job, err := store.restoreJob()
+	// The manager's cache serves only its watches.
+	uncached, err := client.New(config, client.Options{})
 	if err != nil {
-		log.Fatal(err)
+		return err
 	}
-	for _, obj := range needs {
-		fmt.Println(plan.RefOf(obj))
+	err = ctrl.NewControllerManagedBy(manager).For(&store.Store{}).Owns(&appsv1.StatefulSet{}).Owns(&batchv1.Job{}).Complete(store.Reconciler{Client: uncached})
+	if err != nil {
+		return err
 	}
-	for _, volume := range job.Spec.Template.Spec.Volumes {
-		if claim := volume.PersistentVolumeClaim; claim != nil {
-			fmt.Println(plan.RefOf(job), "fills", claim.ClaimName)
-		}
-	}
+	return manager.Start(ctrl.SetupSignalHandler())
 }

@@ -154,16 +154,22 @@ func (b nodeBench) claims() []corev1.PersistentVolumeClaim {
 	return claims.Items
 }
 
+func (b nodeBench) setStatus(pod *corev1.Pod, status string) {
+	b.check(client.IgnoreNotFound(b.Status().Patch(b.Context(), pod, client.RawPatch(types.StrategicMergePatchType, []byte(`{"status": `+status+`}`)))))
+}
+
+// remove finishes the deletion of a Pod, as its kubelet would.
+func (b nodeBench) remove(pod *corev1.Pod) {
+	b.check(client.IgnoreNotFound(b.Delete(b.Context(), pod, client.GracePeriodSeconds(0), client.Preconditions{UID: &pod.UID})))
+}
+
 func (b nodeBench) playKubelets() {
-	setStatus := func(pod *corev1.Pod, status string) {
-		b.check(client.IgnoreNotFound(b.Status().Patch(b.Context(), pod, client.RawPatch(types.StrategicMergePatchType, []byte(`{"status": `+status+`}`)))))
-	}
 	for _, pod := range b.pods() {
 		role := map[bool]string{true: "primary", false: "replica"}[pod.Name == b.primary]
 		switch {
 		case pod.Spec.NodeName == "":
 		case pod.DeletionTimestamp != nil:
-			b.check(client.IgnoreNotFound(b.Delete(b.Context(), &pod, client.GracePeriodSeconds(0), client.Preconditions{UID: &pod.UID})))
+			b.remove(&pod)
 		case pod.Spec.RestartPolicy == corev1.RestartPolicyNever && pod.Status.Phase == corev1.PodPending:
 			b.ran = append(b.ran, pod.Labels[keys.Task])
 			for _, env := range pod.Spec.Containers[0].Env {
@@ -171,10 +177,10 @@ func (b nodeBench) playKubelets() {
 					b.primary = strings.Fields(env.Value)[0]
 				}
 			}
-			setStatus(&pod, `{"phase": "Succeeded"}`)
+			b.setStatus(&pod, `{"phase": "Succeeded"}`)
 		case pod.Spec.RestartPolicy != corev1.RestartPolicyNever && pod.Labels[keys.Role] != role:
 			b.patch(&pod, fmt.Sprintf(`{"metadata": {"labels": {%q: %q}}}`, keys.Role, role))
-			setStatus(&pod, `{"phase": "Running", "conditions": [{"type": "Ready", "status": "True"}]}`)
+			b.setStatus(&pod, `{"phase": "Running", "conditions": [{"type": "Ready", "status": "True"}]}`)
 		}
 	}
 }
