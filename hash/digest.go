@@ -1,5 +1,7 @@
 // Package hash computes digests that depend on a value's meaning alone.
 //
+//	digest, err := hash.Of(&pod.Spec) // The same for cpu: 3 and cpu: 3000m.
+//
 // A changed digest restarts a database, so it must survive an upgrade of
 // k8s.io/api, which adds fields, moves them and changes their omitempty tags.
 // The rules of version v1 are fixed:

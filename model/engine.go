@@ -1,6 +1,8 @@
 package model
 
 import (
+	"cmp"
+
 	corev1 "k8s.io/api/core/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
 )
@@ -92,11 +94,17 @@ type Port struct {
 	Name string `json:"name"`
 	// Port is the same in the container and in the Services.
 	Port int32 `json:"port"`
+	// TargetPort is the container's own name for the port, if that is another. With names.selector, the Services
+	// reach the port by this name, and by its number if there is none.
+	TargetPort string `json:"targetPort,omitempty"`
 	// AppProtocol tells proxies what is spoken.
 	AppProtocol string `json:"appProtocol,omitempty"`
 	// Internal keeps the port out of the primary and replica Services.
 	Internal bool `json:"internal,omitempty"`
 }
+
+// InContainer returns the name that the port has in the main container.
+func (p Port) InContainer() string { return cmp.Or(p.TargetPort, p.Name) }
 
 // Mount says where the engine wants a volume of the spec.
 type Mount struct {

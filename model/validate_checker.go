@@ -13,6 +13,8 @@ type checker struct {
 	domain string
 	// roleLabel is that of names, if it is known and set.
 	roleLabel string
+	// ownTasks says that tasks need not be an engine's.
+	ownTasks bool
 }
 
 func checkerUnder(path *field.Path) checker { return checker{Checker: validate.Checker{Root: path}} }

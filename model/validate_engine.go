@@ -102,9 +102,16 @@ func (c *checker) enginePorts(list *validate.Path, ports []Port) {
 	if !slices.ContainsFunc(ports, func(port Port) bool { return !port.Internal }) {
 		c.Required(list, "list at least one port that is not internal, for clients to connect to")
 	}
+	var names validate.NameSet
+	renamed := slices.ContainsFunc(ports, func(port Port) bool { return port.TargetPort != "" })
 	for i, port := range ports {
 		p := list.Index(i)
 		c.Need(p.Child("name"), port.Name, validate.PortName)
+		// Where a port has one name, the check of the member's Pod reports a repeat.
+		if names.Repeats(port.Name) && renamed {
+			c.Duplicate(p.Child("name"), port.Name, "give each port its own name")
+		}
+		c.Allow(p.Child("targetPort"), port.TargetPort, validate.PortName)
 		c.Port(p.Child("port"), port.Port)
 		c.Allow(p.Child("appProtocol"), port.AppProtocol, validate.LabelKey)
 	}

@@ -37,7 +37,7 @@ func (c *checker) memberPod(cluster *Cluster) {
 	spec, p := &cluster.Engine.Template.Spec, validate.Top("engine").Child("template").Child("spec")
 	pod.addVolumes(p.Child("volumes"), spec.Volumes)
 	for i, port := range cluster.Engine.Ports {
-		pod.addPort(validate.Top("engine").Child("ports").Index(i), "port", corev1.ContainerPort{Name: port.Name, ContainerPort: port.Port})
+		pod.addPort(validate.Top("engine").Child("ports").Index(i), "port", corev1.ContainerPort{Name: port.InContainer(), ContainerPort: port.Port})
 	}
 	main, mainMounts := cluster.Engine.mainIndex(), builtinMounts()
 	for i := range spec.Containers {
@@ -229,7 +229,7 @@ func (pod *podParts) probedPort(p *validate.Path, probe *corev1.Probe, container
 	case probe.TCPSocket != nil:
 		handler, name = "tcpSocket", probe.TCPSocket.Port.StrVal
 	}
-	if validate.PortName.Matches(name) && !slices.ContainsFunc(more, func(port Port) bool { return port.Name == name }) &&
+	if validate.PortName.Matches(name) && !slices.ContainsFunc(more, func(port Port) bool { return port.InContainer() == name }) &&
 		!slices.ContainsFunc(container.Ports, func(port corev1.ContainerPort) bool { return port.Name == name }) {
 		pod.Invalid(p.Child(handler).Child("port"), name, "the container has no port of this name: add it to its ports, or use a number")
 	}

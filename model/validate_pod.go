@@ -26,9 +26,10 @@ const (
 )
 
 // ValidateSidecar returns the faults that show in a sidecar without the Pod that it joins.
-// A nil path stands for sidecar.
+// Its tasks may have any names, since the Jobs may be the caller's own. A nil path stands for sidecar.
 func ValidateSidecar(s *Sidecar, path *field.Path) field.ErrorList {
 	c := checkerAt(path, "sidecar")
+	c.ownTasks = true
 	c.sidecar(nil, cmp.Or(s, &Sidecar{}), byUser)
 	return c.Errs
 }
@@ -48,7 +49,11 @@ func (c *checker) sidecar(p *validate.Path, s *Sidecar, who author) {
 	var tasks validate.NameSet
 	for i := range s.Tasks {
 		task, at := &s.Tasks[i], p.Child("tasks").Index(i)
-		validate.NeedOneOf(&c.Checker, at.Child("name"), task.Name, taskNames...)
+		if c.ownTasks {
+			c.Need(at.Child("name"), string(task.Name), validate.LabelValue)
+		} else {
+			validate.NeedOneOf(&c.Checker, at.Child("name"), task.Name, taskNames...)
+		}
 		if tasks.Repeats(string(task.Name)) {
 			c.Duplicate(at.Child("name"), task.Name, "list each task once")
 		}

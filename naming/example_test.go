@@ -18,6 +18,14 @@ func Example() {
 	// map[podwright.dev/cluster:shop podwright.dev/component:member podwright.dev/role:primary]
 }
 
+func ExampleJoin() {
+	fmt.Println(naming.Join("shop", "restore"))
+	fmt.Println(naming.Join("shop.eu", "dump"))
+	// Output:
+	// shop-restore
+	// shop-eu-dump--6e1669aa2404b52a9f5d
+}
+
 func ExampleBase() {
 	// A Service's name cannot hold a dot, so this cluster's names start with a derived stem.
 	fmt.Println(naming.Base("shop.eu"))

@@ -1,8 +1,12 @@
 // Package naming derives every object name, DNS name, label key and selector of a cluster.
 //
-// Each function takes the cluster's own name, which may be any valid object name, and returns a
-// name that is valid for its kind. Two clusters never derive the same name for one kind: every
-// name is the cluster's [Base] and a suffix, and among the suffixes of a kind none ends with another.
+//	naming.Member("shop", 0)       // shop-0
+//	naming.Join("shop", "restore") // shop-restore
+//	naming.Join("shop.eu", "dump") // shop-eu-dump--6e1669aa2404b52a9f5d
+//
+// [Join] makes a name of your own from any parts. Each other function takes the cluster's own name, which may be
+// any valid object name, and returns a name that is valid for its kind. Two clusters never derive the same name for
+// one kind: every name is the cluster's [Base] and a suffix, and among the suffixes of a kind none ends with another.
 //
 // The results are stored in users' clusters, so they never change.
 package naming

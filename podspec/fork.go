@@ -8,6 +8,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
+	apivalidation "k8s.io/apimachinery/pkg/api/validation"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/apimachinery/pkg/util/validation/field"
@@ -38,6 +39,10 @@ type Helper struct {
 	Resources *corev1.ResourceRequirements
 	// Labels go on the helper. The identity labels win over them.
 	Labels map[string]string
+	// ManagedBy is the value of the label app.kubernetes.io/managed-by. It defaults to podwright.
+	ManagedBy string
+	// Owner, if set, becomes the helper's owner reference. It must be cluster-scoped, or in the helper's namespace.
+	Owner *metav1.OwnerReference
 	// Annotations go on the helper.
 	Annotations map[string]string
 	// Location reaches the container as the PODWRIGHT_REPOSITORY variables, with their volumes and mounts.
@@ -73,8 +78,11 @@ func Fork(parent *corev1.Pod, helper Helper) (*corev1.Pod, error) {
 	}
 	maps.Copy(pod.Labels, helper.Labels)
 	pod.Labels[naming.AppInstance] = naming.Base(helper.Name)
-	pod.Labels[naming.AppManagedBy] = resolve.ManagedBy
+	pod.Labels[naming.AppManagedBy] = cmp.Or(helper.ManagedBy, resolve.ManagedBy)
 	pod.Labels[keys.Component] = "helper"
+	if helper.Owner != nil {
+		pod.OwnerReferences = []metav1.OwnerReference{*helper.Owner.DeepCopy()}
+	}
 
 	spec := &pod.Spec
 	dropTokens(spec)
@@ -99,6 +107,10 @@ func (h Helper) validate(parent *corev1.Pod) field.ErrorList {
 	}
 	if h.ServiceAccountName != "" {
 		errs = append(errs, nameFaults(field.NewPath("serviceAccountName"), h.ServiceAccountName, validation.IsDNS1123Subdomain)...)
+	}
+	errs = append(errs, nameFaults(field.NewPath("managedBy"), h.ManagedBy, validation.IsValidLabelValue)...)
+	if h.Owner != nil {
+		errs = append(errs, apivalidation.ValidateOwnerReferences([]metav1.OwnerReference{*h.Owner}, field.NewPath("owner"))...)
 	}
 	for i, v := range h.Env {
 		errs = append(errs, nameFaults(field.NewPath("env").Index(i).Child("name"), v.Name, validation.IsRelaxedEnvVarName)...)

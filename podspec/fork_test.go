@@ -113,6 +113,16 @@ func TestForkDefaultsToTheParent(t *testing.T) {
 	wantYAML(t, got.Spec.Containers[0].Resources, "{}")
 }
 
+func TestForkTakesAnOwnerAndAManager(t *testing.T) {
+	const owner = "{apiVersion: example.com/v1, kind: Store, name: shop, uid: a}"
+	got, err := podspec.Fork(fromYAML[corev1.Pod](t, runningOperator), *fromYAML[podspec.Helper](t, "{container: manager, name: h, managedBy: shop-operator, owner: "+owner+"}"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	wantYAML(t, got.OwnerReferences, "["+owner+"]")
+	wantYAML(t, got.Labels["app.kubernetes.io/managed-by"], "shop-operator")
+}
+
 func TestForkFaults(t *testing.T) {
 	const valid = "container: manager, name: h, "
 	for helper, path := range map[string]string{
@@ -122,6 +132,8 @@ func TestForkFaults(t *testing.T) {
 		valid + "serviceAccountName: a_":                            "serviceAccountName",
 		valid + "env: [{name: a=b}]":                                "env[0].name",
 		valid + "labels: {a: b c}":                                  "labels",
+		valid + "managedBy: a b":                                    "managedBy",
+		valid + "owner: {apiVersion: a/v1, kind: A, name: a}":       "owner.uid",
 		valid + "labelDomain: a/b":                                  "labelDomain",
 		valid + "resources: {requests: {cpu: 2}, limits: {cpu: 1}}": "resources.requests[cpu]",
 		valid + "location: {volume: {size: 1Gi}}":                   "location.volume.size",

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -19,6 +20,7 @@ import (
 // Hook is [Inject] for plug-in servers and admission webhooks, which deal in JSON.
 type Hook struct {
 	// Injection says what to inject. If its Task is empty, the task label of the Pod or Job supplies one.
+	// A Job with neither is left alone, and so are its Pods.
 	Injection Injection
 	// LabelDomain is the prefix of that label. It defaults to podwright.dev.
 	LabelDomain string
@@ -58,6 +60,10 @@ func (h Hook) Patch(object []byte) ([]byte, error) {
 	}
 	in := h.Injection
 	in.Task = cmp.Or(in.Task, model.TaskName(pod.Labels[keys.Task]), model.TaskName(pod.jobLabels[keys.Task]))
+	if in.Task == "" && pod.ofJob {
+		// No task means a member, and the members' sidecars may carry the database's credentials.
+		return []byte("[]"), nil
+	}
 	after, err := in.apply(&pod.Spec)
 	if err != nil {
 		return nil, err
@@ -74,6 +80,8 @@ type hookedPod struct {
 	corev1.PodTemplateSpec
 	specPath  []string
 	jobLabels map[string]string
+	// ofJob says that it is a Job's template, or a Pod that a Job has made.
+	ofJob bool
 }
 
 func findPod(object []byte, document map[string]any) (hookedPod, error) {
@@ -85,6 +93,9 @@ func findPod(object []byte, document map[string]any) (hookedPod, error) {
 	case "v1 Pod":
 		pod.specPath = []string{"spec"}
 		err = strictjson.UnmarshalCaseSensitivePreserveInts(object, &pod.PodTemplateSpec)
+		pod.ofJob = slices.ContainsFunc(pod.OwnerReferences, func(owner metav1.OwnerReference) bool {
+			return owner.APIVersion == "batch/v1" && owner.Kind == "Job"
+		})
 	case "batch/v1 Job":
 		var job struct {
 			Metadata metav1.ObjectMeta `json:"metadata"`
@@ -93,7 +104,7 @@ func findPod(object []byte, document map[string]any) (hookedPod, error) {
 			} `json:"spec"`
 		}
 		err = strictjson.UnmarshalCaseSensitivePreserveInts(object, &job)
-		pod = hookedPod{job.Spec.Template, []string{"spec", "template", "spec"}, job.Metadata.Labels}
+		pod = hookedPod{job.Spec.Template, []string{"spec", "template", "spec"}, job.Metadata.Labels, true}
 	default:
 		return pod, field.NotSupported(field.NewPath("kind"), apiVersion+" "+kind, []string{"v1 Pod", "batch/v1 Job"})
 	}

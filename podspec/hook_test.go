@@ -40,6 +40,8 @@ var hookCases = []struct{ reason, object, want string }{
 	{"an existing list gains an item", hookPod(`,"initContainers":[{"name":"x"}]`), `[{"op":"add","path":"/spec/initContainers/1","value":{` + hookSidecar + `}}]`},
 	{"a Job's label picks the mode", hookJob("restore"), `[{"op":"add","path":"/spec/template/spec/initContainers","value":[{"args":["fetch"],` + hookSidecar + `}]}]`},
 	{"another task gets nothing", hookJob("backup"), `[]`},
+	{"a Job with no task is no member", hookJob(""), `[]`},
+	{"nor is its Pod", strings.Replace(hookPod(""), `"spec"`, `"metadata":{"ownerReferences":[{"apiVersion":"batch/v1","kind":"Job"}]},"spec"`, 1), `[]`},
 	{
 		"defaults and the token's mount are no difference",
 		hookPod(`,"initContainers":[{` + hookRest + `,` + hookEnv + `,"image":"i:2","imagePullPolicy":"IfNotPresent","terminationMessagePolicy":"File",` +

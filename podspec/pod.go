@@ -1,5 +1,8 @@
 // Package podspec makes a member's Pod, and holds the tools that work on any Pod: injecting a
-// sidecar, forking a helper, and classifying drift.
+// sidecar, forking a helper, and classifying drift. The tools need no model of a cluster:
+//
+//	exporter := model.Sidecar{Container: corev1.Container{Name: "metrics", Image: "registry.example/exporter:1"}}
+//	spec, err := podspec.Inject(&pod.Spec, podspec.Injection{Container: "db", Sidecars: []model.Sidecar{exporter}})
 package podspec
 
 import (

@@ -17,7 +17,8 @@ type Injection struct {
 	Container string
 	// Sidecars are injected in order, each only if it belongs in this Pod.
 	Sidecars []model.Sidecar
-	// Task is the task that the Pod runs. It is empty for a member, and for any other Pod.
+	// Task is the task that the Pod runs. It may be a name of your own, which the sidecars' tasks repeat.
+	// It is empty for a member, and for any other Pod.
 	Task model.TaskName
 	// PullPolicy applies to each sidecar that has none of its own.
 	PullPolicy corev1.PullPolicy

@@ -206,3 +206,12 @@ func TestInjectionFaults(t *testing.T) {
 	_, err := podspec.Inject(nil, podspec.Injection{Container: "app"})
 	wantFault(t, err, "spec")
 }
+
+func TestInjectTakesATaskOfTheCallersOwn(t *testing.T) {
+	sidecars := *fromYAML[[]model.Sidecar](t, `[{container: {name: side, image: i}, tasks: [{name: logical-dump, args: [push]}]}]`)
+	spec, err := podspec.Inject(fromYAML[corev1.PodSpec](t, `containers: [{name: app}]`), podspec.Injection{Container: "app", Sidecars: sidecars, Task: "logical-dump"})
+	if err != nil || len(spec.InitContainers) != 1 {
+		t.Fatal(spec, err)
+	}
+	wantYAML(t, spec.InitContainers[0].Args, "[push]")
+}

@@ -9,7 +9,7 @@ import (
 	"github.com/podwright/podwright/podspec"
 )
 
-func ExampleInject() {
+func Example() {
 	spec := &corev1.PodSpec{Containers: []corev1.Container{{Name: "app", Image: "registry.example/app:1"}}}
 	spec, err := podspec.Inject(spec, podspec.Injection{
 		Container: "app",

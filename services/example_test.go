@@ -11,6 +11,25 @@ import (
 	"github.com/podwright/podwright/services"
 )
 
+// The Pods are someone else's, with the labels app and role.
+func Example() {
+	all, err := services.All(&model.Cluster{
+		Name:   "shop",
+		Names:  model.Names{Selector: map[string]string{"app": "shop"}, RoleLabel: "role"},
+		Engine: model.Engine{Ports: []model.Port{{Name: "sql", Port: 5432}}, Primary: model.Primary{By: model.ByLabel}},
+	})
+	if err != nil {
+		log.Fatal(err)
+	}
+	for _, service := range all {
+		fmt.Println(service.Name, service.Spec.Selector)
+	}
+	// Output:
+	// shop-peers map[app:shop]
+	// shop-primary map[app:shop role:primary]
+	// shop-replicas map[app:shop role:replica]
+}
+
 func ExamplePrimary() {
 	cluster := &model.Cluster{
 		Name: "shop",

@@ -1,9 +1,16 @@
 // Package services makes the Services of a cluster, and the endpoints of those that have no selector.
 //
+// A cluster needs only its name, and the engine's ports and primary. With names.selector, the Services lead to
+// Pods that someone else makes:
+//
+//	all, err := services.All(&model.Cluster{
+//		Name:   "shop",
+//		Names:  model.Names{Selector: map[string]string{"app": "shop"}, RoleLabel: "role"},
+//		Engine: model.Engine{Ports: []model.Port{{Name: "sql", Port: 5432}}, Primary: model.Primary{By: model.ByLabel}},
+//	})
+//
 // Clients always connect to the primary Service. How it finds the primary depends on the engine:
 // it selects on a role label, or it holds the address of a leader Service whose Endpoints an agent writes.
-//
-// A cluster needs only its name, and the engine's ports and primary. With names.selector, the Services lead to Pods that someone else makes.
 package services
 
 import (

@@ -15,6 +15,7 @@ import (
 
 	"github.com/podwright/podwright/internal/testcluster"
 	"github.com/podwright/podwright/model"
+	"github.com/podwright/podwright/podspec"
 	"github.com/podwright/podwright/services"
 )
 
@@ -59,6 +60,21 @@ func TestClientsGetNoInternalPort(t *testing.T) {
 	if ports := build(t, services.Peers, cluster).Spec.Ports; len(ports) != 2 {
 		t.Errorf("the peers get %v", ports)
 	}
+}
+
+func TestTheCallersPodsAreReachedByNumberOrByTheirOwnName(t *testing.T) {
+	cluster := testcluster.Custom(model.ByLabel)
+	cluster.Names.Selector = map[string]string{"app": "shop"}
+	cluster.Engine.Ports = []model.Port{{Name: "client", Port: 7000, TargetPort: "sql"}, {Name: "admin", Port: 7001}}
+	if ports := build(t, services.Primary, cluster).Spec.Ports; ports[0].Name != "client" || ports[0].TargetPort.String() != "sql" || ports[1].TargetPort.IntVal != 7001 {
+		t.Errorf("got %v", ports)
+	}
+	if ports := testcluster.Must(podspec.Template(cluster)).Spec.Containers[0].Ports; ports[0].Name != "sql" {
+		t.Errorf("a member that Podwright makes has %v", ports)
+	}
+	cluster.Engine.Ports[1].Name = "client"
+	_, err := services.Primary(cluster)
+	wantFault(t, err, "engine.ports[1].name")
 }
 
 func TestSelectorsUseTheEnginesWords(t *testing.T) {

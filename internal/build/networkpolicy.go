@@ -32,7 +32,7 @@ func networkPolicy(c *resolve.Resolved) *networkingv1.NetworkPolicy {
 	}
 	var published []string
 	for _, port := range clientPorts(c) {
-		published = append(published, port.Name)
+		published = append(published, port.InContainer())
 	}
 	policy := c.Spec.NetworkPolicy.DeepCopy()
 	admit(policy.Clients, published)
@@ -47,7 +47,7 @@ func networkPolicy(c *resolve.Resolved) *networkingv1.NetworkPolicy {
 func metricsPorts(c *resolve.Resolved) []string {
 	var names []string
 	for _, port := range c.Engine.Ports {
-		names = append(names, port.Name)
+		names = append(names, port.InContainer())
 	}
 	containers := slices.Concat(c.Engine.Template.Spec.InitContainers, c.Engine.Template.Spec.Containers)
 	for _, sidecar := range slices.Concat(c.Engine.Sidecars, c.Spec.Sidecars) {

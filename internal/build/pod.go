@@ -254,7 +254,7 @@ func podMeta(c *resolve.Resolved) metav1.ObjectMeta {
 
 func mainContainer(c *resolve.Resolved, b podBuilder, container *corev1.Container) {
 	for _, port := range c.Engine.Ports {
-		container.Ports = append(container.Ports, corev1.ContainerPort{Name: port.Name, ContainerPort: port.Port})
+		container.Ports = append(container.Ports, corev1.ContainerPort{Name: port.InContainer(), ContainerPort: port.Port})
 	}
 	if resources := c.Spec.Pod.Resources; len(resources.Requests)+len(resources.Limits)+len(resources.Claims) > 0 {
 		container.Resources = *resources.DeepCopy()

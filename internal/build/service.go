@@ -163,10 +163,10 @@ func servicePorts(c *resolve.Resolved, ports []model.Port) []corev1.ServicePort 
 			Protocol: corev1.ProtocolTCP,
 			Port:     port.Port,
 			// By name, so that old and new Pods are both reached while a port changes.
-			TargetPort:  intstr.FromString(port.Name),
+			TargetPort:  intstr.FromString(port.InContainer()),
 			AppProtocol: appProtocol(port),
 		}
-		if len(c.Names.Selector) > 0 {
+		if len(c.Names.Selector) > 0 && port.TargetPort == "" {
 			// Someone else's Pods need not name their ports.
 			published[i].TargetPort = intstr.FromInt32(port.Port)
 		}

@@ -18,7 +18,7 @@ func (s *Store) services() ([]*corev1.Service, error) {
 			ManagedBy: fieldManager, Selector: s.labels(), RoleLabel: appsv1.PodIndexLabel,
 		},
 		Engine: model.Engine{
-			Ports:   []model.Port{{Name: "postgres", Port: 5432}},
+			Ports:   []model.Port{{Name: "postgres", Port: 5432, TargetPort: "sql"}},
 			Primary: model.Primary{By: model.ByLabel, PrimaryRole: "0"},
 		},
 	}
