@@ -2,6 +2,7 @@ package restore
 
 import (
 	"slices"
+	"strings"
 
 	appsv1 "k8s.io/api/apps/v1"
 	batchv1 "k8s.io/api/batch/v1"
@@ -79,6 +80,30 @@ func (c *cluster) isFrom(templates []string, pvc string) bool {
 		}
 	}
 	return false
+}
+
+// unaccounted returns a PVC that is named like another member's, where the request names no other members at all.
+// That is how a cluster looks whose StatefulSet was deleted. A name is too little to delete a PVC for, but enough to stop.
+func (c *cluster) unaccounted() *corev1.PersistentVolumeClaim {
+	if len(c.sets)+len(c.others) > 0 {
+		return nil
+	}
+	for _, pvc := range c.PVCs {
+		stem := withoutOrdinal(pvc.Name)
+		sibling := stem != "" && slices.ContainsFunc(c.targetNames, func(name string) bool { return withoutOrdinal(name) == stem })
+		if sibling && !slices.Contains(c.targetNames, pvc.Name) {
+			return pvc
+		}
+	}
+	return nil
+}
+
+// withoutOrdinal returns data-shop- for data-shop-2, and nothing for a name of another form.
+func withoutOrdinal(name string) string {
+	if stem := strings.TrimRight(name, "0123456789"); strings.HasSuffix(stem, "-") {
+		return stem
+	}
+	return ""
 }
 
 // busySet returns a StatefulSet that has a Pod or may yet make one, or nil.

@@ -28,14 +28,21 @@ func Decide(request Request) (Decision, error) {
 	d := decider{cluster: readCluster(&request), request: &request}
 	d.lastID = d.highestUsedID()
 
+	succeeded, inPlaceDue, bootstrapDue := d.succeeded(), d.inPlaceDue(), d.bootstrapDue()
+	if succeeded || inPlaceDue || bootstrapDue {
+		if pvc := d.unaccounted(); pvc != nil {
+			return d.hold(Wait, request.Status.ID, "PVC "+pvc.Name+" may hold another member's data, which could undo the restore: "+
+				"pass its StatefulSet, created with no replicas if need be, or list it in OtherClaims, or leave it out of Claims"), nil
+		}
+	}
 	switch {
-	case d.succeeded():
+	case succeeded:
 		return d.finish(), nil
-	case d.inPlaceDue():
+	case inPlaceDue:
 		return d.advance(attempt{request.InPlace, request.ID, digests.inPlace}), nil
 	case len(d.halfRestored()) > 0:
 		return d.stayFailed(), nil
-	case d.bootstrapDue():
+	case bootstrapDue:
 		return d.advance(attempt{request.Bootstrap, bootstrapID, digests.bootstrap}), nil
 	case len(inState(d.all, fill.Bootstrapping)) > 0:
 		return d.dropBootstrap(), nil

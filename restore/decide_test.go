@@ -2,6 +2,7 @@ package restore_test
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -84,6 +85,18 @@ func TestOnlyTheClustersOwnDataIsDeleted(t *testing.T) {
 	request.Claims = append(request.Claims, corev1.PersistentVolumeClaim{ObjectMeta: metav1.ObjectMeta{Name: "data-shop-2", Namespace: "other"}})
 	want := []string{"Delete PersistentVolumeClaim store/data-shop-1", "Delete PersistentVolumeClaim store/data-shop-7", "Delete PersistentVolumeClaim store/listed"}
 	if diff := cmp.Diff(want, changes(request)); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestPVCsThatOutlivedTheirStatefulSetStopARestore(t *testing.T) {
+	request := inPlaceRequest(2)
+	request.StatefulSets, request.Pods = nil, nil
+	if decision := testcluster.Must(restore.Decide(request)); !decision.Hold || len(decision.Actions) > 0 || !strings.Contains(decision.Message, "data-shop-1") {
+		t.Errorf("got %+v", decision)
+	}
+	request.OtherClaims = []string{"data-shop-1"}
+	if diff := cmp.Diff([]string{"Create Job store/shop-restore"}, changes(request)); diff != "" {
 		t.Error(diff)
 	}
 }

@@ -30,7 +30,7 @@ type Task struct {
 	// user's text in Env. It must be safe to run again after being stopped at any point, and succeed only
 	// if a member can start on the result. The exit status 64 says that trying again cannot help.
 	Command []string
-	// Env overrides and adds to the container's variables.
+	// Env overrides and adds to the container's variables. Its values are literal text.
 	Env []corev1.EnvVar
 	// Claims maps volumes that the container mounts to the PVCs to mount there.
 	// For clone.Volumes, which names each new member's PVCs itself, leave the values empty.
@@ -120,6 +120,10 @@ func (t Task) podSpec(member *corev1.PodSpec) *corev1.PodSpec {
 		volumes = append(volumes, corev1.Volume{Name: name, VolumeSource: corev1.VolumeSource{PersistentVolumeClaim: source}})
 	}
 	main := &member.Containers[podedit.Index(member.Containers, t.Container)]
+	env := slices.Clone(t.Env)
+	for i := range env {
+		env[i].Value = podedit.Literal(env[i].Value)
+	}
 	// These come from the Pod's own resource claims, which the Job does not have.
 	main.Resources.Claims = nil
 	return &corev1.PodSpec{
@@ -129,7 +133,7 @@ func (t Task) podSpec(member *corev1.PodSpec) *corev1.PodSpec {
 			ImagePullPolicy: main.ImagePullPolicy,
 			Command:         slices.Clone(t.Command),
 			WorkingDir:      main.WorkingDir,
-			Env:             podedit.MergeEnv(main.Env, t.Env),
+			Env:             podedit.MergeEnv(main.Env, env),
 			EnvFrom:         main.EnvFrom,
 			Resources:       main.Resources,
 			SecurityContext: main.SecurityContext,

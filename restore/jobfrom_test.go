@@ -55,7 +55,7 @@ func crowded() *corev1.PodTemplateSpec {
 
 func TestJobFromKeepsOnlyWhatTheWorkNeeds(t *testing.T) {
 	task := fetch()
-	task.Volumes, task.Env = []string{"backups"}, []corev1.EnvVar{{Name: "BACKUP", Value: "monday"}}
+	task.Volumes, task.Env = []string{"backups"}, []corev1.EnvVar{{Name: "BACKUP", Value: "monday $(DATA)"}}
 	golden.Value(t, "testdata/from-a-template.yaml", testcluster.Must(restore.JobFrom(crowded(), task)))
 }
 

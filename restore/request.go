@@ -28,7 +28,7 @@ type Request struct {
 	// Status is that of the last decision.
 	Status Status
 
-	// StatefulSets are those that run this cluster's members, as far as they exist. A restore scales them to zero.
+	// StatefulSets are those that run this cluster's members. Create a missing one first, with no replicas. A restore scales them to zero.
 	// When a restore in place has succeeded, the other members' PVCs for the templates of Target are deleted.
 	StatefulSets []appsv1.StatefulSet
 	// OtherClaims names the other members' data PVCs, where no StatefulSet does. They are deleted in the same way.

@@ -54,6 +54,9 @@ func (w *world) newPod(name string, spec *corev1.PodSpec) *corev1.Pod {
 func (w *world) statefulSetController() {
 	set := w.set()
 	if set == nil {
+		for _, pod := range w.members() {
+			w.beginDeleting(pod)
+		}
 		return
 	}
 	var counted []string

@@ -159,15 +159,15 @@ func (w *world) scale(set *appsv1.StatefulSet) clone.Scaling {
 
 // reconcile is the loop that the documentation of the two functions asks for.
 func (w *world) reconcile() {
-	decision := w.decide()
-	w.logf("reconcile: %+v", decision.Status)
-	if w.status = decision.Status; !w.perform(decision.Actions...) || decision.Hold {
-		return
-	}
 	set, exists := w.cache["StatefulSet"]["shop"].(*appsv1.StatefulSet)
 	if !exists {
 		desired := w.desiredSet()
 		w.perform(plan.Action{Verb: plan.Create, Ref: plan.RefOf(desired), Object: desired})
+		return
+	}
+	decision := w.decide()
+	w.logf("reconcile: %+v", decision.Status)
+	if w.status = decision.Status; !w.perform(decision.Actions...) || decision.Hold {
 		return
 	}
 	w.scaling = w.scale(set)

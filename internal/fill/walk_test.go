@@ -47,6 +47,12 @@ func (w *world) step(random *rand.Rand) {
 		w.refresh(func() bool { return random.IntN(4) > 0 })
 		w.writesLeft = pick(random, -1, -1, -1, random.IntN(6))
 		w.reconcile()
+	case n == 40 && random.IntN(3) == 0:
+		if set := w.set(); set != nil {
+			w.logf("the StatefulSet is deleted, and its PVCs stay")
+			w.remove(set)
+			w.statefulSetController()
+		}
 	case n < 92:
 		pick(random, w.controllers()...)()
 	case n < 94:

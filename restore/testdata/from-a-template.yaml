@@ -42,7 +42,7 @@ spec:
         - name: DATA
           value: /data
         - name: BACKUP
-          value: monday
+          value: monday $$(DATA)
         image: registry.example/db:1
         name: db
         resources:

@@ -19,7 +19,7 @@ import (
 // goldenCase is the file input.yaml.
 type goldenCase struct {
 	Spec Spec `json:"spec"`
-	// Running is the count of a StatefulSet that exists, whose members are ready.
+	// Running is the count of the StatefulSet, whose members are ready.
 	Running int32 `json:"running"`
 	// Reconciles is the number that come first. What they create then exists.
 	Reconciles int `json:"reconciles"`
@@ -69,10 +69,7 @@ func TestGolden(t *testing.T) {
 }
 
 func runningWith(s *Store, members int32) existing {
-	var live existing
-	if members > 0 {
-		live.sets = []appsv1.StatefulSet{*s.statefulSet(members)}
-	}
+	live := existing{sets: []appsv1.StatefulSet{*s.statefulSet(members)}}
 	for i := range members {
 		claim, name := s.firstClaim(), s.Name+"-"+string('0'+i)
 		claim.Name = "pg-data-" + name

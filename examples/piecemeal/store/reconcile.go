@@ -72,6 +72,10 @@ func (r Reconciler) read(ctx context.Context, key client.ObjectKey) (existing, e
 
 // next returns the status to store, and the writes to make after that. It does no I/O.
 func (s *Store) next(live existing) (Status, []plan.Action, error) {
+	if len(live.sets) == 0 {
+		// No member starts before the two decisions below allow it.
+		return Status{Restore: s.Status.Restore}, []plan.Action{apply(s.statefulSet(0), "")}, nil
+	}
 	decision, err := s.decideRestore(live)
 	status := Status{Restore: decision.Status}
 	if err != nil || decision.Hold {
@@ -84,9 +88,6 @@ func (s *Store) next(live existing) (Status, []plan.Action, error) {
 	actions := decision.Actions
 	for _, service := range services {
 		actions = append(actions, apply(service, ""))
-	}
-	if len(live.sets) == 0 {
-		return status, append(actions, apply(s.statefulSet(0), "")), nil
 	}
 	scaling, err := s.planScaling(live)
 	if err != nil {

@@ -1,4 +1,13 @@
 actions:
+- patch: {}
+  patchType: application/merge-patch+json
+  reason: the next steps rely on it being as it was observed
+  ref:
+    apiVersion: apps/v1
+    kind: StatefulSet
+    name: shop
+    namespace: store
+  verb: Patch
 - patch:
     metadata:
       annotations:
