@@ -12,7 +12,7 @@ import (
 
 	"github.com/podwright/podwright/hash"
 	"github.com/podwright/podwright/internal/converge"
-	"github.com/podwright/podwright/internal/decode"
+	"github.com/podwright/podwright/internal/quantity"
 	"github.com/podwright/podwright/plan"
 )
 
@@ -131,7 +131,7 @@ func (m marks) freeze(fields map[string]any, ref plan.Ref) error {
 	typed := reflect.New(goType).Interface()
 	encoded, err := json.Marshal(at(fields, path))
 	if err == nil {
-		err = decode.Untrusted(encoded, typed)
+		err = quantity.Unmarshal(encoded, typed)
 	}
 	if err != nil {
 		return fmt.Errorf("%s: %w", path, err)

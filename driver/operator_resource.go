@@ -13,8 +13,8 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/podwright/podwright/internal/decode"
 	"github.com/podwright/podwright/internal/invalid"
+	"github.com/podwright/podwright/internal/quantity"
 )
 
 // storedResource is one resource as the server has it, and as far as Go can read it. Writes go through the
@@ -53,7 +53,7 @@ func decodeResource[R client.Object](fields map[string]any) (resource R, fault, 
 		return resource, nil, err
 	}
 	fields = runtime.DeepCopyJSON(fields)
-	fault = invalid.Error(decode.DropBadQuantities(fields, reflect.TypeFor[R]()))
+	fault = invalid.Error(quantity.DropBad(fields, reflect.TypeFor[R]()))
 	text, err := json.Marshal(fields)
 	if err == nil {
 		err = utiljson.Unmarshal(text, resource)

@@ -76,7 +76,7 @@ func TestFaultNamesTheOperationThatCausedIt(t *testing.T) {
 		`{op: add, path: /spec/containers/0/env/-, value: {name: A, vale: b}}`:    `unknown field "spec.containers[0].env[2].vale"`,
 		`{op: add, path: /spec/dnsConfg/searches/-, value: a, createParents: on}`: `unknown field "spec.dnsConfg"`,
 		`{op: add, path: /metadata/labels/a, value: 1}`:                           "cannot unmarshal number",
-		`{op: add, path: /spec/overhead, value: {cpu: lots}}`:                     "quantities must match",
+		`{op: add, path: /spec/overhead, value: {cpu: lots}}`:                     "use a Kubernetes quantity",
 		`{op: replace, path: /metadata/name, value: other}`:                       "cannot change",
 		`{op: remove, path: /metadata/namespace}`:                                 "cannot change",
 		`{op: replace, path: /kind, value: Job}`:                                  "cannot change",

@@ -10,7 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	strictjson "sigs.k8s.io/json"
 
-	decoding "github.com/podwright/podwright/internal/decode"
+	"github.com/podwright/podwright/internal/quantity"
 	"github.com/podwright/podwright/plan"
 )
 
@@ -32,7 +32,7 @@ func fromDocument(like plan.Object, doc map[string]any) (plan.Object, error) {
 	obj := reflect.New(reflect.TypeOf(like).Elem()).Interface().(plan.Object)
 	untyped, ok := obj.(runtime.Unstructured)
 	if !ok {
-		if faults := decoding.DropBadQuantities(doc, reflect.TypeOf(obj)); len(faults) > 0 {
+		if faults := quantity.DropBad(doc, reflect.TypeOf(obj)); len(faults) > 0 {
 			return nil, errors.New(faults[0].Error())
 		}
 		return obj, convert(doc, obj)

@@ -10,8 +10,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/utils/ptr"
 
-	"github.com/podwright/podwright/internal/decode"
 	"github.com/podwright/podwright/internal/kind"
+	"github.com/podwright/podwright/internal/quantity"
 	"github.com/podwright/podwright/internal/resolve"
 	"github.com/podwright/podwright/naming"
 )
@@ -140,7 +140,7 @@ func Enlarge(c *resolve.Resolved, claim *corev1.PersistentVolumeClaim, size reso
 
 // AskedSize returns the size that the model asked of a claim, which [Enlarge] may have raised.
 func AskedSize(c *resolve.Resolved, claim *corev1.PersistentVolumeClaim) resource.Quantity {
-	if size, recorded := decode.Quantity(claim.Annotations[c.Keys.Size]); recorded {
+	if size, recorded := quantity.Parse(claim.Annotations[c.Keys.Size]); recorded {
 		return size
 	}
 	return claim.Spec.Resources.Requests[corev1.ResourceStorage]

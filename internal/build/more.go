@@ -16,8 +16,8 @@ import (
 	utiljson "k8s.io/apimachinery/pkg/util/json"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
-	"github.com/podwright/podwright/internal/decode"
 	"github.com/podwright/podwright/internal/kind"
+	"github.com/podwright/podwright/internal/quantity"
 	"github.com/podwright/podwright/internal/resolve"
 	"github.com/podwright/podwright/naming"
 	"github.com/podwright/podwright/plan"
@@ -81,7 +81,7 @@ func listedObject(c *resolve.Resolved, text []byte) (plan.Object, error) {
 	if obj == nil {
 		return untyped, nil
 	}
-	if faults := decode.DropBadQuantities(untyped.Object, reflect.TypeOf(obj)); len(faults) > 0 {
+	if faults := quantity.DropBad(untyped.Object, reflect.TypeOf(obj)); len(faults) > 0 {
 		return nil, faults[0]
 	}
 	if err := runtime.DefaultUnstructuredConverter.FromUnstructuredWithValidation(untyped.Object, obj, true); err != nil {

@@ -13,6 +13,8 @@ import (
 	"go.yaml.in/yaml/v3"
 	"k8s.io/apimachinery/pkg/api/resource"
 	"k8s.io/apimachinery/pkg/util/intstr"
+
+	"github.com/podwright/podwright/internal/quantity"
 )
 
 var (
@@ -20,8 +22,7 @@ var (
 	intOrStringType = reflect.TypeFor[intstr.IntOrString]()
 
 	// Lengths and exponents are bounded because 1e999999999 takes minutes to expand.
-	jsonNumber    = regexp.MustCompile(`^-?(0|[1-9]\d{0,39})(\.\d{1,40})?([eE][-+]?\d{1,2})?$`)
-	quantityShape = regexp.MustCompile(`^[-+]?(\d{1,30}(\.\d{0,30})?|\.\d{1,30})([eE][-+]?\d{1,2}|[a-zA-Z]{0,2})$`)
+	jsonNumber = regexp.MustCompile(`^-?(0|[1-9]\d{0,39})(\.\d{1,40})?([eE][-+]?\d{1,2})?$`)
 	// 3.0 and 1e+06 come from tools that hold every number as a float. 1.000 could mean a thousand.
 	wholeNumber = regexp.MustCompile(`^[-+]?(\d{1,30}(\.00?)?|\d(\.\d{1,20})?[eE]\+?\d{1,2}|\d{1,3}(_\d{3}){1,6}|0x[0-9a-fA-F]{1,16}|0o[0-7]{1,22})$`)
 	leadingZero = regexp.MustCompile(`^[-+]?0\d+$`)
@@ -45,7 +46,7 @@ func (d *Document) appendScalar(out []byte, at *place, t reflect.Type) []byte {
 func scalarToken(text, name string, t reflect.Type) (string, error) {
 	switch {
 	case t == quantityType:
-		return quantity(text)
+		return quantityToken(text)
 	case t == intOrStringType && wholeNumber.MatchString(text):
 		return integer(text, name, reflect.TypeFor[int32]())
 	case t == intOrStringType:
@@ -63,8 +64,8 @@ func scalarToken(text, name string, t reflect.Type) (string, error) {
 	return "", fmt.Errorf("a file cannot hold a %s", t)
 }
 
-func quantity(text string) (string, error) {
-	if _, ok := Quantity(text); ok {
+func quantityToken(text string) (string, error) {
+	if _, ok := quantity.Parse(text); ok {
 		return strconv.Quote(text), nil
 	}
 	example := "10Gi, 10G or 500m"

@@ -8,8 +8,8 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	networkingv1 "k8s.io/api/networking/v1"
 
-	"github.com/podwright/podwright/internal/decode"
 	"github.com/podwright/podwright/internal/kind"
+	"github.com/podwright/podwright/internal/quantity"
 	"github.com/podwright/podwright/model"
 	"github.com/podwright/podwright/naming"
 	"github.com/podwright/podwright/plan"
@@ -21,7 +21,7 @@ var deploymentFields = names("template replicas selector strategy minReadySecond
 func (s *search) listedTemplates() {
 	for _, object := range s.cluster.Engine.Objects {
 		var deployment appsv1.Deployment
-		if decode.Untrusted(object.JSON, &deployment) != nil || deployment.TypeMeta != kind.Deployment.Type() {
+		if quantity.Unmarshal(object.JSON, &deployment) != nil || deployment.TypeMeta != kind.Deployment.Type() {
 			continue
 		}
 		if spec := &deployment.Spec.Template.Spec; spec.ServiceAccountName == "" {

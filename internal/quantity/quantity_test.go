@@ -1,4 +1,4 @@
-package decode_test
+package quantity_test
 
 import (
 	"strings"
@@ -6,13 +6,13 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
-	"github.com/podwright/podwright/internal/decode"
+	"github.com/podwright/podwright/internal/quantity"
 )
 
-func TestUntrustedRefusesOnlyQuantitiesAndKeepsTheRest(t *testing.T) {
+func TestUnmarshalRefusesOnlyQuantitiesAndKeepsTheRest(t *testing.T) {
 	for _, bad := range []string{"1e1.5", "1e-1000000000", " 1e1000000000", strings.Repeat("9", 1e6)} {
 		var pod corev1.Pod
-		err := decode.Untrusted([]byte(`{"metadata": {"labels": {"cpu": "`+bad+`"}}, "spec": {
+		err := quantity.Unmarshal([]byte(`{"metadata": {"labels": {"cpu": "`+bad+`"}}, "spec": {
 			"containers": [{"resources": {"requests": {"cpu": "`+bad+`", "memory": "1e3"}}}],
 			"volumes": [{"emptyDir": {"sizeLimit": "`+bad+`"}}]}}`), &pod)
 		for _, path := range []string{"spec.containers[0].resources.requests[cpu]", "spec.volumes[0].emptyDir.sizeLimit"} {
