@@ -83,9 +83,9 @@ func synchronousSwitchover(t *testing.T, config *rest.Config) {
 	n := newPatroniNode(t, config, 3)
 	n.options.Synchronous = &postgres.Synchronous{}
 	n.start(0, 1, 2)
-	const states = "SELECT string_agg(sync_state, ' ' ORDER BY sync_state) FROM pg_stat_replication WHERE state = 'streaming'"
-	n.await("one synchronous standby", n.asSuperuser("shop-0", states), "async sync")
-	other := n.query("shop-0", "SELECT application_name FROM pg_stat_replication WHERE sync_state = 'async'")
+	n.awaitCondition("Replicating", "True")
+	n.await("Patroni to choose a standby", n.asSuperuser("shop-0", "SHOW synchronous_standby_names"), "shop-")
+	other := n.query("shop-0", "SELECT application_name FROM pg_stat_replication WHERE current_setting('synchronous_standby_names') !~ application_name")
 	n.succeed(n.task(model.TaskSwitchover, "shop-0", "PODWRIGHT_FROM=shop-0", "PODWRIGHT_CANDIDATES="+other))
 	n.await("the other replica to lead", n.asSuperuser(other, "SELECT pg_is_in_recovery(), 'now'"), "f|now")
 	n.await("the number of standbys to be as before", n.sharedConfig(other), `"synchronous_node_count": 1,`)
