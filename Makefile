@@ -60,7 +60,7 @@ test-orders:
 	go test ./internal/sim -count=1 -v -timeout 4h -run '^TestEveryOrder$$' -depth $(DEPTH)
 
 test-guards:
-	go test ./internal/guards -tags guards -count=1 -v -timeout 4h -run 'TestEachGuardIsNeeded/$(RUN)'
+	go test -C test/repository -tags guards -count=1 -timeout 30m -run 'TestEachGuardIsNeeded/$(RUN)'
 
 test-api: export PATH := $(PODWRIGHT_TOOLS)/bin:$(PATH)
 test-api: export KUBEBUILDER_ASSETS ?= $(shell dirname "$$($(WITH_TOOLS) command -v kube-apiserver)")

@@ -151,9 +151,23 @@ func BenchmarkNextSettled(b *testing.B) {
 
 // settled returns the input for a running cluster whose first backup is done.
 func settled(b *testing.B, cluster *model.Cluster) podwright.Input {
-	r := run(b, cluster)
-	first := r.next(plan.Progressing, "Create Job "+cluster.Name+"-backup")
-	r.objects = append(r.objects, first.Actions[0].Object)
-	live[*batchv1.Job](r, cluster.Name+"-backup").Status.Conditions = []batchv1.JobCondition{{Type: batchv1.JobComplete, Status: corev1.ConditionTrue}}
-	return r.input()
+	objects := rendered(b, cluster)
+	testcluster.SetRunning(cluster, objects)
+	first, err := podwright.Next(observing(b, cluster, objects))
+	if err != nil || len(first.Actions) != 1 {
+		b.Fatalf("want only the first backup: %v\n%s", err, first.Text())
+	}
+	backup := first.Actions[0].Object.(*batchv1.Job)
+	backup.Status.Conditions = []batchv1.JobCondition{{Type: batchv1.JobComplete, Status: corev1.ConditionTrue}}
+	return observing(b, cluster, append(objects, backup))
+}
+
+// observing returns the input for a cluster of which these objects exist.
+func observing(tb testing.TB, cluster *model.Cluster, objects []plan.Object) podwright.Input {
+	tb.Helper()
+	queries, err := podwright.Queries(podwright.Input{Cluster: cluster})
+	if err != nil {
+		tb.Fatal(err)
+	}
+	return podwright.Input{Cluster: cluster, Observed: plan.Observe(queries, objects)}
 }

@@ -15,7 +15,6 @@ import (
 	"github.com/podwright/podwright/internal/testcluster"
 	"github.com/podwright/podwright/model"
 	"github.com/podwright/podwright/naming"
-	"github.com/podwright/podwright/plan"
 )
 
 func renderedAs[T any](t *testing.T, cluster *model.Cluster) map[string]*T {
@@ -102,18 +101,5 @@ func TestServicesLeadToTheirMembers(t *testing.T) {
 	}
 	if names := slices.Sorted(maps.Keys(renderedAs[corev1.Service](t, testcluster.Peers("any")))); !slices.Equal(names, []string{"shop-all", "shop-peers"}) {
 		t.Errorf("an engine with no primary has the Services %v", names)
-	}
-}
-
-func TestAMemberKeepsItsServiceUntilItHasStopped(t *testing.T) {
-	r := run(t, plain(model.ByLabel, func(c *model.Cluster) { c.Spec.Services.PerMember = &model.Service{} }))
-	r.cluster.Spec.Members, r.cluster.Spec.Rollout.Paused = ptr.To[int32](2), true
-	r.next(plan.Blocked)
-
-	pod := live[*corev1.Pod](r, "shop-2")
-	r.objects = slices.DeleteFunc(r.objects, func(obj plan.Object) bool { return obj == plan.Object(pod) })
-	result, err := podwright.Next(r.input())
-	if err != nil || !strings.Contains(result.Text(), "Service store/shop-2") {
-		t.Errorf("the Service outlives its member: %v\n%s", err, result.Text())
 	}
 }

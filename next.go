@@ -1,22 +1,10 @@
 package podwright
 
 import (
-	"slices"
-
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/podwright/podwright/internal/build"
-	"github.com/podwright/podwright/internal/planner/adoption"
-	"github.com/podwright/podwright/internal/planner/backup"
-	"github.com/podwright/podwright/internal/planner/changeover"
-	"github.com/podwright/podwright/internal/planner/cloning"
-	"github.com/podwright/podwright/internal/planner/health"
-	"github.com/podwright/podwright/internal/planner/membership"
+	"github.com/podwright/podwright/internal/planner"
 	"github.com/podwright/podwright/internal/planner/refusal"
-	"github.com/podwright/podwright/internal/planner/restoring"
-	"github.com/podwright/podwright/internal/planner/rollout"
-	"github.com/podwright/podwright/internal/planner/upkeep"
-	"github.com/podwright/podwright/internal/planner/world"
 	"github.com/podwright/podwright/internal/resolve"
 	"github.com/podwright/podwright/model"
 	"github.com/podwright/podwright/plan"
@@ -73,7 +61,7 @@ func Queries(input Input) ([]plan.Query, error) {
 	if err != nil {
 		return nil, err
 	}
-	return slices.Concat(upkeep.Queries(c, &input.State), restoring.Queries(c), cloning.Queries(c, &input.State), rollout.Queries(c, &input.State), world.Queries(c), adoption.Queries(c)), nil
+	return planner.Queries(c, &input.State), nil
 }
 
 // Next plans the next actions. An operator answers the [Queries], calls Next, saves the state, runs
@@ -87,24 +75,14 @@ func Next(input Input) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	w, err := world.Observe(c, &input.State, input.Observed)
+	planned, err := planner.Next(planner.Request{Cluster: c, State: &input.State, Observed: input.Observed, Deleting: input.Deleting, Invalid: input.Invalid})
+	if err == nil {
+		err = admitActions(planned.View.Cluster, planned.Actions)
+	}
 	if err != nil {
 		return Result{}, err
 	}
-	refused := refusal.Step(w, input.Deleting, input.Invalid)
-	w.Record()
-	switch {
-	case refused:
-		rollout.KeepAlive(w)
-		health.Step(w)
-	case input.Deleting:
-		tearDown(w)
-	case adoption.Due(w):
-		adopt(w)
-	default:
-		return result(w, advance(w))
-	}
-	return result(w, nil)
+	return resultOf(planned), nil
 }
 
 func (input Input) resolve() (*resolve.Resolved, error) {
@@ -114,80 +92,19 @@ func (input Input) resolve() (*resolve.Resolved, error) {
 	return refusal.Salvage(input.Cluster, input.Deleting, input.Invalid)
 }
 
-// advance runs the steps in their order of precedence.
-func advance(w *world.World) cloning.Statuses {
-	change := changeover.Prepare(w)
-	rollout.Prepare(w)
-	objects := upkeep.Observe(w)
-	objects.Shared()
-	rollout.RepositoryClaim(w)
-	adoption.Conclude(w)
-	replacing := restoring.Step(w)
-	replacing = change.Step(replacing) || replacing
-	membership.Step(w)
-	clones := cloning.Step(w)
-	schedules := backup.Step(w, replacing)
-	rollout.Step(w)
-	w.TendJobs()
-	for _, schedule := range schedules {
-		objects.Ensure(schedule)
+func resultOf(planned planner.Result) Result {
+	view := planned.View
+	result := Result{Plan: planned.Plan, State: planned.State, Conditions: planned.Conditions, Available: view.Available(), Backups: planned.Backups}
+	if view.Primary != nil {
+		result.Primary = view.Primary.Name
 	}
-	objects.More()
-	objects.Prune("the model no longer has it")
-	remarkOnOverlays(w)
-	health.Step(w)
-	return clones
-}
-
-func adopt(w *world.World) {
-	w.ExpectForeign()
-	if upkeep.Observe(w).ForJobs() {
-		adoption.Step(w)
-	}
-}
-
-func tearDown(w *world.World) {
-	if w.C.Spec.Adopt != nil {
-		// This calls the adoption off, and the old objects are meant to stay.
-		w.ExpectForeign()
-	}
-	cloning.TearDown(w)
-	upkeep.Observe(w).TearDown()
-}
-
-// remarkOnOverlays reports a layer that matches nothing. It is no reason to stop looking after a cluster.
-func remarkOnOverlays(w *world.World) {
-	if len(w.C.Spec.Overlays) == 0 {
-		return
-	}
-	objects, err := build.SteadyState(w.C, false)
-	if w.Fail(err) {
-		return
-	}
-	for _, fault := range build.UnmatchedOverlays(w.C, objects) {
-		w.Remark("OverlayUnmatched", fault.Field, fault.Detail)
-	}
-}
-
-func result(w *world.World, clones cloning.Statuses) (Result, error) {
-	p, err := w.Plan()
-	if err == nil {
-		err = admitActions(w.C, p.Actions)
-	}
-	if err != nil {
-		return Result{}, err
-	}
-	result := Result{Plan: p, State: w.State, Conditions: w.Conditions, Available: w.Server() != nil, Backups: health.Backups(w)}
-	if primary := w.Primary(); primary != nil {
-		result.Primary = primary.Name
-	}
-	for _, m := range w.Members {
-		if m.Wanted || m.Pod != nil {
-			result.Members = append(result.Members, MemberStatus{Name: m.Name, Ready: m.Ready(), Clone: clones[m.Number]})
+	for _, m := range view.Members {
+		if m.Active() {
+			result.Members = append(result.Members, MemberStatus{Name: m.Name, Ready: m.Ready(), Clone: planned.Clones[m.Number]})
 		}
 		if m.Ready() {
 			result.Ready++
 		}
 	}
-	return result, nil
+	return result
 }

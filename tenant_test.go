@@ -16,7 +16,6 @@ import (
 	"github.com/podwright/podwright/engine/postgres"
 	"github.com/podwright/podwright/internal/testcluster"
 	"github.com/podwright/podwright/model"
-	"github.com/podwright/podwright/plan"
 )
 
 // edited returns a cluster with every kind of object, and with more fields in its spec. The rules are those for its tenant.
@@ -31,39 +30,31 @@ func edited(t *testing.T, fields, rules string) *model.Cluster {
 	return cluster
 }
 
-func adding(kind, path, value string) string {
-	return fmt.Sprintf(`overlays: [{target: {kind: %s}, operations: [{op: add, path: %q, value: %s, createParents: true}]}]`, kind, path, value)
-}
-
 func volumeOf(source string) string { return `pod: {volumes: [{name: x, ` + source + `}]}` }
-
-func sidecarWith(fields string) string {
-	return `sidecars: [{container: {name: x, image: x, ` + fields + `}}]`
-}
 
 func TestATenantGainsNothing(t *testing.T) {
 	for _, test := range []struct{ fields, names, allowedBy string }{
-		{adding("RoleBinding", "/roleRef", `{apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: operator}`), "roleRef", ""},
-		{adding("RoleBinding", "/subjects/-", `{kind: User, name: mallory}`), "subjects", ""},
-		{adding("Role", "/rules/-", `{apiGroups: [""], resources: [secrets], verbs: [get]}`), "rules", ""},
-		{adding("ServiceAccount", "/secrets", `[{name: token}]`), "secrets", ""},
-		{adding("Pod", "/spec/hostPID", `true`), "hostPID", ""},
-		{adding("Pod", "/spec/nodeName", `control`), "nodeName", ""},
-		{adding("Pod", "/spec/schedulerName", `mine`), "schedulerName", ""},
-		{adding("Pod", "/spec/runtimeClassName", `runc`), "runtimeClassName", "runtimeClasses: [runc]"},
-		{adding("Pod", "/metadata/finalizers", `[example.com/stay]`), "finalizers", ""},
+		{testcluster.Adding("RoleBinding", "/roleRef", `{apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: operator}`), "roleRef", ""},
+		{testcluster.Adding("RoleBinding", "/subjects/-", `{kind: User, name: mallory}`), "subjects", ""},
+		{testcluster.Adding("Role", "/rules/-", `{apiGroups: [""], resources: [secrets], verbs: [get]}`), "rules", ""},
+		{testcluster.Adding("ServiceAccount", "/secrets", `[{name: token}]`), "secrets", ""},
+		{testcluster.Adding("Pod", "/spec/hostPID", `true`), "hostPID", ""},
+		{testcluster.Adding("Pod", "/spec/nodeName", `control`), "nodeName", ""},
+		{testcluster.Adding("Pod", "/spec/schedulerName", `mine`), "schedulerName", ""},
+		{testcluster.Adding("Pod", "/spec/runtimeClassName", `runc`), "runtimeClassName", "runtimeClasses: [runc]"},
+		{testcluster.Adding("Pod", "/metadata/finalizers", `[example.com/stay]`), "finalizers", ""},
 		{`overlays: [{target: {kind: Pod, name: shop-2}, operations: [{op: remove, path: /spec/serviceAccountName}]}]`, "serviceAccountName", "serviceAccounts: [default]"},
-		{adding("Job", "/spec/template/spec/hostNetwork", `true`), "hostNetwork", ""},
-		{adding("Job", "/spec/manualSelector", `true`), "manualSelector", ""},
-		{adding("CronJob", "/spec/jobTemplate/spec/template/spec/hostIPC", `true`), "hostIPC", ""},
-		{adding("PersistentVolumeClaim", "/spec/volumeName", `theirs`), "volumeName", ""},
-		{adding("PersistentVolumeClaim", "/spec/dataSource", `{kind: PersistentVolumeClaim, name: theirs}`), "dataSource", ""},
-		{adding("VolumeSnapshot", "/spec/source/persistentVolumeClaimName", `theirs`), "spec of VolumeSnapshot", ""},
-		{adding("Service", "/spec/externalIPs", `[192.0.2.1]`), "externalIPs", ""},
-		{adding("Service", "/spec/clusterIP", `192.0.2.1`), "clusterIP", ""},
-		{adding("Service", "/spec/type", `ExternalName`), "spec.type", ""},
-		{adding("EndpointSlice", "/endpoints/-", `{addresses: [192.0.2.1]}`), "endpoints", ""},
-		{adding("EndpointSlice", "/metadata/labels/kubernetes.io~1service-name", `theirs`), "service-name", ""},
+		{testcluster.Adding("Job", "/spec/template/spec/hostNetwork", `true`), "hostNetwork", ""},
+		{testcluster.Adding("Job", "/spec/manualSelector", `true`), "manualSelector", ""},
+		{testcluster.Adding("CronJob", "/spec/jobTemplate/spec/template/spec/hostIPC", `true`), "hostIPC", ""},
+		{testcluster.Adding("PersistentVolumeClaim", "/spec/volumeName", `theirs`), "volumeName", ""},
+		{testcluster.Adding("PersistentVolumeClaim", "/spec/dataSource", `{kind: PersistentVolumeClaim, name: theirs}`), "dataSource", ""},
+		{testcluster.Adding("VolumeSnapshot", "/spec/source/persistentVolumeClaimName", `theirs`), "spec of VolumeSnapshot", ""},
+		{testcluster.Adding("Service", "/spec/externalIPs", `[192.0.2.1]`), "externalIPs", ""},
+		{testcluster.Adding("Service", "/spec/clusterIP", `192.0.2.1`), "clusterIP", ""},
+		{testcluster.Adding("Service", "/spec/type", `ExternalName`), "spec.type", ""},
+		{testcluster.Adding("EndpointSlice", "/endpoints/-", `{addresses: [192.0.2.1]}`), "endpoints", ""},
+		{testcluster.Adding("EndpointSlice", "/metadata/labels/kubernetes.io~1service-name", `theirs`), "service-name", ""},
 		{volumeOf(`hostPath: {path: /}`), "hostPath", ""},
 		{volumeOf(`persistentVolumeClaim: {claimName: data-other-0}`), "persistentVolumeClaim", "claims: [data-other-*]"},
 		{volumeOf(`ephemeral: {volumeClaimTemplate: {spec: {volumeName: theirs}}}`), "volumeName", ""},
@@ -76,9 +67,9 @@ func TestATenantGainsNothing(t *testing.T) {
 		{`pod: {containerSecurityContext: {capabilities: {add: [NET_ADMIN]}}}`, "NET_ADMIN", ""},
 		{`annotations: {eks.amazonaws.com/role-arn: admin}`, "role-arn", "keys: [eks.amazonaws.com/role-arn]"},
 		{`jobs: {annotations: {container.apparmor.security.beta.kubernetes.io/database: unconfined}}`, "apparmor", ""},
-		{sidecarWith(`securityContext: {privileged: true}`), "privileged", ""},
-		{sidecarWith(`ports: [{containerPort: 1, hostPort: 1}]`), "hostPort", ""},
-		{sidecarWith(`livenessProbe: {httpGet: {host: node.example, port: 1}}`), "httpGet.host", ""},
+		{testcluster.SidecarWith(`securityContext: {privileged: true}`), "privileged", ""},
+		{testcluster.SidecarWith(`ports: [{containerPort: 1, hostPort: 1}]`), "hostPort", ""},
+		{testcluster.SidecarWith(`livenessProbe: {httpGet: {host: node.example, port: 1}}`), "httpGet.host", ""},
 		{`restore: {enabled: true, id: 1, repository: {volume: {nfs: {server: files, path: /}}}}`, "nfs", "nfsServers: [files]"},
 		{`bootstrap: {repository: {volume: {claimName: theirs}}}`, "persistentVolumeClaim", "claims: [theirs]"},
 		{`bootstrap: {snapshot: {data: theirs}}`, "dataSource", "snapshots: [theirs]"},
@@ -87,7 +78,7 @@ func TestATenantGainsNothing(t *testing.T) {
 			t.Errorf("%s is refused of a trusted spec: %v", test.fields, err)
 		}
 		cluster := edited(t, test.fields, "{}")
-		_, planned := podwright.Next((&running{tb: t, cluster: cluster}).input())
+		_, planned := podwright.Next(observing(t, cluster, nil))
 		for _, err := range []error{podwright.Validate(cluster), planned} {
 			var fault *field.Error
 			if !errors.As(err, &fault) || !strings.Contains(fault.Detail, "a tenant may not") || !strings.Contains(fault.Detail, test.names) ||
@@ -108,9 +99,9 @@ func TestATenantKeepsToTheListedSecrets(t *testing.T) {
 		`secretName: token`:                      false,
 		volumeOf(`secret: {secretName: token}`):  false,
 		`pod: {imagePullSecrets: [{name: any}]}`: false,
-		adding("ServiceAccount", "/imagePullSecrets", `[{name: any}]`):       false,
-		adding("ServiceAccount", "/imagePullSecrets", `[{name: shop-s3}]`):   true,
-		sidecarWith(`envFrom: [{secretRef: {name: token, optional: true}}]`): false,
+		testcluster.Adding("ServiceAccount", "/imagePullSecrets", `[{name: any}]`):       false,
+		testcluster.Adding("ServiceAccount", "/imagePullSecrets", `[{name: shop-s3}]`):   true,
+		testcluster.SidecarWith(`envFrom: [{secretRef: {name: token, optional: true}}]`): false,
 	} {
 		if err := podwright.Validate(edited(t, fields, `{secrets: [shop-s3, shop-tls]}`)); (err == nil) != allowed {
 			t.Errorf("%s: got %v", fields, err)
@@ -152,7 +143,7 @@ func TestAPresetLendsNoTrustToWhatItPassesOn(t *testing.T) {
 
 func TestAnEndlessQuantityIsRefusedWhereverItComesFrom(t *testing.T) {
 	const endless = `{"requests": {"cpu": "1e-1000000000"}}`
-	overlaid := edited(t, adding("Pod", "/spec/containers/0/resources", endless), "null")
+	overlaid := edited(t, testcluster.Adding("Pod", "/spec/containers/0/resources", endless), "null")
 	listed := edited(t, "", "{}")
 	listed.Engine.Objects = []model.Object{{JSON: []byte(`{"apiVersion": "apps/v1", "kind": "Deployment", "metadata": {"name": "pool"},
 		"spec": {"template": {"spec": {"containers": [{"name": "a", "resources": ` + endless + `}]}}}}`)}}
@@ -186,22 +177,6 @@ func TestAnOrdinarySpecGivesATenantTheSameObjects(t *testing.T) {
 			if fmt.Sprint(err) != fmt.Sprint(wantErr) || !reflect.DeepEqual(got, want) {
 				t.Fatalf("seed %d, as %s: the objects differ: %v", seed, workload, err)
 			}
-		}
-	}
-}
-
-func TestATenantsMemberDoesNotReturnAsAForbiddenPod(t *testing.T) {
-	for _, rules := range []*model.Tenant{nil, {}} {
-		r := recorded(t, plain(model.ByLabel, func(c *model.Cluster) { c.Spec.Pod.ServiceAccountName = "operator" }))
-		r.cluster.Spec.Pod.ServiceAccountName, r.cluster.Environment.Tenant = "", rules
-		r.remove("shop-1")
-		result, err := podwright.Next(r.input())
-		if err != nil {
-			t.Fatal(err)
-		}
-		i := slices.IndexFunc(result.Actions, func(a plan.Action) bool { return a.Verb == plan.Create && a.Ref.Name == "shop-1" })
-		if i < 0 || (result.Actions[i].Object.(*corev1.Pod).Spec.ServiceAccountName == "operator") != (rules == nil) {
-			t.Errorf("under %v:\n%s", rules, result.Text())
 		}
 	}
 }

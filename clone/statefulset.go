@@ -7,7 +7,9 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/podwright/podwright/internal/planner/cloning"
-	"github.com/podwright/podwright/internal/planner/world"
+	"github.com/podwright/podwright/internal/planner/draft"
+	"github.com/podwright/podwright/internal/planner/observed"
+	"github.com/podwright/podwright/internal/planner/recording"
 	"github.com/podwright/podwright/internal/resolve"
 	"github.com/podwright/podwright/model"
 	"github.com/podwright/podwright/plan"
@@ -44,7 +46,7 @@ func Queries(input Input) ([]plan.Query, error) {
 	if err != nil {
 		return nil, err
 	}
-	return slices.Concat(cloning.Queries(c, &model.State{Clone: input.State}), world.Queries(c)), nil
+	return slices.Concat(cloning.Queries(c, &model.State{Clone: input.State}), observed.Queries(c)), nil
 }
 
 // Next prepares the claims that a StatefulSet from podwright.Render picks up when it grows, and says
@@ -58,15 +60,19 @@ func Next(input Input) (Result, error) {
 	if input.Replicas < 1 {
 		return Result{}, field.Invalid(field.NewPath("replicas"), input.Replicas, "there is no member to clone: start the StatefulSet first")
 	}
-	w, err := world.ObserveStatefulSet(c, &model.State{Clone: input.State}, input.Observed)
+	v, err := observed.ReadStatefulSet(c, input.Observed)
 	if err != nil {
 		return Result{}, err
 	}
-	w.Record()
-	statuses := cloning.StepBeside(w, input.Replicas)
-	w.TendJobs()
-	result := Result{State: w.State.Clone, Conditions: w.Conditions, Replicas: replicas(w, input.Replicas)}
-	for _, m := range w.Members {
+	p := draft.New(v, &model.State{Clone: input.State})
+	// The set's owner keeps the ConfigMap current.
+	p.FilesCurrent = true
+	p.ReportForeignMembers()
+	recording.Step(v, p)
+	statuses := cloning.StepBeside(v, p, input.Replicas)
+	p.ReportStuckJobs()
+	result := Result{State: p.State.Clone, Conditions: p.Conditions, Replicas: replicas(v, p, input.Replicas)}
+	for _, m := range v.Members {
 		status, isNew := statuses[m.Number]
 		if !isNew {
 			continue
@@ -75,30 +81,30 @@ func Next(input Input) (Result, error) {
 			result.Members = map[string]model.CloneStatus{}
 		}
 		result.Members[m.Name] = status
-		if !m.Held {
-			w.Wait("MemberNotReady", "waiting for the StatefulSet's Pod "+m.Name+" to be ready")
+		if !p.Held(m) {
+			p.Wait(plan.ReasonMemberNotReady, "waiting for the StatefulSet's Pod "+m.Name+" to be ready")
 		}
 	}
-	if result.Plan, err = w.Plan(); err != nil {
+	if result.Plan, err = p.Finish(); err != nil {
 		return Result{}, err
 	}
 	return result, nil
 }
 
 // replicas stops at the first member that must not start, since a StatefulSet leaves no gaps.
-func replicas(w *world.World, current int32) int32 {
-	for _, m := range w.Members {
+func replicas(v *observed.View, p *draft.Plan, current int32) int32 {
+	for _, m := range v.Members {
 		switch {
 		case m.Number < current || !m.Wanted:
-		case m.Held:
+		case p.Held(m):
 			return m.Number
-		case m.Data == world.Filling || m.Data == world.Broken || m.Data == world.Filled && !w.Current(m):
-			w.Block("UnusableClaims", "the claims of "+m.Name+" are not a whole set of current data: delete them")
+		case m.HoldsData() && !v.HasCurrentData(m):
+			p.Block(plan.ReasonUnusableClaims, "", "the claims of "+m.Name+" are not a whole set of current data: delete them")
 			return m.Number
 		}
 	}
-	if current < w.C.Members {
-		w.Wait("RaiseReplicas", "the StatefulSet can be raised to spec.members")
+	if current < v.Cluster.Members {
+		p.Wait(plan.ReasonRaiseReplicas, "the StatefulSet can be raised to spec.members")
 	}
-	return w.C.Members
+	return v.Cluster.Members
 }

@@ -22,7 +22,7 @@ func (p *planner) install() error {
 		var err error
 		switch {
 		case unserved[id.kind]:
-			p.hold(plan.Progressing, "WaitingForCRD", "%s waits for its CustomResourceDefinition to be established", w.ref)
+			p.hold(plan.Progressing, plan.ReasonWaitingForCRD, "%s waits for its CustomResourceDefinition to be established", w.ref)
 		case live == nil && p.setHolds(w, unserved):
 		default:
 			expiry := withholdExpiry(w)
@@ -60,12 +60,12 @@ func (p *planner) ensure(w wanted, live plan.Object, entry *Entry) (ready bool, 
 		return false, nil
 	case live == nil:
 	case live.GetDeletionTimestamp() != nil:
-		p.hold(plan.Progressing, "Terminating", "%s is being deleted", w.ref)
+		p.hold(plan.Progressing, plan.ReasonTerminating, "%s is being deleted", w.ref)
 		return false, nil
 	case w.policy == CreateOnly:
 		return p.check(w.ref, live, entry)
 	case !p.marks.on(live):
-		p.hold(plan.Blocked, "NotOwned", "%s exists and is not this component's: remove it, or give it the policy CreateOnly or Absent", w.ref)
+		p.hold(plan.Blocked, plan.ReasonNotOwned, "%s exists and is not this component's: remove it, or give it the policy CreateOnly or Absent", w.ref)
 		return false, nil
 	}
 	if err := p.yield(w, live); err != nil {
@@ -104,9 +104,9 @@ func (p *planner) check(ref plan.Ref, live plan.Object, entry *Entry) (ready boo
 	}
 	switch h.status {
 	case plan.Blocked:
-		p.note(plan.Blocked, "ObjectFailed", "%s has failed: %s", ref, h.message)
+		p.note(plan.Blocked, plan.ReasonObjectFailed, "%s has failed: %s", ref, h.message)
 	case plan.Progressing:
-		p.note(plan.Progressing, "NotReady", "%s is not ready: %s", ref, h.message)
+		p.note(plan.Progressing, plan.ReasonNotReady, "%s is not ready: %s", ref, h.message)
 	case plan.Settled:
 	}
 	entry.Completed = ""
@@ -128,7 +128,7 @@ func (p *planner) recreate(w wanted, live plan.Object, fields map[string]any, pa
 	}
 	p.held = true
 	if obstacle != "" {
-		p.notes = append(p.notes, plan.Note{Status: plan.Blocked, Reason: "ImmutableField", Field: path,
+		p.notes = append(p.notes, plan.Note{Status: plan.Blocked, Reason: plan.ReasonImmutableField, Field: path,
 			Message: fmt.Sprintf("%s of %s cannot change: %s", path, w.ref, obstacle)})
 		return
 	}

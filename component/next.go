@@ -111,7 +111,7 @@ func newPlanner(input Input) (*planner, error) {
 	if c.Mode == Enabled || c.Mode == "" {
 		p.notes, p.retry = holds(input.Prechecks)
 		if len(p.notes) == 0 && len(c.Objects) == 0 {
-			p.note(plan.Blocked, "EmptyRender", "the component is enabled but has no objects, so nothing is changed; disable it to remove it")
+			p.note(plan.Blocked, plan.ReasonEmptyRender, "the component is enabled but has no objects, so nothing is changed; disable it to remove it")
 		}
 		if p.idle = len(p.notes) > 0; !p.idle {
 			var err error

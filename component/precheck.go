@@ -55,9 +55,9 @@ func holds(checks []Precheck) (notes []plan.Note, retry time.Duration) {
 	for _, check := range checks {
 		switch check.Outcome {
 		case Fatal:
-			notes = append(notes, plan.Note{Status: plan.Blocked, Reason: "PrecheckFailed", Message: cmp.Or(check.Message, "a precheck failed")})
+			notes = append(notes, plan.Note{Status: plan.Blocked, Reason: plan.ReasonPrecheckFailed, Message: cmp.Or(check.Message, "a precheck failed")})
 		case Waiting:
-			notes = append(notes, plan.Note{Status: plan.Progressing, Reason: "PrecheckWaiting", Message: cmp.Or(check.Message, "waiting for a precheck")})
+			notes = append(notes, plan.Note{Status: plan.Progressing, Reason: plan.ReasonPrecheckWaiting, Message: cmp.Or(check.Message, "waiting for a precheck")})
 			if wait := cmp.Or(check.RetryAfter, defaultRetry); retry == 0 || wait < retry {
 				retry = wait
 			}

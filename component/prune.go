@@ -46,7 +46,7 @@ func (p *planner) prune() {
 		p.inventory = append(p.inventory, entry)
 		if reason := p.keeps(ref, live); reason != "" {
 			p.skipped = append(p.skipped, ref)
-			p.note(plan.Settled, "PruneSkipped", "%s is kept, because %s", ref, reason)
+			p.note(plan.Settled, plan.ReasonPruneSkipped, "%s is kept, because %s", ref, reason)
 			continue
 		}
 		all = append(all, leaving{ref, live, why})
@@ -67,7 +67,7 @@ func (p *planner) remove(all []leaving) {
 			return
 		}
 		if l.live.GetDeletionTimestamp() != nil {
-			p.note(plan.Progressing, "Terminating", "%s is being deleted", l.ref)
+			p.note(plan.Progressing, plan.ReasonTerminating, "%s is being deleted", l.ref)
 			continue
 		}
 		action := converge.Delete(l.live, l.ref.APIVersion, l.ref.Kind, l.why)

@@ -122,7 +122,7 @@ func (c *Component) unmatched(layers *overlay.Set, objects []plan.Object) []plan
 	var remarks []plan.Note
 	for _, i := range layers.Unmatched(objects...) {
 		if i < len(c.Overlays) {
-			remarks = append(remarks, plan.Note{Status: plan.Settled, Reason: "UnusedOverlay",
+			remarks = append(remarks, plan.Note{Status: plan.Settled, Reason: plan.ReasonUnusedOverlay,
 				Message: "the overlay's target matches no object", Field: fmt.Sprintf("overlays[%d].target", i)})
 		}
 	}

@@ -26,10 +26,10 @@ func (p *planner) setHolds(missing wanted, unserved map[schema.GroupKind]bool) b
 		}
 	}
 	if left != nil {
-		p.hold(plan.Blocked, "IncompleteSet", "%s is missing, and a new one would not fit %s: put it back, or delete the rest to have all made anew",
+		p.hold(plan.Blocked, plan.ReasonIncompleteSet, "%s is missing, and a new one would not fit %s: put it back, or delete the rest to have all made anew",
 			missing.ref, strings.Join(left, " and "))
 	} else if waits {
-		p.hold(plan.Progressing, "WaitingForCRD", "%s is created together with an object whose CustomResourceDefinition is not established", missing.ref)
+		p.hold(plan.Progressing, plan.ReasonWaitingForCRD, "%s is created together with an object whose CustomResourceDefinition is not established", missing.ref)
 	}
 	return left != nil || waits
 }

@@ -66,8 +66,11 @@ type clusterTurn struct {
 
 func (t *clusterTurn) run(ctx context.Context, d *Driver, owner Owner[model.State]) (ClusterResult, error) {
 	types := conditionTypes{
-		optional: []string{"BackedUp", "BackupVerified", "Archiving", "Replicating", "Declared", "Upgraded", "Following"},
-		lasting:  append([]string{"DataInitialized", "Restored", "Cloned"}, t.reported...),
+		optional: []string{
+			plan.ConditionBackedUp, plan.ConditionBackupVerified, plan.ConditionArchiving,
+			plan.ConditionReplicating, plan.ConditionDeclared, plan.ConditionUpgraded, plan.ConditionFollowing,
+		},
+		lasting: append([]string{plan.ConditionDataInitialized, plan.ConditionRestored, plan.ConditionCloned}, t.reported...),
 	}
 	if t.input.Cluster != nil {
 		types.watched = t.input.Cluster.Engine.Reports
@@ -107,7 +110,7 @@ func (t *clusterTurn) queries() ([]plan.Query, error) {
 // a pool's Deployment. It does not cover an adoption's look at the whole namespace, where an empty answer means "safe".
 func (t *clusterTurn) excuse(q plan.Query, err error) bool {
 	further := len(q.Selector) > 0 && !slices.Contains(kind.All, kind.Of(q.APIVersion, q.Kind))
-	note := plan.Note{Status: plan.Blocked, Reason: reasonRefused, Message: "no " + q.Kind + " is looked after until the operator gets the right: " + err.Error()}
+	note := plan.Note{Status: plan.Blocked, Reason: plan.ReasonRefused, Message: "no " + q.Kind + " is looked after until the operator gets the right: " + err.Error()}
 	if further && !t.input.Deleting && !slices.Contains(t.notes, note) {
 		t.notes = append(t.notes, note)
 	}
@@ -126,7 +129,7 @@ func (t *clusterTurn) next(d *Driver, observed plan.Observation) (_ step[model.S
 	result := &t.result
 	var invalid []plan.Note
 	if t.setAside != nil && t.input.Invalid == "" && !t.input.Deleting {
-		invalid = []plan.Note{{Status: plan.Blocked, Reason: "Invalid", Message: "the last valid spec stays in force until this is corrected: " + t.setAside.Error()}}
+		invalid = []plan.Note{{Status: plan.Blocked, Reason: plan.ReasonInvalid, Message: "the last valid spec stays in force until this is corrected: " + t.setAside.Error()}}
 	}
 	result.Plan = plan.New(result.Actions, slices.Concat(invalid, result.Notes, t.notes, notes))
 	return step[model.State]{
@@ -144,7 +147,7 @@ func availability(cluster *model.Cluster, result podwright.Result) metav1.Condit
 		return condition
 	}
 	if result.Primary == "" {
-		return metav1.Condition{Type: ConditionAvailable, Status: metav1.ConditionFalse, Reason: "NoPrimary", Message: "no primary is ready"}
+		return metav1.Condition{Type: ConditionAvailable, Status: metav1.ConditionFalse, Reason: plan.ReasonNoPrimary, Message: "no primary is ready"}
 	}
 	return metav1.Condition{Type: ConditionAvailable, Status: metav1.ConditionTrue, Reason: "PrimaryReady", Message: result.Primary + " is the primary"}
 }

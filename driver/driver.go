@@ -162,7 +162,7 @@ func requeueAfter(p plan.Plan) time.Duration {
 		return whileWaiting
 	case p.Status == plan.Blocked:
 		return whileBlocked
-	case slices.ContainsFunc(p.Notes, func(note plan.Note) bool { return note.Reason == "KindNotServed" }):
+	case slices.ContainsFunc(p.Notes, func(note plan.Note) bool { return note.Reason == plan.ReasonKindNotServed }):
 		// Nothing watches for a CRD.
 		return askAgain
 	}

@@ -58,7 +58,7 @@ func isPlanned(obj plan.Object, cluster *model.Cluster) bool {
 // tornDown does not wait for an object that is someone else's, since no plan will ever remove that.
 func tornDown(p plan.Plan) bool {
 	return len(p.Actions) == 0 && !slices.ContainsFunc(p.Notes, func(note plan.Note) bool {
-		return note.Status != plan.Settled && note.Reason != "ForeignObject"
+		return note.Status != plan.Settled && note.Reason != plan.ReasonForeignObject
 	})
 }
 

@@ -15,6 +15,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"github.com/podwright/podwright"
+	"github.com/podwright/podwright/internal/annotation"
 	"github.com/podwright/podwright/model"
 	"github.com/podwright/podwright/plan"
 )
@@ -184,7 +185,7 @@ func (r *reconciliation[R]) prepare(ctx context.Context, t *clusterTurn, secrets
 // turn plans and acts.
 func (r *reconciliation[R]) turn(ctx context.Context, t *clusterTurn) (time.Duration, error) {
 	cluster := t.input.Cluster
-	records := recordsIn(r.status, r.watches.keys.LastPod)
+	records := recordsIn(r.status, annotation.Under(r.watches.keys.Domain).LastPod)
 	t.asked, t.screen = r.watches.add, records.screen
 	t.beforeActing = func(ctx context.Context) error {
 		if !records.expect(t.observed, t.result.Actions) {

@@ -167,7 +167,7 @@ func (d *Driver) acceptOverruled(observed plan.Observation) (plan.Observation, [
 	}
 	slices.Sort(names)
 	return accepted, []plan.Note{{
-		Status: plan.Settled, Reason: reasonOverruled,
+		Status: plan.Settled, Reason: plan.ReasonOverruled,
 		Message: "the server or an admission webhook keeps values of its own in " + strings.Join(slices.Compact(names), ", "),
 	}}
 }

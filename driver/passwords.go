@@ -47,7 +47,7 @@ func (d *Driver) ensureSecrets(ctx context.Context, cluster *model.Cluster, secr
 		case ours && (secret == nil || isConsent(secret)):
 			err = d.writePasswords(ctx, cluster, needed, secret)
 			if hasData := kept || cluster.Spec.Bootstrap != nil || cluster.Spec.Adopt != nil; hasData && err == nil {
-				report.warn(reasonNewPasswords, "the Secret "+needed.Name+" has new passwords, which replace those that the data came with: give them to the clients")
+				report.warn(plan.ReasonNewPasswords, "the Secret "+needed.Name+" has new passwords, which replace those that the data came with: give them to the clients")
 			}
 		case secret == nil && (needed.Generated || !kept):
 			// Kept claims may do without another Secret: it may be that of a bootstrap, which no longer applies.
@@ -60,7 +60,7 @@ func (d *Driver) ensureSecrets(ctx context.Context, cluster *model.Cluster, secr
 	if len(missing) == 0 {
 		return nil, nil
 	}
-	return &plan.Note{Status: plan.Progressing, Reason: reasonWaitingForSecret, Message: "waiting for the Secret " + strings.Join(missing, ", and for ")}, nil
+	return &plan.Note{Status: plan.Progressing, Reason: plan.ReasonWaitingForSecret, Message: "waiting for the Secret " + strings.Join(missing, ", and for ")}, nil
 }
 
 // mayGenerate reports whether new passwords would open the cluster's data.
@@ -74,7 +74,7 @@ func mayGenerate(cluster *model.Cluster, keptClaims bool) bool {
 }
 
 func askForPasswords(namespace string, needed podwright.Secret) *plan.Note {
-	return &plan.Note{Status: plan.Blocked, Reason: reasonPasswordsMissing, Message: fmt.Sprintf(
+	return &plan.Note{Status: plan.Blocked, Reason: plan.ReasonPasswordsMissing, Message: fmt.Sprintf(
 		"the cluster's PVCs hold data, and the Secret %[2]s with its passwords is gone. Create it again with the old ones, under the keys %[3]s. "+
 			"Or ask for new ones, which lock out every client that has the old: kubectl --namespace %[1]s create secret generic %[2]s --from-literal=%[4]s=true",
 		namespace, needed.Name, strings.Join(needed.Keys, ", "), consentKey)}

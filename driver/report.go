@@ -70,7 +70,7 @@ func (r reporter) outcome(p plan.Plan) {
 		messages = append(messages, note.Message)
 	}
 	if len(messages) == 0 && len(p.Actions) > 0 {
-		reason = "Writing"
+		reason = plan.ReasonWriting
 		messages = append(messages, fmt.Sprintf("%s: %s", p.Actions[0], p.Actions[0].Reason))
 	}
 	if reason == "" {
@@ -109,20 +109,10 @@ func (r reporter) findings(found []metav1.Condition, partial bool) {
 func (r reporter) retrying(err error) bool {
 	refused := errors.As(err, new(*apierrors.StatusError))
 	if refused {
-		r.status(plan.Progressing, "Retrying", err.Error())
+		r.status(plan.Progressing, plan.ReasonRetrying, err.Error())
 	}
 	return refused
 }
-
-// The reasons that only the driver gives.
-const (
-	reasonRefused          = "Refused"
-	reasonError            = "Error"
-	reasonWaitingForSecret = "WaitingForSecret"
-	reasonPasswordsMissing = "PasswordsMissing"
-	reasonNewPasswords     = "NewPasswords"
-	reasonOverruled        = "Overruled"
-)
 
 func (r reporter) failure(err error) {
 	note := noteOf(err)
@@ -137,13 +127,13 @@ func noteOf(err error) plan.Note {
 	note := plan.Note{Status: plan.Blocked, Message: err.Error()}
 	switch {
 	case isFault(err):
-		note.Reason = "Invalid"
+		note.Reason = plan.ReasonInvalid
 	case errors.Is(err, errForeign):
-		note.Reason = "ForeignObject"
+		note.Reason = plan.ReasonForeignObject
 	case apierrors.IsInvalid(err), apierrors.IsForbidden(err), apierrors.IsBadRequest(err), apierrors.IsNotFound(err), meta.IsNoMatchError(err):
-		note.Reason = reasonRefused
+		note.Reason = plan.ReasonRefused
 	default:
-		note.Status, note.Reason = plan.Progressing, reasonError
+		note.Status, note.Reason = plan.Progressing, plan.ReasonError
 	}
 	return note
 }
@@ -163,11 +153,11 @@ func (r reporter) status(status plan.Status, reason, message string) {
 		r.set(condition)
 	}
 	// Actions and alarms have events of their own.
-	if known || !r.hasMemory() || reason == "Writing" || reason == "Retrying" || slices.Contains(alarms, reason) {
+	if known || !r.hasMemory() || reason == plan.ReasonWriting || reason == plan.ReasonRetrying || slices.Contains(alarms, reason) {
 		return
 	}
 	kind := corev1.EventTypeNormal
-	if status == plan.Blocked || reason == reasonError {
+	if status == plan.Blocked || reason == plan.ReasonError {
 		kind = corev1.EventTypeWarning
 	}
 	r.events.Eventf(r.object, nil, kind, reason, "Plan", "%s", clip(strings.TrimSuffix(string(status)+": "+message, ": ")))

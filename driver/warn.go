@@ -12,7 +12,7 @@ import (
 )
 
 // alarms are the reasons of the notes that earn a Warning whatever the plan's status.
-var alarms = []string{"MemberCannotStart", "JobCannotStart"}
+var alarms = []string{plan.ReasonMemberCannotStart, plan.ReasonJobCannotStart}
 
 // warnOfNotes runs before the conditions are brought up to date, since they are the only memory of what has been said.
 func (r reporter) warnOfNotes(notes []plan.Note) {

@@ -14,8 +14,7 @@ func TestKeysAndSelectorsAreFrozen(t *testing.T) {
 	k := naming.KeysFor("")
 	for got, want := range map[string]string{
 		k.Cluster: "cluster", k.Component: "component", k.Member: "member", k.Volume: "volume", k.Role: "role", k.Task: "task",
-		k.Digest: "digest", k.Parts: "parts", k.Owned: "owned", k.Restart: "restart", k.Settings: "settings", k.Request: "request",
-		k.Data: "data", k.RestoreID: "restore-id", k.Term: "term",
+		k.Digest: "digest", k.Parts: "parts", k.Owned: "owned", k.Restart: "restart", k.Settings: "settings",
 	} {
 		if got != "podwright.dev/"+want {
 			t.Errorf("got %q, want podwright.dev/%s", got, want)

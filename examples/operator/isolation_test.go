@@ -153,7 +153,7 @@ func aWebhookThatDropsARecord(m *team) {
 	var tries atomic.Int32
 	m.webhook(func(claim *unstructured.Unstructured) error {
 		tries.Add(1)
-		unstructured.RemoveNestedField(claim.Object, "metadata", "annotations", naming.KeysFor("").LastPod)
+		unstructured.RemoveNestedField(claim.Object, "metadata", "annotations", "podwright.dev/last-pod")
 		return nil
 	}, "persistentvolumeclaims")
 	m.edit(&corev1.PersistentVolumeClaim{ObjectMeta: m.meta("data-shop-0")}, `metadata: {annotations: {poke: "1"}}`)

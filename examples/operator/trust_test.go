@@ -67,7 +67,7 @@ func TestListedSecrets(t *testing.T) {
 
 func anEditedRecord(m *team) {
 	m.settled("shop", ``)
-	key := naming.KeysFor("").LastPod
+	key := "podwright.dev/last-pod"
 	// With a paused rollout, a member returns as the Pod that it had.
 	m.edit(m.database("shop"), `spec: {image: newer, rollout: {paused: true}}`)
 	m.eventually("the edit to be seen", func() error { return unless(m.status("shop").Phase != "", "no status") })

@@ -66,13 +66,17 @@ func readSecrets(c *resolve.Resolved) []string {
 
 // GrantLeaving adds Pods to each of the engine's rules that names the last wanted member's. An engine
 // cannot know of a member that outlives a scale-in, and a primary must still be able to give its label up.
+// It needs only a shallow copy of the cluster.
 func GrantLeaving(c *resolve.Resolved, pods []string) {
+	if len(pods) > 0 {
+		c.Engine.Rules = slices.Clone(c.Engine.Rules)
+	}
 	for i := range c.Engine.Rules {
 		rule := &c.Engine.Rules[i]
 		for _, pod := range pods {
 			if slices.Contains(rule.Resources, "pods") && slices.Contains(rule.ResourceNames, naming.Member(c.Name, c.Members-1)) &&
 				!slices.Contains(rule.ResourceNames, pod) {
-				rule.ResourceNames = append(rule.ResourceNames, pod)
+				rule.ResourceNames = append(slices.Clip(rule.ResourceNames), pod)
 			}
 		}
 	}

@@ -36,7 +36,7 @@ func Budgets(c *resolve.Resolved, members int32, led bool) ([]*policyv1.PodDisru
 	}
 	all := budget(c, c.Base, needed, selector)
 	if needed != members-1 {
-		metav1.SetMetaDataAnnotation(&all.ObjectMeta, c.Keys.Counted, strconv.Itoa(int(members)))
+		metav1.SetMetaDataAnnotation(&all.ObjectMeta, c.Private.Counted, strconv.Itoa(int(members)))
 	}
 	budgets = append(budgets, all)
 	for i := range budgets {
@@ -50,7 +50,7 @@ func Budgets(c *resolve.Resolved, members int32, led bool) ([]*policyv1.PodDisru
 
 // Counted returns the number of members that a live budget was made for.
 func Counted(c *resolve.Resolved, live *policyv1.PodDisruptionBudget) int32 {
-	if counted, err := strconv.ParseInt(live.Annotations[c.Keys.Counted], 10, 32); err == nil {
+	if counted, err := strconv.ParseInt(live.Annotations[c.Private.Counted], 10, 32); err == nil {
 		return int32(counted)
 	}
 	return ptr.Deref(live.Spec.MinAvailable, intstr.IntOrString{}).IntVal + 1

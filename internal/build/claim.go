@@ -27,7 +27,7 @@ func Claim(c *resolve.Resolved, volume resolve.Volume, member int32) (*corev1.Pe
 	claim := volumeClaim(c, volume, c.ClaimName(volume.Name, member))
 	claim.Labels[c.Keys.Member] = strconv.Itoa(int(member))
 	if claim.Name != naming.Claim(c.Name, volume.Name, member) {
-		metav1.SetMetaDataAnnotation(&claim.ObjectMeta, c.Keys.Named, claim.Name)
+		metav1.SetMetaDataAnnotation(&claim.ObjectMeta, c.Private.Named, claim.Name)
 	}
 	return finishClaim(c, claim)
 }
@@ -132,15 +132,19 @@ func Enlarge(c *resolve.Resolved, claim *corev1.PersistentVolumeClaim, size reso
 	if size.Cmp(asked) <= 0 {
 		return
 	}
-	if claim.Annotations[c.Keys.Size] == "" {
-		metav1.SetMetaDataAnnotation(&claim.ObjectMeta, c.Keys.Size, asked.String())
+	if claim.Annotations[c.Private.Size] == "" {
+		metav1.SetMetaDataAnnotation(&claim.ObjectMeta, c.Private.Size, asked.String())
 	}
 	claim.Spec.Resources.Requests = corev1.ResourceList{corev1.ResourceStorage: size.DeepCopy()}
 }
 
 // AskedSize returns the size that the model asked of a claim, which [Enlarge] may have raised.
 func AskedSize(c *resolve.Resolved, claim *corev1.PersistentVolumeClaim) resource.Quantity {
+<<<<<<< HEAD
 	if size, recorded := quantity.Parse(claim.Annotations[c.Keys.Size]); recorded {
+=======
+	if size, recorded := decode.Quantity(claim.Annotations[c.Private.Size]); recorded {
+>>>>>>> d9686b0 (Split the planner into a view, safety rules and a draft plan)
 		return size
 	}
 	return claim.Spec.Resources.Requests[corev1.ResourceStorage]

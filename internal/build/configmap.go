@@ -89,9 +89,10 @@ func digestFiles(files map[string]string) string {
 }
 
 // KeepFiles gives a cluster's engine the settings that a ConfigMap holds, and reports whether any differed.
+// It needs only a shallow copy of the cluster.
 func KeepFiles(c *resolve.Resolved, live *corev1.ConfigMap) bool {
 	differed := keepGroupFiles(c, live)
-	c.Engine.Files, c.Engine.ConfigFile = startFiles(c), ""
+	c.Engine.Files, c.Engine.LiveFiles, c.Engine.ConfigFile = maps.Clone(startFiles(c)), maps.Clone(c.Engine.LiveFiles), ""
 	for _, files := range []map[string]string{c.Engine.Files, c.Engine.LiveFiles} {
 		for name, text := range files {
 			if kept, has := live.Data[name]; has && kept != text {

@@ -22,7 +22,7 @@ func pin(c *resolve.Resolved, files *corev1.ConfigMap) error {
 	pinned.ManagedBy = ""
 	text, err := json.Marshal(pinned)
 	if string(text) != "{}" {
-		metav1.SetMetaDataAnnotation(&files.ObjectMeta, c.Keys.Pinned, string(text))
+		metav1.SetMetaDataAnnotation(&files.ObjectMeta, c.Private.Pinned, string(text))
 	}
 	return err
 }

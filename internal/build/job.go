@@ -72,7 +72,7 @@ func Job(c *resolve.Resolved, request JobRequest) (*batchv1.Job, error) {
 	}
 	labelJob(c, &job.ObjectMeta, request)
 	if request.ID != "" {
-		metav1.SetMetaDataAnnotation(&job.ObjectMeta, c.Keys.Request, request.ID)
+		metav1.SetMetaDataAnnotation(&job.ObjectMeta, c.Private.Request, request.ID)
 	}
 	if job, err = resolve.Overlay(c, job); err != nil {
 		return nil, err

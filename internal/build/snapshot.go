@@ -27,7 +27,7 @@ func Snapshot(c *resolve.Resolved, request SnapshotRequest) (*unstructured.Unstr
 	meta := c.Meta(kind.Snapshot, request.Name)
 	meta.Labels[c.Keys.Volume] = request.Volume
 	if request.ID != "" {
-		resolve.Add(&meta, nil, map[string]string{c.Keys.Request: request.ID})
+		resolve.Add(&meta, nil, map[string]string{c.Private.Request: request.ID})
 	}
 	return resolve.Overlay(c, NewSnapshot(meta, c.ClaimName(request.Volume, request.Member), request.Class))
 }

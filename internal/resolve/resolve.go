@@ -4,6 +4,7 @@ package resolve
 import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
+	"github.com/podwright/podwright/internal/annotation"
 	"github.com/podwright/podwright/internal/invalid"
 	"github.com/podwright/podwright/internal/kind"
 	"github.com/podwright/podwright/internal/tenant"
@@ -18,8 +19,9 @@ type Resolved struct {
 	*model.Cluster
 	// Base is the stem of the cluster's names.
 	Base string
-	// Keys are the label and annotation keys.
-	Keys naming.Keys
+	// Keys are the label and annotation keys that users see, and Private those that only Podwright reads.
+	Keys    naming.Keys
+	Private annotation.Keys
 	// Members is the wanted number of members.
 	Members int32
 	// Volumes are those of the spec, with what the engine says about them.
@@ -68,6 +70,7 @@ func valid(cluster *model.Cluster) (*Resolved, error) {
 		Members: *defaulted.Spec.Members,
 		tenant:  tenant.For(defaulted),
 	}
+	c.Private = annotation.Under(c.Keys.Domain)
 	for _, spec := range c.Spec.Volumes {
 		volume := Volume{Volume: spec, Path: spec.MountPath}
 		for _, mount := range c.Engine.Mounts {
@@ -112,9 +115,35 @@ func (c *Resolved) OtherCluster() *model.Standby {
 
 // WithImage returns a view of the cluster that has another spec.image.
 func (c *Resolved) WithImage(image string) *Resolved {
+	view := c.ShallowCopy()
+	view.Spec.Image = image
+	return view
+}
+
+// ShallowCopy returns a cluster whose fields can be assigned to. Its maps, slices and pointers are still shared.
+func (c *Resolved) ShallowCopy() *Resolved {
 	view, cluster := *c, *c.Cluster
-	view.Cluster, cluster.Spec.Image = &cluster, image
+	view.Cluster = &cluster
 	return &view
+}
+
+// EnabledRestore returns spec.restore if that is enabled, and otherwise nil.
+func (c *Resolved) EnabledRestore() *model.Restore {
+	if restore := c.Spec.Restore; restore != nil && restore.Enabled {
+		return restore
+	}
+	return nil
+}
+
+// DataVolumeCount returns how many data PVCs a whole member has.
+func (c *Resolved) DataVolumeCount() int {
+	count := 0
+	for i := range c.Volumes {
+		if c.Volumes[i].Data {
+			count++
+		}
+	}
+	return count
 }
 
 // Has reports whether the engine offers a task.

@@ -196,7 +196,7 @@ func (s *Sim) stopUsers(claim *corev1.PersistentVolumeClaim) {
 func (s *Sim) unmark(string) bool {
 	for _, claim := range s.List(claimKind) {
 		Edit(s.Server, claim, func(claim plan.Object) {
-			for _, key := range []string{s.Keys.Standing, s.Keys.NameSpent, s.Keys.Origin, s.Keys.DataVolumes, s.Keys.LastPod} {
+			for _, key := range []string{s.Private.Standing, s.Private.StalePrimary, s.Private.Origin, s.Private.DataVolumes, s.Private.LastPod} {
 				delete(claim.GetAnnotations(), key)
 			}
 		})

@@ -54,7 +54,7 @@ func (s *Sim) runsOnData() bool {
 
 func (s *Sim) markedFilled(member string) bool {
 	return !slices.ContainsFunc(s.dataClaims(member), func(claim *corev1.PersistentVolumeClaim) bool {
-		return claim == nil || claim.DeletionTimestamp != nil || claim.Annotations[s.Keys.Data] != "filled"
+		return claim == nil || claim.DeletionTimestamp != nil || claim.Annotations[s.Private.Data] != "filled"
 	})
 }
 

@@ -70,7 +70,7 @@ func askForRole(s *Sim, c *model.Cluster, how string) {
 func (s *Sim) changeoverAsked() bool {
 	standby := s.Cluster.Spec.Standby != nil && !s.Cluster.Spec.Standby.TakeOver
 	return standby != s.Standby || s.Cluster.Spec.Upgrade != nil || s.anyDisk(func(member string, _ Disk) bool {
-		return s.dataClaims(member)[0].Annotations[s.Keys.StoppedFor] != ""
+		return s.dataClaims(member)[0].Annotations[s.Private.StoppedFor] != ""
 	})
 }
 

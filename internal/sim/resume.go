@@ -39,15 +39,15 @@ func Resume(profile Profile, state model.State, objects []plan.Object, steps []S
 	lines := map[string]line{}
 	var seated []string
 	for _, obj := range objects {
-		if s.Put(obj); obj.GetAnnotations()[s.Keys.Seat] != "" {
+		if s.Put(obj); obj.GetAnnotations()[s.Private.JoinState] != "" {
 			seated = append(seated, s.memberOf(obj))
 		}
 		if member := s.awaitsLabel(obj); member != "" {
 			s.old.members, s.old.succeeded, lines[member] = s.old.members+1, true, line{}
-		} else if marks := obj.GetAnnotations(); marks[s.Keys.Data] == "filling" {
+		} else if marks := obj.GetAnnotations(); marks[s.Private.Data] == "filling" {
 			s.disks[obj.GetUID()] = Disk{Partial: obj.(*corev1.PersistentVolumeClaim).Spec.DataSource == nil}
-		} else if marks[s.Keys.Data] == "filled" {
-			lines[s.memberOf(obj)] = line{ptr.Deref(number(marks[s.Keys.RestoreID]), 0), ptr.Deref(number(marks[s.Keys.UpgradeID]), 0)}
+		} else if marks[s.Private.Data] == "filled" {
+			lines[s.memberOf(obj)] = line{ptr.Deref(number(marks[s.Private.RestoreID]), 0), ptr.Deref(number(marks[s.Private.UpgradeID]), 0)}
 		}
 	}
 	for _, each := range slices.Compact(slices.SortedFunc(maps.Values(lines), line.compare)) {

@@ -119,7 +119,7 @@ func (s *Sim) hasEveryRow(member string, disk Disk) bool {
 
 // recordedAsLast reports whether the claims name a member as the last primary. A restore can name one that has yet to lead.
 func (s *Sim) recordedAsLast(member string) bool {
-	term := func(claim metav1.Object) int32 { return ptr.Deref(number(claim.GetAnnotations()[s.Keys.Term]), 0) }
+	term := func(claim metav1.Object) int32 { return ptr.Deref(number(claim.GetAnnotations()[s.Private.Term]), 0) }
 	own := s.dataClaims(member)[0]
-	return own.Annotations[s.Keys.Standing] == "" && !slices.ContainsFunc(s.List(claimKind), func(other plan.Object) bool { return term(other) > term(own) })
+	return own.Annotations[s.Private.Standing] == "" && !slices.ContainsFunc(s.List(claimKind), func(other plan.Object) bool { return term(other) > term(own) })
 }

@@ -15,6 +15,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/equality"
 
 	"github.com/podwright/podwright"
+	"github.com/podwright/podwright/internal/annotation"
 	"github.com/podwright/podwright/model"
 	"github.com/podwright/podwright/naming"
 	"github.com/podwright/podwright/plan"
@@ -25,6 +26,7 @@ type Sim struct {
 	*Server
 	Cluster  *model.Cluster
 	Keys     naming.Keys
+	Private  annotation.Keys
 	Deleting bool
 	// State is the saved state, and Result the last plan.
 	State  model.State
@@ -71,6 +73,7 @@ func newSim(cluster *model.Cluster, preset Preset) *Sim {
 		Server: newServer(), Cluster: cluster.DeepCopy(), Keys: cluster.LabelKeys(), Counts: map[string]int{},
 		database: newDatabase(), faults: faults{}, preset: preset, cursors: map[string]int{},
 	}
+	s.Private = annotation.Under(s.Keys.Domain)
 	s.Cluster.Engine, s.err = preset(s.Cluster)
 	s.accepted = s.Cluster
 	return s

@@ -44,7 +44,7 @@ func (s *Sim) mustMove(member string) bool {
 	}
 	otherClass := volume.StorageClassName != nil && !ptr.Equal(volume.StorageClassName, claim.Spec.StorageClassName)
 	// The simulated driver rounds a snapshot up, so a claim made from one may be larger.
-	rounded := claim.Spec.DataSource != nil && claim.Annotations[s.Keys.MadeFor] == ptr.Deref(volume.StorageClassName, "")+"/"+volume.Size.String()
+	rounded := claim.Spec.DataSource != nil && claim.Annotations[s.Private.MadeFor] == ptr.Deref(volume.StorageClassName, "")+"/"+volume.Size.String()
 	return otherClass || !rounded && volume.Size.Cmp(*claim.Spec.Resources.Requests.Storage()) < 0
 }
 

@@ -47,7 +47,7 @@ func (s *Sim) taskOf(job *batchv1.Job) model.TaskName { return model.TaskName(jo
 // restoreID returns the ID of the restore in place that a Job is for, or 0.
 func (s *Sim) restoreID(job *batchv1.Job) int64 {
 	var id int64
-	if _, err := fmt.Sscanf(job.Annotations[s.Keys.Request], "restore/%d/", &id); err != nil {
+	if _, err := fmt.Sscanf(job.Annotations[s.Private.Request], "restore/%d/", &id); err != nil {
 		return 0
 	}
 	return id

@@ -1,12 +1,15 @@
 package repository_test
 
 import (
+	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/google/go-cmp/cmp"
 )
 
 func filesMatching(t *testing.T, patterns ...string) map[string]string {
@@ -57,13 +60,37 @@ func TestGoDocPrintsNoMarkers(t *testing.T) {
 	}
 }
 
-func TestTheManualHasARemedyForEachBlockedReason(t *testing.T) {
-	page, blocks := filesMatching(t, "docs/blocked.md")["docs/blocked.md"], regexp.MustCompile(`\.Block(?:On)?\("(\w+)"`)
-	for name, text := range filesMatching(t, "internal/planner/*/*.go") {
-		for _, found := range blocks.FindAllStringSubmatch(text, -1) {
-			if !strings.Contains(page, "`"+found[1]+"`") {
-				t.Errorf("docs/blocked.md lacks %s, of %s", found[1], name)
-			}
+func TestTheManualHasARemedyForEachBlockedReasonAndNoOther(t *testing.T) {
+	var documented []string
+	for _, row := range submatches(`(?m)^\| (`+"`"+`.*?) \|`, filesMatching(t, "docs/blocked.md")) {
+		documented = append(documented, strings.Split(strings.ReplaceAll(row, "`", ""), ", ")...)
+	}
+	slices.Sort(documented)
+	declared := submatches(`Reason\w+ += "(\w+)"`, filesMatching(t, "plan/reasons_blocked.go"))
+	if diff := cmp.Diff(declared, documented); diff != "" {
+		t.Errorf("the reasons differ (-plan/reasons_blocked.go +docs/blocked.md):\n%s", diff)
+	}
+
+	sources := filesMatching(t, "internal/planner/*/*.go", "clone/*.go", "component/*.go")
+	maps.DeleteFunc(sources, func(name, _ string) bool { return strings.HasSuffix(name, "_test.go") })
+	for _, reason := range submatches(`(?:\.Block\(|\bblock\(|plan\.Blocked, ).*?plan\.Reason(\w+)`, sources) {
+		if !slices.Contains(declared, reason) {
+			t.Errorf("%s blocks a plan, and so belongs in plan/reasons_blocked.go", reason)
 		}
 	}
+	for _, reason := range submatches(`(?:\.(?:Block|Wait|Remark)\(|plan\.(?:Blocked|Progressing|Settled), (?:Reason: )?)"(\w+)"`, sources) {
+		t.Errorf("the reason %s needs a constant in package plan", reason)
+	}
+}
+
+// submatches returns the first group of every match in the files, sorted.
+func submatches(pattern string, files map[string]string) []string {
+	var found []string
+	for _, text := range files {
+		for _, match := range regexp.MustCompile(pattern).FindAllStringSubmatch(text, -1) {
+			found = append(found, match[1])
+		}
+	}
+	slices.Sort(found)
+	return found
 }

@@ -22,6 +22,7 @@ import (
 
 	"github.com/podwright/podwright"
 	"github.com/podwright/podwright/clusterfile"
+	"github.com/podwright/podwright/internal/annotation"
 	"github.com/podwright/podwright/internal/testcluster"
 	"github.com/podwright/podwright/model"
 	"github.com/podwright/podwright/naming"
@@ -54,11 +55,12 @@ func render(cluster *model.Cluster, workload podwright.Workload) []plan.Object {
 func identities(t *testing.T, cluster *model.Cluster) []string {
 	t.Helper()
 	keys := naming.KeysFor(cluster.Environment.LabelDomain)
+	private := annotation.Under(keys.Domain)
 	var lines []string
 	for _, obj := range render(cluster, podwright.Pods) {
 		ref := plan.RefOf(obj).String()
 		lines = append(lines, ref+" labels "+labels.Set(obj.GetLabels()).String())
-		for _, key := range []string{keys.Pinned, keys.Named, keys.Counted} {
+		for _, key := range []string{private.Pinned, private.Named, private.Counted} {
 			if value, ok := obj.GetAnnotations()[key]; ok {
 				lines = append(lines, fmt.Sprintf("%s has %q as %s", ref, value, key))
 			}
@@ -99,12 +101,14 @@ func TestFrozenClustersKeepTheirNamesLabelsAndDigests(t *testing.T) {
 
 func TestEveryStoredKeyIsFrozen(t *testing.T) {
 	frozen := string(readFrozen(t, "phases.yaml")) + string(readFrozen(t, "identities.txt"))
-	keys := naming.KeysFor("")
+	keys, private := naming.KeysFor(""), annotation.Under(naming.DefaultDomain)
 	// Others write the first two, and the other two last for a plan or two.
-	exempt := []string{keys.Facts, keys.NodeLocal, keys.Fence, keys.ResizeTries}
-	for i, fields := 0, reflect.ValueOf(keys); i < fields.NumField(); i++ {
-		if key := fields.Field(i).String(); !strings.Contains(frozen, key) && !slices.Contains(exempt, key) {
-			t.Errorf("no frozen object bears %s", key)
+	exempt := []string{keys.Facts, keys.NodeLocal, private.Fence, private.ResizeTries}
+	for _, fields := range []reflect.Value{reflect.ValueOf(keys), reflect.ValueOf(private)} {
+		for i := range fields.NumField() {
+			if key := fields.Field(i).String(); !strings.Contains(frozen, key) && !slices.Contains(exempt, key) {
+				t.Errorf("no frozen object bears %s", key)
+			}
 		}
 	}
 	for _, field := range reflect.VisibleFields(reflect.TypeFor[model.State]()) {

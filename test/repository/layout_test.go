@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"go/ast"
 	"go/parser"
+	"go/printer"
 	"go/token"
 	"io/fs"
 	"os"
@@ -23,7 +24,7 @@ const layoutModule = "github.com/podwright/podwright"
 // rows above its own. A name also stands for the directories below it.
 var layoutRows = [][]string{
 	{"internal/quantity"},
-	{"hash", "internal/invalid", "internal/manifest", "internal/decode", "internal/podrefs", "internal/validate", "internal/workload"},
+	{"hash", "internal/invalid", "internal/manifest", "internal/decode", "internal/podrefs", "internal/validate", "internal/annotation", "internal/workload"},
 	{"naming"},
 	{"internal/kind"},
 	{"model"},
@@ -32,7 +33,14 @@ var layoutRows = [][]string{
 	{"internal/resolve", "internal/podedit", "internal/drift"},
 	{"internal/build", "internal/fill"},
 	{"podspec", "services", "volumes", "restore", "component"},
-	{"internal/planner/world"},
+	{"internal/planner/observed"},
+	{"internal/planner/safety"},
+	{"internal/planner/draft", "internal/planner/inforce"},
+	{
+		"internal/planner/adoption", "internal/planner/backup", "internal/planner/changeover", "internal/planner/cloning", "internal/planner/health",
+		"internal/planner/membership", "internal/planner/recording", "internal/planner/refusal", "internal/planner/restoring",
+		"internal/planner/rollout", "internal/planner/syncing",
+	},
 	{"internal/planner"},
 	{"clone"},
 	{"."},
@@ -104,7 +112,12 @@ func layoutFaults(name, source string) []string {
 			faults = append(faults, layoutImpurities(file, spec, imported)...)
 		}
 	}
-	if engine := layoutEngineNames.FindString(source); engine != "" && !layoutWithin(dir, layoutKnowsEngines) {
+	// The file was parsed without its comments, which may name an engine as an example.
+	var code strings.Builder
+	if err := printer.Fprint(&code, token.NewFileSet(), file); err != nil {
+		return append(faults, err.Error())
+	}
+	if engine := layoutEngineNames.FindString(code.String()); engine != "" && !layoutWithin(dir, layoutKnowsEngines) {
 		faults = append(faults, "names "+engine+" in a core package")
 	}
 	return faults
@@ -177,8 +190,9 @@ func TestLayoutRulesCatchEachFault(t *testing.T) {
 		{"no clock under another name", "plan/a.go", `import clock "time"; var now = clock.Now`, "time.Now"},
 		{"time as data is fine", "plan/a.go", `import "time"; var at time.Time`, ""},
 		{"the command line does I/O", "cmd/podwright/a.go", `import "os"`, ""},
-		{"a comment names no engine", "plan/a.go", `// As Patroni does.`, "names Patroni"},
-		{"redistribute is only a word", "plan/a.go", `// They redistribute it.`, ""},
+		{"code names no engine", "plan/a.go", `const agent = "Patroni"`, "names Patroni"},
+		{"a comment may give one as an example", "plan/a.go", `// As Patroni does.`, ""},
+		{"redistribute is only a word", "plan/a.go", `func redistribute() {}`, ""},
 	} {
 		got := strings.Join(layoutFaults(c.file, "package p\n"+c.source), "; ")
 		if (got == "") != (c.want == "") || !strings.Contains(got, c.want) {

@@ -13,6 +13,7 @@ import (
 
 	"github.com/podwright/podwright/internal/invalid"
 	"github.com/podwright/podwright/model"
+	"github.com/podwright/podwright/plan"
 )
 
 // FilesDir is where every container finds the engine's scripts and files.
@@ -70,7 +71,7 @@ func Command(name string) []string { return []string{FilesDir + "/" + name + ".s
 // Reports returns the conditions that the members of every preset state, for a cluster that has its defaults.
 func Reports(cluster *model.Cluster) []string {
 	if *cluster.Spec.Members < 2 {
-		return []string{"SecretsApplied"}
+		return []string{plan.ConditionSecretsApplied}
 	}
-	return []string{"SecretsApplied", "Replicating"}
+	return []string{plan.ConditionSecretsApplied, plan.ConditionReplicating}
 }

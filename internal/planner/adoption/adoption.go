@@ -4,7 +4,6 @@
 package adoption
 
 import (
-	"maps"
 	"slices"
 	"strings"
 
@@ -12,152 +11,149 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/podwright/podwright/internal/converge"
-	"github.com/podwright/podwright/internal/planner/world"
-	"github.com/podwright/podwright/internal/resolve"
+	"github.com/podwright/podwright/internal/kind"
+	"github.com/podwright/podwright/internal/planner/draft"
+	"github.com/podwright/podwright/internal/planner/observed"
 	"github.com/podwright/podwright/model"
+	"github.com/podwright/podwright/plan"
 )
 
-const field = "spec.adopt"
+const adoptField = "spec.adopt"
 
 type adopter struct {
-	*world.World
-	// first is the member whose claims the last primary used.
-	first *world.Member
-	// found holds the members that have claims to take over.
-	found []*world.Member
+	*observed.View
+	plan *draft.Plan
+	// first is the member whose PVCs the last primary used.
+	first *observed.Member
+	// found holds the members that have PVCs to take over.
+	found []*observed.Member
 	old   workload
 	// services holds the Services to take over.
 	services []service
 }
 
 // Due reports whether an adoption is under way. [Step] then plans in place of every other step.
-func Due(w *world.World) bool {
-	first := firstMember(w)
-	if w.C.Spec.Adopt == nil {
+func Due(v *observed.View) bool {
+	first := firstMember(v)
+	switch {
+	case v.Cluster.Spec.Adopt == nil:
 		// It is too late to call it off once a member has started.
 		return first != nil
+	case first == nil || !hasPVCsToAdopt(first):
+		return wouldStartEmpty(v)
 	}
-	if first == nil || len(first.Unlabelled) == 0 {
-		// With no claim at all, a name is mistyped, and an empty database must not take the old one's place.
-		return !w.Founded() && !w.Some((*world.Member).HasPod)
-	}
-	return !w.Some(func(m *world.Member) bool { return m != first && (m.Term > 0 || m.HoldsData() && !m.IsBehind()) })
+	return !v.SomeOther(first, mayHaveLed)
 }
 
-// firstMember returns the member that has started on claims which are not yet labelled, or else the named one.
-func firstMember(w *world.World) *world.Member {
-	if m := w.First(func(m *world.Member) bool { return len(m.Unlabelled) > 0 && started(w, m) }); m != nil {
-		return m
-	}
-	return w.First(func(m *world.Member) bool { return w.C.Spec.Adopt != nil && m.Number == *w.C.Spec.Adopt.Primary })
+// wouldStartEmpty reports whether a cluster that is to adopt finds no PVC at all. A name is then mistyped,
+// and an empty database must not take the old one's place.
+//
+//guard:return false breaks TestAdoptionRefusesWhatDoesNotFit
+func wouldStartEmpty(v *observed.View) bool {
+	return !v.EverHadData() && !v.Some((*observed.Member).HasPod)
 }
 
-func started(w *world.World, m *world.Member) bool {
-	return m.Pod != nil && metav1.HasAnnotation(m.Pod.ObjectMeta, w.C.Keys.Adopted)
+// mayHaveLed reports whether a member's own PVCs show that the cluster has a database already.
+func mayHaveLed(m *observed.Member) bool {
+	upToDate := m.HoldsData() && !m.IsBehind()
+	return m.Term > 0 || upToDate
+}
+
+func hasPVCsToAdopt(m *observed.Member) bool { return len(m.UnlabelledPVCs) > 0 }
+
+// firstMember returns the member that has started on PVCs which are not yet labelled, or else the named one.
+func firstMember(v *observed.View) *observed.Member {
+	m := v.First(func(m *observed.Member) bool { return hasPVCsToAdopt(m) && started(v, m) })
+	if adopt := v.Cluster.Spec.Adopt; m == nil && adopt != nil {
+		return v.Member(*adopt.Primary)
+	}
+	return m
+}
+
+func started(v *observed.View, m *observed.Member) bool {
+	return m.HasPod() && metav1.HasAnnotation(m.Pod.ObjectMeta, v.Cluster.Private.Adopted)
 }
 
 // Conclude removes what an adoption that is over, or was called off, has left, and reports an old workload that is back.
-func Conclude(w *world.World) {
-	removeJobs(w, "no adoption is under way")
-	if w.C.Spec.Adopt != nil && staysGone(w) {
-		w.Remark("AdoptionOver", field, "the cluster has data of its own, so spec.adopt does nothing: remove it")
+func Conclude(v *observed.View, p *draft.Plan) {
+	a := adopter{View: v, plan: p, old: readWorkload(v)}
+	a.removeJobs("no adoption is under way")
+	if v.Cluster.Spec.Adopt != nil && a.oldStaysGone() {
+		p.Remark(plan.ReasonAdoptionOver, adoptField, "the cluster has data of its own, so spec.adopt does nothing: remove it")
 	}
 }
 
-func removeJobs(w *world.World, reason string) {
-	if len(w.Jobs) == 0 {
-		return
-	}
-	for _, name := range slices.Sorted(maps.Keys(w.Jobs)) {
-		if w.Jobs[name].Labels[w.C.Keys.Task] == string(model.TaskInspect) {
-			w.Remove(name, reason)
+func (a adopter) removeJobs(reason string) {
+	for _, job := range a.SortedJobs() {
+		if job.Labels[a.Cluster.Keys.Task] == string(model.TaskInspect) {
+			a.plan.RemoveJob(job.Name, reason)
 		}
 	}
 }
 
 // Step plans an adoption that is due.
-func Step(w *world.World) {
-	defer w.TendJobs()
-	a := adopter{World: w, first: firstMember(w), old: readWorkload(w), services: readServices(w)}
-	for _, m := range w.Members {
-		if len(m.Unlabelled) > 0 {
+func Step(v *observed.View, p *draft.Plan) {
+	a := adopter{View: v, plan: p, first: firstMember(v), old: readWorkload(v)}
+	a.services = a.readServices()
+	for _, m := range v.Members {
+		if hasPVCsToAdopt(m) {
 			a.found = append(a.found, m)
 		}
 	}
 	switch {
-	case a.first != nil && started(w, a.first):
+	case a.first != nil && started(v, a.first):
 		a.takeOver()
 	case !a.fits():
-		// A finished Job's Pod would keep a claim that the user deletes from going.
-		removeJobs(w, "the adoption cannot go on")
+		// A finished Job's Pod would keep a PVC that the user deletes from going.
+		a.removeJobs("the adoption cannot go on")
 	case !a.inspect():
 	case !a.disown():
 	case !a.oldIsGone():
-	case w.C.Spec.Hibernate:
-		w.BlockOn("AdoptionHeld", "spec.hibernate", "the claims are fit to adopt, and "+a.first.Name+" starts on them once spec.hibernate is off")
+	case v.Hibernates():
+		p.Block(plan.ReasonAdoptionHeld, "spec.hibernate", "the claims are fit to adopt, and "+a.first.Name+" starts on them once spec.hibernate is off")
 	default:
 		a.start()
 	}
+	p.ReportStuckJobs()
 }
 
 // start makes the first Pod. From here on, the old workload may not be able to use the data.
 func (a adopter) start() {
-	if stale := a.AgentObjects("it is from before the adoption"); len(stale) > 0 {
-		a.Do(stale...)
+	if deletions := a.plan.AgentObjectDeletions("it is from before the adoption"); len(deletions) > 0 {
+		a.plan.Do(deletions...)
 		return
 	}
-	if !a.FilesCurrent {
-		a.Wait("WaitingForFiles", a.first.Name+" waits for the ConfigMap with its scripts")
+	if !a.plan.FilesCurrent {
+		a.plan.AwaitFiles(a.first.Name)
 		return
 	}
-	pod := a.Desired(a.first)
+	pod := a.DesiredPod(a.first)
 	if pod == nil {
 		return
 	}
 	var inspected []string
 	for _, m := range a.found {
-		for _, claim := range m.Unlabelled {
-			inspected = append(inspected, string(claim.UID))
+		for _, pvc := range m.UnlabelledPVCs {
+			inspected = append(inspected, string(pvc.UID))
 		}
 	}
-	metav1.SetMetaDataAnnotation(&pod.ObjectMeta, a.C.Keys.Adopted, strings.Join(inspected, " "))
-	for _, claim := range a.first.Unlabelled {
-		a.Do(a.ConfirmClaim(claim))
+	metav1.SetMetaDataAnnotation(&pod.ObjectMeta, a.Cluster.Private.Adopted, strings.Join(inspected, " "))
+	for _, pvc := range a.first.UnlabelledPVCs {
+		a.plan.Require(a.plan.Unchanged(kind.Claim, pvc))
 	}
-	a.Do(converge.Create(pod, "its claims are those of the last primary, so it starts first"))
+	a.plan.Do(converge.Create(pod, "its claims are those of the last primary, so it starts first"))
 }
 
-// takeOver labels the first member's claims last, since that ends the adoption.
-func (a adopter) takeOver() {
-	for _, mount := range a.C.Engine.Mounts {
-		listed := slices.ContainsFunc(a.C.Volumes, func(v resolve.Volume) bool { return v.Name == mount.Volume })
-		mounted := slices.ContainsFunc(a.first.Pod.Spec.Volumes, func(v corev1.Volume) bool { return v.Name == mount.Volume })
-		if listed != mounted && !mount.Scratch {
-			a.BlockOn("AdoptionRefused", "spec.volumes", a.first.Name+" has started on other volumes than these: list only volumes that the old members have, and all of them")
-			return
-		}
-	}
-	for _, s := range a.services {
-		a.takeService(s)
-	}
-	for _, m := range a.found {
-		if m != a.first && a.mayTake(m) {
-			a.Adopt(m, false)
-		}
-	}
-	a.Adopt(a.first, true)
+// pvcsOf returns those of a member's PVCs that exist, whoever's they are.
+func pvcsOf(m *observed.Member) []*corev1.PersistentVolumeClaim {
+	pvcs := slices.DeleteFunc(slices.Concat(m.UnlabelledPVCs, m.PVCs), func(pvc *corev1.PersistentVolumeClaim) bool { return pvc == nil })
+	slices.SortFunc(pvcs, func(a, b *corev1.PersistentVolumeClaim) int { return strings.Compare(a.Name, b.Name) })
+	return pvcs
 }
 
-// mayTake reports whether a member's claims are those that were inspected, and in nobody's use.
-func (a adopter) mayTake(m *world.Member) bool {
-	inspected := strings.Fields(a.first.Pod.Annotations[a.C.Keys.Adopted])
-	return len(a.old.users(a.claims(m))) == 0 &&
-		!slices.ContainsFunc(m.Unlabelled, func(claim *corev1.PersistentVolumeClaim) bool { return !slices.Contains(inspected, string(claim.UID)) })
-}
-
-// claims returns those of a member's claims that exist, whoever's they are.
-func (a adopter) claims(m *world.Member) []*corev1.PersistentVolumeClaim {
-	claims := slices.DeleteFunc(slices.Concat(m.Unlabelled, m.Claims), func(claim *corev1.PersistentVolumeClaim) bool { return claim == nil })
-	slices.SortFunc(claims, func(a, b *corev1.PersistentVolumeClaim) int { return strings.Compare(a.Name, b.Name) })
-	return claims
+func named(pvcs []*corev1.PersistentVolumeClaim, name string) *corev1.PersistentVolumeClaim {
+	if i := slices.IndexFunc(pvcs, func(pvc *corev1.PersistentVolumeClaim) bool { return pvc.Name == name }); i >= 0 {
+		return pvcs[i]
+	}
+	return nil
 }

@@ -9,30 +9,31 @@ import (
 	"github.com/podwright/podwright/internal/build"
 	"github.com/podwright/podwright/internal/converge"
 	"github.com/podwright/podwright/internal/kind"
-	"github.com/podwright/podwright/internal/planner/world"
+	"github.com/podwright/podwright/internal/planner/draft"
+	"github.com/podwright/podwright/internal/planner/observed"
 )
 
 // service is someone else's Service that has the name of one of the cluster's.
 type service struct{ live, desired *corev1.Service }
 
-func readServices(w *world.World) []service {
-	all, err := build.Services(w.C)
-	w.Fail(err)
+func (a adopter) readServices() []service {
+	all, err := build.Services(a.Cluster)
+	a.plan.Fail(err)
 	var services []service
 	for _, desired := range all {
-		if live := world.Live[corev1.Service](w, kind.Service, desired.Name); live != nil && !w.Ours(live) {
+		if live := observed.Live[corev1.Service](a.View, kind.Service, desired.Name); live != nil && !a.Ours(live) {
 			services = append(services, service{live, desired})
 		}
 	}
 	return services
 }
 
-// serviceFault says why clients would lose an address if the Service became the desired one.
-func (a adopter) serviceFault(s service) string {
+// serviceProblem says why clients would lose an address if the Service became the desired one.
+func (a adopter) serviceProblem(s service) string {
 	live, desired := &s.live.Spec, &s.desired.Spec
 	exposed := live.Type != "" && live.Type != corev1.ServiceTypeClusterIP
-	switch cluster, immutable := s.live.Labels[a.C.Keys.Cluster], converge.ImmutableChange(live, desired); {
-	case cluster != "" && cluster != a.C.Base:
+	switch cluster, immutable := s.live.Labels[a.Cluster.Keys.Cluster], converge.ImmutableChange(live, desired); {
+	case cluster != "" && cluster != a.Cluster.Base:
 		return "belongs to the cluster " + cluster + ": use another name"
 	case immutable != "":
 		return "differs in " + immutable + ", which cannot change: describe it in spec.services as it is, or delete it"
@@ -51,10 +52,10 @@ func portOf(spec *corev1.ServiceSpec, number int32) *corev1.ServicePort {
 	return nil
 }
 
-// takeService labels a Service, after which it is kept up like any other. It also replaces the ports, since
+// takeService labels a Service, after which it is synced like any other. It also replaces the ports, since
 // an apply would put the desired ones beside those of other names.
 func (a adopter) takeService(s service) {
-	if a.serviceFault(s) != "" {
+	if a.serviceProblem(s) != "" {
 		// The spec has changed since the first member started. The Service is reported as someone else's.
 		return
 	}
@@ -65,13 +66,13 @@ func (a adopter) takeService(s service) {
 		}
 	}
 	var patch struct {
-		Metadata world.Takeover `json:"metadata"`
+		Metadata ownerless `json:"metadata"`
 		Spec     struct {
 			Ports []corev1.ServicePort `json:"ports"`
 		} `json:"spec"`
 	}
-	patch.Metadata.Labels, patch.Spec.Ports = world.Edits{a.C.Keys.Cluster: &a.C.Base}, ports
+	patch.Metadata.Labels, patch.Spec.Ports = draft.Edits{a.Cluster.Keys.Cluster: &a.Cluster.Base}, ports
 	action, err := converge.MergePatch(s.live, kind.Service.APIVersion, kind.Service.Name, "it is adopted, and keeps its address", patch)
-	a.Fail(err)
-	a.Do(action)
+	a.plan.Fail(err)
+	a.plan.Do(action)
 }

@@ -2,95 +2,91 @@
 package backup
 
 import (
-	"maps"
-	"slices"
 	"time"
 
 	batchv1 "k8s.io/api/batch/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/podwright/podwright/internal/kind"
-	"github.com/podwright/podwright/internal/planner/world"
+	"github.com/podwright/podwright/internal/planner/draft"
+	"github.com/podwright/podwright/internal/planner/observed"
 	"github.com/podwright/podwright/naming"
+	"github.com/podwright/podwright/plan"
 )
 
 // lastEnded returns the latest of a CronJob's Jobs that has ended, or nil.
-func lastEnded(w *world.World, cronJob string) *batchv1.Job {
+func (b backer) lastEnded(cronJob string) *batchv1.Job {
 	var last *batchv1.Job
 	// The CronJob numbers its Jobs by the minute, but one that a person makes from it has any name.
-	for _, name := range slices.Sorted(maps.Keys(w.Jobs)) {
-		job := w.Jobs[name]
-		if madeBy(job, kind.CronJob, cronJob) && world.PhaseOf(job) != world.JobRunning &&
-			(last == nil || !job.CreationTimestamp.Before(&last.CreationTimestamp)) {
+	for _, job := range b.SortedJobs() {
+		latest := last == nil || !job.CreationTimestamp.Before(&last.CreationTimestamp)
+		if latest && observed.MadeBy(job, cronJob) && observed.PhaseOf(job) != observed.JobRunning {
 			last = job
 		}
 	}
 	return last
 }
 
-func madeBy(obj metav1.Object, k *kind.Kind, name string) bool {
-	controller := metav1.GetControllerOfNoCopy(obj)
-	return controller != nil && controller.Kind == k.Name && controller.Name == name
-}
-
 // reportSchedules says so if the latest scheduled backup of either kind failed.
-func reportSchedules(w *world.World) {
-	for _, each := range [][2]string{{naming.CronJob(w.C.Name), "schedule"}, {naming.IncrementalCronJob(w.C.Name), "incrementalSchedule"}} {
-		if last := lastEnded(w, each[0]); last != nil && world.PhaseOf(last) == world.JobFailed {
-			w.BlockOn("ScheduledBackupFailed", "spec.backup."+each[1], "Job "+last.Name+" failed; delete it, or wait for the next one to succeed: "+world.FailureOf(last, w.JobPods))
+func (b backer) reportSchedules() {
+	for _, schedule := range []struct{ cronJob, field string }{
+		{naming.CronJob(b.Cluster.Name), "spec.backup.schedule"},
+		{naming.IncrementalCronJob(b.Cluster.Name), "spec.backup.incrementalSchedule"},
+	} {
+		if last := b.lastEnded(schedule.cronJob); observed.PhaseOf(last) == observed.JobFailed {
+			b.plan.Block(plan.ReasonScheduledBackupFailed, schedule.field, "Job "+last.Name+" failed; delete it, or wait for the next one to succeed: "+b.FailureOf(last))
 		}
 	}
 }
 
 // reportVerification gives the outcome of the latest verification as a condition. Until the current data
 // is backed up in the current repository, a verification can only be of something else.
-func reportVerification(w *world.World, backedUp bool) {
-	if w.C.Spec.Backup.VerifySchedule == "" {
+func (b backer) reportVerification(backedUp bool) {
+	if b.Cluster.Spec.Backup.VerifySchedule == "" {
 		return
 	}
-	condition := metav1.Condition{Type: "BackupVerified", Status: metav1.ConditionUnknown, Reason: "NotVerifiedYet", Message: "no verification has ended yet"}
+	cronJob := naming.VerifyCronJob(b.Cluster.Name)
+	condition := metav1.Condition{Type: plan.ConditionBackupVerified, Status: metav1.ConditionUnknown, Reason: "NotVerifiedYet", Message: "no verification has ended yet"}
 	var last *batchv1.Job
 	if backedUp {
-		last = lastEnded(w, naming.VerifyCronJob(w.C.Name))
+		last = b.lastEnded(cronJob)
 	}
-	switch {
-	case last == nil:
-	case world.PhaseOf(last) == world.JobFailed:
-		condition.Status, condition.Reason = metav1.ConditionFalse, "VerificationFailed"
-		condition.Message = "Job " + last.Name + " failed" + timing(last, " after ") + ": " + world.FailureOf(last, w.JobPods)
-		w.BlockOn(condition.Reason, "spec.backup.verifySchedule", "take a new backup and have it verified, or delete the Job: "+condition.Message)
-	default:
+	switch observed.PhaseOf(last) {
+	case observed.JobFailed:
+		condition.Status, condition.Reason = metav1.ConditionFalse, plan.ReasonVerificationFailed
+		condition.Message = "Job " + last.Name + " failed" + timing(last, " after ") + ": " + b.FailureOf(last)
+		b.plan.Block(plan.ReasonVerificationFailed, "spec.backup.verifySchedule", "take a new backup and have it verified, or delete the Job: "+condition.Message)
+	case observed.JobComplete:
 		condition.Status, condition.Reason = metav1.ConditionTrue, "Verified"
 		condition.Message = "Job " + last.Name + " restored and queried the latest backup" + timing(last, " in ")
+		b.releaseScratch(last)
 	}
-	w.Conditions = append(w.Conditions, condition)
+	b.plan.SetCondition(condition)
 	// No other is kept, so that deleting a failed one never brings an earlier success back.
-	for _, name := range slices.Sorted(maps.Keys(w.Jobs)) {
-		job := w.Jobs[name]
-		if madeBy(job, kind.CronJob, naming.VerifyCronJob(w.C.Name)) && job != last && (!backedUp || world.PhaseOf(job) != world.JobRunning) {
-			w.Remove(name, "its verification is out of date")
+	for _, job := range b.SortedJobs() {
+		stillCounts := backedUp && observed.PhaseOf(job) == observed.JobRunning
+		if observed.MadeBy(job, cronJob) && job != last && !stillCounts {
+			b.plan.RemoveJob(job.Name, "its verification is out of date")
 		}
-	}
-	if last != nil && world.PhaseOf(last) == world.JobComplete {
-		releaseScratch(w, last)
 	}
 }
 
 // timing says how long a Job took and when it ended, if its status tells.
 func timing(job *batchv1.Job, lead string) string {
 	for _, c := range job.Status.Conditions {
-		if (c.Type == batchv1.JobComplete || c.Type == batchv1.JobFailed) && job.Status.StartTime != nil && !c.LastTransitionTime.IsZero() {
+		final := c.Type == batchv1.JobComplete || c.Type == batchv1.JobFailed
+		if final && job.Status.StartTime != nil && !c.LastTransitionTime.IsZero() {
 			return lead + c.LastTransitionTime.Sub(job.Status.StartTime.Time).String() + ", at " + c.LastTransitionTime.UTC().Format(time.RFC3339)
 		}
 	}
 	return ""
 }
 
-// releaseScratch deletes a verification's Pods, since their claims last as long as they do.
-func releaseScratch(w *world.World, job *batchv1.Job) {
-	for _, pod := range w.JobPods {
-		if metav1.IsControlledBy(pod, job) && !world.Deleting(pod) {
-			w.DoLast(world.Delete(kind.Pod, pod, "its verification has succeeded, and its scratch claims go with it"))
+// releaseScratch deletes a verification's Pods, since their PVCs last as long as they do.
+func (b backer) releaseScratch(job *batchv1.Job) {
+	for _, pod := range b.JobPods {
+		if metav1.IsControlledBy(pod, job) && !observed.Deleting(pod) {
+			b.plan.DoLast(draft.Delete(kind.Pod, pod, "its verification has succeeded, and its scratch claims go with it"))
 		}
 	}
 }

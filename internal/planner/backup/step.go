@@ -9,70 +9,83 @@ import (
 
 	"github.com/podwright/podwright/hash"
 	"github.com/podwright/podwright/internal/build"
-	"github.com/podwright/podwright/internal/planner/world"
+	"github.com/podwright/podwright/internal/planner/draft"
+	"github.com/podwright/podwright/internal/planner/observed"
 	"github.com/podwright/podwright/model"
-	"github.com/podwright/podwright/naming"
+	"github.com/podwright/podwright/plan"
 )
 
+type backer struct {
+	*observed.View
+	plan *draft.Plan
+	// job names the one Job for the first backup and those on request. Its request ID has the base and the request that it
+	// covers. It stays until the next one, as the record that outlives the saved state.
+	job string
+}
+
 // Step takes the first backup and those on request, and returns the CronJobs to keep.
-// While a restore is under way, it starts nothing and suspends the schedules.
-//
-// One Job serves both needs, and its request names the base and the request ID that it covers. It
-// stays until the next one, as the record that outlives the saved state.
-func Step(w *world.World, restoring bool) []*batchv1.CronJob {
-	name := naming.Job(w.C.Name, string(model.TaskBackup))
-	spec, state := w.C.Spec.Backup, &w.State.Backup
-	if spec == nil {
-		*state = model.BackupState{}
-		w.Remove(name, "backups are turned off")
+// While the cluster's data is being replaced, it starts nothing and suspends the schedules.
+func Step(v *observed.View, p *draft.Plan, replacing bool) []*batchv1.CronJob {
+	b := backer{v, p, v.JobName(model.TaskBackup)}
+	switch {
+	case v.Cluster.Spec.Backup == nil:
+		p.State.Backup = model.BackupState{}
+		p.RemoveJob(b.job, "backups are turned off")
 		return nil
+	case b.isStandby():
+		const reason = "a standby takes no backups"
+		p.RemoveJob(b.job, reason)
+		p.SetCondition(metav1.Condition{Type: plan.ConditionBackedUp, Status: metav1.ConditionFalse, Reason: "Standby", Message: reason + " until it is promoted"})
+	default:
+		b.backUp(replacing)
 	}
-	if w.C.Standby != nil {
-		return standBy(w, name)
+	schedules, err := build.CronJobs(v.Cluster, replacing || b.isStandby())
+	p.Fail(err)
+	return schedules
+}
+
+// isStandby keeps a standby from writing to a repository, which may be that of the cluster that it follows.
+//
+//guard:return false breaks TestCases/a standby is filled
+func (b backer) isStandby() bool { return b.Cluster.Standby != nil }
+
+func (b backer) backUp(replacing bool) {
+	state, live := &b.plan.State.Backup, b.Jobs[b.job]
+	if observed.PhaseOf(live) == observed.JobComplete {
+		state.Base, state.RequestID, _ = strings.Cut(b.RequestOf(live), "/")
 	}
-	if live := w.Jobs[name]; live != nil && world.PhaseOf(live) == world.JobComplete {
-		state.Base, state.RequestID, _ = strings.Cut(w.RequestOf(live), "/")
+	base, request := b.base(), b.Cluster.Spec.Backup.RequestID
+	b.reportBackedUp(state.Base == base)
+	switch {
+	case replacing:
+	case state.Base != base:
+		b.take(base, "first")
+	case request != "" && request != state.RequestID:
+		b.take(base, "requested")
+	case observed.PhaseOf(live) == observed.JobFailed:
+		b.plan.RemoveJob(b.job, "its request was withdrawn")
 	}
-	base := baseOf(w)
-	condition := metav1.Condition{Type: "BackedUp", Status: metav1.ConditionFalse, Reason: "NoBackupYet", Message: "the current data has no backup in this repository yet"}
-	switch primary := w.Server(); {
-	case !w.Some(w.Current) && w.Founded() && !w.Founding(), primary != nil && !w.Current(primary) && w.HasData():
+	b.reportSchedules()
+	b.reportVerification(state.Base == base)
+}
+
+func (b backer) reportBackedUp(covered bool) {
+	condition := metav1.Condition{Type: plan.ConditionBackedUp, Status: metav1.ConditionFalse, Reason: "NoBackupYet", Message: "the current data has no backup in this repository yet"}
+	dataIsGone := !b.Some(b.HasCurrentData) && b.EverHadData() && !b.AwaitsFounders()
+	servesOtherData := b.Available() && !b.HasCurrentData(b.Server) && b.HasData()
+	switch {
+	case dataIsGone || servesOtherData:
 		condition.Status, condition.Reason, condition.Message = metav1.ConditionUnknown, "NoCurrentData", "no member is known to hold the current data"
-	case state.Base == base && w.HasData():
+	case covered && b.HasData():
 		condition.Status, condition.Reason, condition.Message = metav1.ConditionTrue, "BackupExists", "the repository holds a backup of the current data"
 	}
-	w.Conditions = append(w.Conditions, condition)
-
-	switch {
-	case restoring:
-	case state.Base != base:
-		take(w, name, base, "first")
-	case spec.RequestID != "" && spec.RequestID != state.RequestID:
-		take(w, name, base, "requested")
-	case w.Jobs[name] != nil && world.PhaseOf(w.Jobs[name]) == world.JobFailed:
-		w.Remove(name, "its request was withdrawn")
-	}
-	reportSchedules(w)
-	reportVerification(w, state.Base == base)
-	schedules, err := build.CronJobs(w.C, restoring)
-	w.Fail(err)
-	return schedules
+	b.plan.SetCondition(condition)
 }
 
-// standBy keeps a standby from writing to its repository.
-func standBy(w *world.World, name string) []*batchv1.CronJob {
-	const reason = "a standby takes no backups"
-	w.Remove(name, reason)
-	w.Conditions = append(w.Conditions, metav1.Condition{Type: "BackedUp", Status: metav1.ConditionFalse, Reason: "Standby", Message: reason + " until it is promoted"})
-	schedules, err := build.CronJobs(w.C, true)
-	w.Fail(err)
-	return schedules
-}
-
-// baseOf changes whenever the backups so far stop covering the cluster: with the place that they go to,
+// base changes whenever the backups so far stop covering the cluster: with the place that they go to,
 // and with each restore or fresh start, after which the history is another.
-func baseOf(w *world.World) string {
-	spec := w.C.Spec.Backup
+func (b backer) base() string {
+	spec := b.Cluster.Spec.Backup
 	place := spec.Repository.DeepCopy()
 	if place.Volume != nil {
 		place.Volume.Size, place.Volume.StorageClassName = nil, nil
@@ -83,33 +96,38 @@ func baseOf(w *world.World) string {
 		Engine     []corev1.EnvVar `json:"engine"`
 		Lineage    int64           `json:"lineage"`
 		Origin     string          `json:"origin"`
-	}{place, spec.Archive, world.RepositoryEnv(w.C.Engine.Tasks[model.TaskBackup].Container), w.Lineage, w.Origin.String()})
-	w.Fail(err)
+	}{place, spec.Archive, observed.RepositoryEnv(b.Cluster.Engine.Tasks[model.TaskBackup].Container), b.RestoreID, b.lineOfData()})
+	b.plan.Fail(err)
 	return digest.Hex()
 }
 
-func take(w *world.World, name, base, cause string) {
-	live := w.Jobs[name]
-	switch primary := w.Server(); {
-	case w.C.Spec.Hibernate:
-		if live != nil && world.PhaseOf(live) != world.JobComplete {
-			w.Remove(name, "the cluster hibernates")
+// lineOfData keeps a backup of an earlier database from counting for a new one of the same name.
+//
+//guard:return "" breaks TestCases/new data is not taken
+func (b backer) lineOfData() string { return b.Origin.String() }
+
+func (b backer) take(base, cause string) {
+	live := b.Jobs[b.job]
+	switch phase := observed.PhaseOf(live); {
+	case b.Hibernates():
+		if phase != observed.JobComplete {
+			b.plan.RemoveJob(b.job, "the cluster hibernates")
 		}
 		return
-	case live != nil && world.PhaseOf(live) == world.JobRunning && strings.HasPrefix(w.RequestOf(live), base+"/"):
+	case phase == observed.JobRunning && strings.HasPrefix(b.RequestOf(live), base+"/"):
 		// A newer request waits for it, since the work done so far is worth keeping.
-		w.Wait("JobRunning", "Job "+name+" is taking a backup")
+		b.plan.Wait(plan.ReasonJobRunning, "Job "+b.job+" is taking a backup")
 		return
-	case live != nil && world.PhaseOf(live) == world.JobFailed:
-	case primary == nil || !w.Current(primary):
-		w.Wait("BackupWaiting", "the "+cause+" backup is taken once "+w.Awaited())
+	case phase == observed.JobFailed:
+	case !b.Available() || !b.HasCurrentData(b.Server):
+		b.plan.Wait(plan.ReasonBackupWaiting, "the "+cause+" backup is taken once "+b.Awaited())
 		return
-	case !w.Archives(primary):
-		w.Wait("BackupWaiting", "the "+cause+" backup is taken once the primary has been restarted with the repository")
+	case !b.HasWantedRepository(b.Server):
+		b.plan.Wait(plan.ReasonBackupWaiting, "the "+cause+" backup is taken once the primary has been restarted with the repository")
 		return
 	}
-	request := build.BackupRequest(w.C, name, base+"/"+w.C.Spec.Backup.RequestID, cause)
-	if phase, why := w.Run(request, "the "+cause+" backup is due"); phase == world.JobFailed {
-		w.BlockOn("BackupFailed", "spec.backup", "the "+cause+" backup failed; delete Job "+name+" or change requestID to try again: "+why)
+	request := build.BackupRequest(b.Cluster, b.job, base+"/"+b.Cluster.Spec.Backup.RequestID, cause)
+	if outcome := b.plan.RunJob(request, "the "+cause+" backup is due"); outcome.Failed {
+		b.plan.Block(plan.ReasonBackupFailed, "spec.backup", "the "+cause+" backup failed; delete Job "+b.job+" or change requestID to try again: "+outcome.Why)
 	}
 }

@@ -8,10 +8,9 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/podwright/podwright/internal/kind"
-	"github.com/podwright/podwright/internal/planner/world"
+	"github.com/podwright/podwright/internal/planner/observed"
 	"github.com/podwright/podwright/internal/resolve"
 	"github.com/podwright/podwright/model"
-	"github.com/podwright/podwright/naming"
 	"github.com/podwright/podwright/plan"
 )
 
@@ -49,7 +48,7 @@ func Queries(c *resolve.Resolved, state *model.State) []plan.Query {
 		queries = append(queries, storageClassQuery(), snapshotClassQuery())
 	}
 	if name := snapshotName(c, state); name != "" {
-		queries = append(queries, world.SnapshotQuery(c, name))
+		queries = append(queries, observed.SnapshotQuery(c, name))
 	}
 	return queries
 }
@@ -70,7 +69,7 @@ func maySnapshot(c *resolve.Resolved) bool {
 	return allows(c, model.CloneSnapshot) && c.Engine.SnapshotSafe && len(dataVolumes(c)) == 1
 }
 
-func (c *cloner) allows(method model.CloneMethod) bool { return allows(c.C, method) }
+func (c *cloner) allows(method model.CloneMethod) bool { return allows(c.Cluster, method) }
 
 // choose returns the first usable method that the spec allows.
 func (c *cloner) choose() choice {
@@ -97,68 +96,67 @@ func (c *cloner) choose() choice {
 	return choice{method: model.CloneEmpty, reason: strings.Join(append([]string{"the engine copies the data itself"}, passed...), "; ")}
 }
 
-func (c *cloner) taskMissing() string {
+func (c *cloner) whyNoTask() string {
 	switch {
-	case !c.C.Has(model.TaskClone):
+	case !c.Cluster.Has(model.TaskClone):
 		return "the engine has no clone task"
-	case !fromPeer(c.C) && c.C.Spec.Backup == nil:
+	case !c.copiesFromPeer() && c.Cluster.Spec.Backup == nil:
 		return "spec.backup names no repository"
-	case !fromPeer(c.C) && c.C.Standby != nil:
+	case !c.copiesFromPeer() && c.Cluster.Standby != nil:
 		return "a standby takes no backups"
 	}
 	return ""
 }
 
 func (c *cloner) tryBackup() choice {
-	switch missing := c.taskMissing(); {
+	switch missing := c.whyNoTask(); {
 	case missing != "":
 		return choice{reason: missing}
-	case fromPeer(c.C):
+	case c.copiesFromPeer():
 		return choice{method: model.CloneBackup, reason: "the engine's clone task copies from a running member"}
-	case c.allows(model.CloneAuto) && c.backupFails() != "":
-		return choice{reason: c.backupFails()}
+	case c.allows(model.CloneAuto) && c.whyNoBackup() != "":
+		return choice{reason: c.whyNoBackup()}
 	}
 	return choice{method: model.CloneBackup, reason: "the cluster has a repository"}
 }
 
-// backupFails says why no backup is to be had for new members at present, if that is so. Auto does not wait for one.
-func (c *cloner) backupFails() string {
-	switch seed := c.Jobs[naming.CloneBackup(c.C.Name)]; {
-	case fromPeer(c.C):
+// whyNoBackup says why no backup is to be had for new members at present, if that is so. Auto does not wait for one.
+func (c *cloner) whyNoBackup() string {
+	switch job := c.backupJob(); {
+	case c.copiesFromPeer():
 	case c.archivesElsewhere():
 		return "the primary has not been restarted with the repository yet"
-	case seed != nil && world.PhaseOf(seed) == world.JobFailed && c.needsBackup():
-		return "the backup in Job " + seed.Name + " failed: " + world.FailureOf(seed, c.JobPods)
+	case observed.PhaseOf(job) == observed.JobFailed && c.needsBackup():
+		return "the backup in Job " + job.Name + " failed: " + c.FailureOf(job)
 	}
 	return ""
 }
 
 func (c *cloner) archivesElsewhere() bool {
-	primary := c.Server()
-	return primary != nil && !fromPeer(c.C) && !c.Archives(primary)
+	return c.Available() && !c.copiesFromPeer() && !c.HasWantedRepository(c.Server)
 }
 
 func (c *cloner) trySnapshot() choice {
-	volumes := dataVolumes(c.C)
+	volumes := dataVolumes(c.Cluster)
 	switch {
-	case !c.C.Engine.SnapshotSafe:
+	case !c.Cluster.Engine.SnapshotSafe:
 		return choice{reason: "the engine cannot start from a snapshot of a running member"}
 	case len(volumes) > 1:
-		return choice{reason: "snapshots of the volumes " + c.C.Volumes[volumes[0]].Name + " and " + c.C.Volumes[volumes[1]].Name + " would not be of one moment"}
+		return choice{reason: "snapshots of the volumes " + c.Cluster.Volumes[volumes[0]].Name + " and " + c.Cluster.Volumes[volumes[1]].Name + " would not be of one moment"}
 	}
-	target := c.NewClaim(c.fresh[0], volumes[0], world.Filling)
+	target := c.plan.NewPVC(c.fresh[0], volumes[0], observed.Filling)
 	if target == nil {
 		return choice{}
 	}
-	classes := world.Find[StorageClass](c.World, storageClassQuery())
-	source := c.source.Claims[volumes[0]]
+	classes := observed.Find[StorageClass](c.View, storageClassQuery())
+	source := c.source.PVCs[volumes[0]]
 	driver := provisioner(classes, ptr.Deref(source.Spec.StorageClassName, ""))
 	switch {
 	case driver == "":
 		return choice{reason: "claim " + source.Name + " has no storage class that exists"}
 	case provisioner(classes, ptr.Deref(target.Spec.StorageClassName, defaultClass(classes))) != driver:
 		return choice{reason: "new claims would not get a storage class of the driver " + driver}
-	case c.Moves() && source.Spec.Resources.Requests.Storage().Cmp(*target.Spec.Resources.Requests.Storage()) > 0:
+	case c.ReplacesPVCs() && source.Spec.Resources.Requests.Storage().Cmp(*target.Spec.Resources.Requests.Storage()) > 0:
 		return choice{reason: "claim " + source.Name + " is larger than new claims are to be"}
 	case c.allows(model.CloneAuto) && c.nodeLocal(classes, *source.Spec.StorageClassName):
 		return choice{reason: "a snapshot of claim " + source.Name + " could be restored only on its own node"}
@@ -172,8 +170,10 @@ var localDrivers = []string{"topolvm.io", "topolvm.cybozu.com", "local.csi.opene
 
 func (c *cloner) nodeLocal(classes []*StorageClass, name string) bool {
 	return slices.ContainsFunc(classes, func(class *StorageClass) bool {
-		said := class.Annotations[c.C.Keys.NodeLocal]
-		return class.Name == name && (said == "true" || said != "false" && slices.Contains(localDrivers, class.Provisioner))
+		said := class.Annotations[c.Cluster.Keys.NodeLocal]
+		byDriver := said != "false" && slices.Contains(localDrivers, class.Provisioner)
+		local := said == "true" || byDriver
+		return class.Name == name && local
 	})
 }
 
@@ -184,12 +184,12 @@ func provisioner(classes []*StorageClass, name string) string {
 	return ""
 }
 
-// defaultClass returns the class that a claim without one gets. Of several defaults, Kubernetes takes the newest.
+// defaultClass returns the class that a PVC without one gets. Of several defaults, Kubernetes takes the newest.
 func defaultClass(classes []*StorageClass) string {
 	newest := &StorageClass{}
 	for _, class := range classes {
-		if class.Annotations["storageclass.kubernetes.io/is-default-class"] == "true" &&
-			(newest.Name == "" || newest.CreationTimestamp.Before(&class.CreationTimestamp)) {
+		newer := newest.Name == "" || newest.CreationTimestamp.Before(&class.CreationTimestamp)
+		if newer && class.Annotations["storageclass.kubernetes.io/is-default-class"] == "true" {
 			newest = class
 		}
 	}
@@ -198,7 +198,7 @@ func defaultClass(classes []*StorageClass) string {
 
 func (c *cloner) snapshotClass(driver string) choice {
 	var fitting, defaults []string
-	for _, class := range world.Find[VolumeSnapshotClass](c.World, snapshotClassQuery()) {
+	for _, class := range observed.Find[VolumeSnapshotClass](c.View, snapshotClassQuery()) {
 		if class.Driver != driver {
 			continue
 		}
@@ -207,7 +207,7 @@ func (c *cloner) snapshotClass(driver string) choice {
 			defaults = append(defaults, class.Name)
 		}
 	}
-	class := c.C.Spec.ScaleOut.SnapshotClassName
+	class := c.Cluster.Spec.ScaleOut.SnapshotClassName
 	switch {
 	case class != "" && !slices.Contains(fitting, class):
 		return choice{field: classField, reason: "the driver " + driver + " has no VolumeSnapshotClass " + class + ": name one that it has, or none"}

@@ -4,28 +4,30 @@ import (
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/podwright/podwright/internal/planner/world"
+	"github.com/podwright/podwright/internal/planner/observed"
 	"github.com/podwright/podwright/model"
+	"github.com/podwright/podwright/plan"
 )
 
 // Backups returns what the primary has found in the repository. Failing that, the backup Jobs tell when the last one ended.
-func Backups(w *world.World) model.Backups {
-	if w.C.Spec.Backup == nil {
+func Backups(v *observed.View, conditions []metav1.Condition) model.Backups {
+	if v.Cluster.Spec.Backup == nil {
 		return model.Backups{}
 	}
-	primary := w.Server()
+	primary := v.Server
 	// Step remarks on facts that cannot be read. A primary with an earlier repository speaks of that one.
-	if said, _ := factsOf(w, primary); said != nil && said.Backups.Latest != nil && w.Archives(primary) {
+	if said, _ := factsOf(v, primary); said != nil && said.Backups.Latest != nil && v.HasWantedRepository(primary) {
 		return model.Backups{Latest: inUTC(said.Backups.Latest), RestorableFrom: inUTC(said.Backups.RestorableFrom), RestorableUntil: inUTC(said.Backups.RestorableUntil)}
 	}
 	// Until then, the Jobs are those of other data or another repository.
-	if !meta.IsStatusConditionTrue(w.Conditions, "BackedUp") {
+	if !meta.IsStatusConditionTrue(conditions, plan.ConditionBackedUp) {
 		return model.Backups{}
 	}
 	var latest *metav1.Time
-	for _, job := range w.Jobs {
+	for _, job := range v.Jobs {
 		ended := job.Status.CompletionTime
-		if job.Labels[w.C.Keys.Task] == string(model.TaskBackup) && world.PhaseOf(job) == world.JobComplete && (latest == nil || latest.Before(ended)) {
+		later := latest == nil || latest.Before(ended)
+		if later && job.Labels[v.Cluster.Keys.Task] == string(model.TaskBackup) && observed.PhaseOf(job) == observed.JobComplete {
 			latest = ended
 		}
 	}

@@ -9,7 +9,7 @@ import (
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/podwright/podwright/internal/planner/world"
+	"github.com/podwright/podwright/internal/planner/observed"
 	"github.com/podwright/podwright/model"
 )
 
@@ -36,21 +36,25 @@ var (
 	reasonForm = regexp.MustCompile(`^[A-Z][A-Za-z0-9]{0,62}$`)
 )
 
+func (s statement) wellFormed() bool {
+	return slices.Contains(statuses, s.Status) && reasonForm.MatchString(s.Reason)
+}
+
 // factsOf returns nil for a member that says nothing.
-func factsOf(w *world.World, m *world.Member) (*facts, error) {
-	if m == nil || !m.Running() || m.Pod.Annotations[w.C.Keys.Facts] == "" {
+func factsOf(v *observed.View, m *observed.Member) (*facts, error) {
+	if m == nil || !m.Running() || m.Pod.Annotations[v.Cluster.Keys.Facts] == "" {
 		return nil, nil
 	}
 	var f facts
-	if err := json.Unmarshal([]byte(m.Pod.Annotations[w.C.Keys.Facts]), &f); err != nil {
+	if err := json.Unmarshal([]byte(m.Pod.Annotations[v.Cluster.Keys.Facts]), &f); err != nil {
 		return nil, err
 	}
-	for _, name := range w.C.Engine.Reports {
-		if s, stated := f.Conditions[name]; stated && (!slices.Contains(statuses, s.Status) || !reasonForm.MatchString(s.Reason)) {
+	for _, name := range v.Cluster.Engine.Reports {
+		if s, stated := f.Conditions[name]; stated && !s.wellFormed() {
 			return nil, fmt.Errorf("%s needs the status True, False or Unknown, and one CamelCase word as its reason", name)
 		}
 		// The kubelet takes a while to bring a changed file, and what was said of the old one no longer holds.
-		if s := f.Conditions[name]; s.File != "" && s.SHA256 != fmt.Sprintf("%x", sha256.Sum256([]byte(w.C.Engine.Scripts[s.File]))) {
+		if s := f.Conditions[name]; s.File != "" && s.SHA256 != fmt.Sprintf("%x", sha256.Sum256([]byte(v.Cluster.Engine.Scripts[s.File]))) {
 			f.Conditions[name] = statement{Status: metav1.ConditionFalse, Reason: "Pending", Message: "it has yet to act on the changed " + s.File}
 		}
 	}

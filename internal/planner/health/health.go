@@ -8,10 +8,12 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/podwright/podwright/internal/build"
-	"github.com/podwright/podwright/internal/planner/world"
+	"github.com/podwright/podwright/internal/planner/draft"
+	"github.com/podwright/podwright/internal/planner/observed"
+	"github.com/podwright/podwright/plan"
 )
 
-// maxMessage bounds, in bytes, what the members' words add to a condition.
+// maxMessage bounds, in bytes, what the members' messages add to a condition.
 const maxMessage = 1024
 
 // witness is a member, and what it says. The facts are nil if it is ready and says nothing.
@@ -23,30 +25,30 @@ type witness struct {
 
 // Step adds the conditions that the engine reports. A false one keeps the plan from being Settled.
 // It does not block, since the cause may pass by itself.
-func Step(w *world.World) {
-	witnesses := hear(w)
-	for _, name := range w.C.Engine.Reports {
+func Step(v *observed.View, p *draft.Plan) {
+	witnesses := hear(v, p)
+	for _, name := range v.Cluster.Engine.Reports {
 		condition := merge(name, witnesses)
-		w.Conditions = append(w.Conditions, condition)
+		p.SetCondition(condition)
 		if condition.Status == metav1.ConditionFalse {
-			w.Wait(condition.Reason, condition.Message)
+			p.Wait(condition.Reason, condition.Message)
 		}
 	}
-	for _, warning := range w.C.Engine.Warnings {
-		w.Remark("NoEffect", warning.Field, warning.Message)
+	for _, warning := range v.Cluster.Engine.Warnings {
+		p.Remark(plan.ReasonNoEffect, warning.Field, warning.Message)
 	}
-	remarkOnOldPods(w)
+	remarkOnOldPods(v, p)
 }
 
-func hear(w *world.World) []witness {
-	if len(w.C.Engine.Reports) == 0 {
+func hear(v *observed.View, p *draft.Plan) []witness {
+	if len(v.Cluster.Engine.Reports) == 0 {
 		return nil
 	}
 	var witnesses []witness
-	for _, m := range w.Members {
-		said, err := factsOf(w, m)
+	for _, m := range v.Members {
+		said, err := factsOf(v, m)
 		if err != nil {
-			w.Remark("UnreadableFacts", "", clip("the annotation "+w.C.Keys.Facts+" of Pod "+m.Name+" is ignored: "+err.Error()))
+			p.Remark(plan.ReasonUnreadableFacts, "", clip("the annotation "+v.Cluster.Keys.Facts+" of Pod "+m.Name+" is ignored: "+err.Error()))
 		}
 		if said != nil || m.Ready() {
 			witnesses = append(witnesses, witness{m.Name, said, m.Ready()})
@@ -58,7 +60,7 @@ func hear(w *world.World) []witness {
 // merge takes the worst that any member says. One that says nothing at all may have something to say.
 func merge(name string, witnesses []witness) metav1.Condition {
 	condition := metav1.Condition{Type: name, Status: metav1.ConditionUnknown, Reason: "NotReported"}
-	worst, words := -1, []string{"no member has said"}
+	worst, messages := -1, []string{"no member has said"}
 	for _, member := range witnesses {
 		s, stated := statement{Status: metav1.ConditionUnknown, Reason: "NotReported", Message: "it reports nothing"}, true
 		if member.facts != nil {
@@ -66,40 +68,41 @@ func merge(name string, witnesses []witness) metav1.Condition {
 		}
 		concern := slices.Index(statuses, s.Status)
 		// The annotation outlives a member that crashes or whose node dies, so good news counts only while it is ready.
-		if !stated || concern < worst || s.Status == metav1.ConditionTrue && !member.ready {
+		stale := s.Status == metav1.ConditionTrue && !member.ready
+		if !stated || concern < worst || stale {
 			continue
 		}
 		if concern > worst {
-			worst, words, condition.Status, condition.Reason = concern, nil, s.Status, s.Reason
+			worst, messages, condition.Status, condition.Reason = concern, nil, s.Status, s.Reason
 		}
 		if s.Status == metav1.ConditionTrue {
-			words = []string{s.Message}
+			messages = []string{s.Message}
 		} else {
-			words = append(words, member.name+": "+s.Message)
+			messages = append(messages, member.name+": "+s.Message)
 		}
 	}
-	condition.Message = clip(strings.Join(words, "; "))
+	condition.Message = clip(strings.Join(messages, "; "))
 	return condition
 }
 
 func clip(text string) string { return strings.ToValidUTF8(text[:min(len(text), maxMessage)], "") }
 
 // remarkOnOldPods names the Pods that lack what is added after the digest, and that no rollout therefore replaces.
-func remarkOnOldPods(w *world.World) {
-	if !w.C.Engine.LiveSecrets {
+func remarkOnOldPods(v *observed.View, p *draft.Plan) {
+	if !v.Cluster.Engine.LiveSecrets {
 		return
 	}
 	var old []string
-	for _, m := range w.Members {
+	for _, m := range v.Members {
 		if !m.Wanted || !m.Running() || build.HasLiveSecrets(&m.Pod.Spec) {
 			continue
 		}
-		if desired := w.Desired(m); desired != nil && build.HasLiveSecrets(&desired.Spec) {
+		if desired := v.DesiredPod(m); desired != nil && build.HasLiveSecrets(&desired.Spec) {
 			old = append(old, m.Name)
 		}
 	}
 	if len(old) > 0 {
-		w.Remark("RestartNeeded", "spec.rollout.restartID", "one restart is needed before "+strings.Join(old, ", ")+
+		p.Remark(plan.ReasonRestartNeeded, "spec.rollout.restartID", "one restart is needed before "+strings.Join(old, ", ")+
 			" can follow a changed Secret, or gains whatever else newer scripts do from the start: change spec.rollout.restartID before you change a password or a key")
 	}
 }

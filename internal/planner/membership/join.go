@@ -1,65 +1,69 @@
 package membership
 
 import (
-	"slices"
-
-	"github.com/podwright/podwright/internal/planner/world"
+	"github.com/podwright/podwright/internal/planner/observed"
 	"github.com/podwright/podwright/model"
+	"github.com/podwright/podwright/plan"
 )
 
-// prepared reports whether a member has claims that it could start on. The other steps see to that.
-func (r roster) prepared(m *world.Member) bool {
-	whole := (m.Data == world.Empty || r.Current(m)) && !slices.Contains(m.Claims, nil) && !m.LosesClaim() && m.LostClaim() == nil
-	return whole && !m.Held && m.Pod == nil && m.Request != world.CloneKept && !r.MustMove(m)
+// isPrepared reports whether a member has PVCs that it could start on. The other steps see to that.
+func (r peers) isPrepared(m *observed.Member) bool {
+	usableData := m.Data == observed.Empty || r.HasCurrentData(m)
+	settledPVCs := m.HasAllPVCs() && m.HasSoundPVCs() && m.Request != observed.CloneKept && !r.NeedsNewPVCs(m)
+	return usableData && settledPVCs && !r.plan.Held(m) && !m.HasPod()
 }
 
-// mayJoin reports whether the majority can do without a member that the engine counts before it runs.
-// An only member has no other way to grow.
-func (r roster) mayJoin(m *world.Member) bool {
-	size, ready := r.Count(r.Counted), r.Count(r.Serves)
-	if r.Counted(m) || ready == size || ready >= r.Needed(size+1) {
+// mayJoin reports whether the majority can do without a member that the engine counts before it runs. If that one then
+// failed to start, the cluster would stop. An only member has no other way to grow.
+//
+//guard:return true breaks TestCases/no peer joins a bare majority
+func (r peers) mayJoin(m *observed.Member) bool {
+	size, ready := r.Count(r.InMembership), r.Count(r.ReadyPeer)
+	if r.InMembership(m) || ready == size || ready >= r.QuorumOf(size+1) {
 		return true
 	}
-	r.Wait("JoinWaiting", m.Name+" joins once more members are ready, since it makes the majority larger")
+	r.plan.Wait(plan.ReasonJoinWaiting, m.Name+" joins once more members are ready, since it makes the majority larger")
 	return false
 }
 
 // join takes a member from the task that announces it to its first readiness.
-func (r roster) join(m *world.Member) {
-	next := *r.Roster
+func (r peers) join(m *observed.Member) {
+	next := *r.Membership
 	switch {
-	case r.Serves(m):
+	case r.ReadyPeer(m):
 		next.Joining = nil
-		r.Amend(next, m.Name+" has joined")
-	case r.callsOff(m):
+		r.amend(next, m.Name+" has joined")
+	case r.callsOffJoin(m):
 		// The task may have had its effect, so only leaving undoes it.
 		if r.removeJobs(m.Name + " leaves before it has run") {
 			next.Members, next.Joining, next.Leaving = next.Listed(), nil, &m.Number
-			r.Amend(next, m.Name+" leaves before it has run")
+			r.amend(next, m.Name+" leaves before it has run")
 		}
-	case r.Seated(m):
+	case r.HasJoined(m):
 		r.removeJobs(m.Name + " has been admitted")
-	case m.Held || m.Data == world.Broken || m.Data == world.Filling || m.LosesClaim():
+	case r.plan.Held(m) || m.Data == observed.Broken || m.Data == observed.Filling || m.HasDeletingPVC():
 		// Another step reports it.
-	case r.Counted(m) && r.C.Has(model.TaskLeave):
-		// It has lost its claims again, and leaves once the cluster is available.
-	case !r.CreateClaims(m, "member "+m.Name+" needs it", world.Empty):
-		m.Held = true
-	case r.announced(m) && r.Mark(m, "it has been admitted with these claims", world.Joined):
+	case r.mustRejoin(m):
+		// It has lost its PVCs again, and leaves once the cluster is available.
+	case !r.plan.CreatePVCs(m, "member "+m.Name+" needs it", observed.Empty):
+		r.plan.Hold(m)
+	case r.announce(m) && r.plan.Annotate(m, "it has been admitted with these claims", observed.Joined):
 		next.Members = next.Listed()
-		r.Amend(next, m.Name+" is counted")
+		r.amend(next, m.Name+" is counted")
 	}
 }
 
-// callsOff reports whether a member that has yet to run is scaled away, or has lost the claims that it was admitted with.
-func (r roster) callsOff(m *world.Member) bool {
-	lost := r.Counted(m) && !r.Seated(m) && r.C.Has(model.TaskLeave)
-	return (!m.Wanted && !r.fixed() || lost) && r.Server() != nil
+// callsOffJoin reports whether a member that has yet to run is scaled away, or has lost the PVCs with which it joined.
+func (r peers) callsOffJoin(m *observed.Member) bool {
+	scaledAway := !m.Wanted && !r.cannotShrink()
+	mustGo := scaledAway || r.mustRejoin(m)
+	return mustGo && r.Available()
 }
 
-func (r roster) announced(m *world.Member) bool {
+// announce reports whether the engine has been told of a new member.
+func (r peers) announce(m *observed.Member) bool {
 	// An earlier run of the task may itself have made the majority need this member.
-	running := r.Count(func(other *world.Member) bool { return r.Seated(other) && other.Running() })
-	stalled := r.C.Engine.Quorum && !r.Some(r.Serves) && running >= r.Needed(r.Count(r.Counted))
-	return r.run(model.TaskJoin, m, r.Server() != nil || stalled)
+	running := r.Count(func(other *observed.Member) bool { return r.HasJoined(other) && other.Running() })
+	stalled := r.Cluster.Engine.Quorum && !r.Some(r.ReadyPeer) && running >= r.QuorumOf(r.Count(r.InMembership))
+	return r.run(model.TaskJoin, m, r.Available() || stalled)
 }

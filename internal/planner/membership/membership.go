@@ -1,122 +1,151 @@
-// Package membership keeps the roster of an engine whose members are peers. It founds the cluster, and has
-// members join and leave one at a time. Every phase is read from the claims and the Jobs.
+// Package membership looks after an engine whose members are peers. It founds the cluster, and has
+// members join and leave one at a time. Every phase is read from the PVCs and the Jobs.
 package membership
 
 import (
 	"slices"
 
-	"github.com/podwright/podwright/internal/kind"
-	"github.com/podwright/podwright/internal/planner/world"
+	"github.com/podwright/podwright/internal/planner/draft"
+	"github.com/podwright/podwright/internal/planner/observed"
+	"github.com/podwright/podwright/internal/planner/safety"
 	"github.com/podwright/podwright/model"
 )
 
-type roster struct{ *world.World }
+type peers struct {
+	*observed.View
+	plan *draft.Plan
+}
 
-// Step plans after a restore, which replaces the roster, and before anything gives a member claims or a Pod.
-func Step(w *world.World) {
-	if !w.KeepsRoster() || w.Halted {
+// Step plans after a restore, which replaces the membership, and before anything gives a member PVCs or a Pod.
+func Step(v *observed.View, p *draft.Plan) {
+	if !v.KeepsMembership() || p.AllHeld() {
 		return
 	}
-	r := roster{w}
-	r.stopStrays()
-	if w.Roster == nil {
+	r := peers{v, p}
+	r.stopUnjoined()
+	if v.Membership == nil {
 		r.found()
 		return
 	}
-	joining, leaving := w.First(w.Joins), w.First(w.Leaves)
-	w.Reseating = joining != nil || leaving != nil || w.Some(r.mustLeave) || w.Some(r.mustJoin)
+	joining, leaving := v.First(v.IsJoining), v.First(v.IsLeaving)
+	p.MembershipChanging = joining != nil || leaving != nil || v.Some(r.mustLeave) || v.Some(r.mustJoin)
 	switch {
-	case w.C.Spec.Hibernate:
+	case v.Hibernates():
 		r.removeJobs("the cluster hibernates")
-	case !w.RosterKnown():
+	case !v.MembershipOnEveryPVC():
 		// This plan spreads it.
 	case leaving != nil:
 		r.leave(leaving)
 	case joining != nil:
 		r.join(joining)
-	case r.removeJobs("no member joins or leaves") && w.Reseating && w.Server() != nil:
+	case r.removeJobs("no member joins or leaves") && p.MembershipChanging && v.Available():
 		r.begin()
 	}
 }
 
-// stopStrays deletes the Pods that would start on claims with which their members were not admitted.
-func (r roster) stopStrays() {
+// stopUnjoined deletes the Pods that would start on PVCs with which their members have not joined.
+func (r peers) stopUnjoined() {
 	for _, m := range r.Members {
-		if m.Held || m.Pod == nil || r.Seated(m) || !m.Wanted && !r.Counted(m) && !r.Joins(m) {
+		// The rollout stops a member that has left for good.
+		hasLeftForGood := !m.Wanted && !r.InMembership(m) && !r.IsJoining(m)
+		if r.plan.Held(m) || !m.HasPod() || r.HasJoined(m) || hasLeftForGood {
 			continue
 		}
-		const reason = "its member has yet to join"
-		if m.Held = true; world.Deleting(m.Pod) {
-			r.Stop(m, reason)
-		} else if m.Ready() && m.Data == world.None {
-			r.Wait("StaleView", "Pod "+m.Name+" is ready, so this observation of its claims is out of date")
-		} else {
-			r.Confirm(m)
-			r.Do(world.AsSeen(world.Delete(kind.Pod, m.Pod, reason), m.Pod))
+		r.plan.Hold(m)
+		if m.Ready() && !m.HasDataPVC() {
+			r.plan.AwaitFreshView(m)
+			continue
 		}
+		if !observed.Deleting(m.Pod) {
+			r.plan.RequireUnchanged(m)
+		}
+		r.plan.StopAsSeen(m, "its member has yet to join")
 	}
 }
 
-// found writes the first roster, once the founders' claims are there and marked. No founder starts before
-// that, so claims that are made later can never pass for a founder's.
-func (r roster) found() {
-	founds := r.Counted
-	if !r.Founded() {
-		founders := r.C.Founders()
-		founds = func(m *world.Member) bool { return slices.Contains(founders, m.Number) }
+// found writes the first membership, once the founders' PVCs are there and annotated. No founder starts before
+// that, so PVCs that are made later can never pass for a founder's.
+func (r peers) found() {
+	founds := r.InMembership
+	if !r.EverHadData() {
+		founders := r.Cluster.Founders()
+		founds = func(m *observed.Member) bool { return slices.Contains(founders, m.Number) }
 	}
 	var founders []int32
-	marked := !r.Some(func(m *world.Member) bool { return m.Foreign })
+	prepared := !r.HasForeignMember()
 	for _, m := range r.Members {
-		if !founds(m) {
-			continue
-		}
-		founders = append(founders, m.Number)
-		reason := m.Name + " is a founder"
-		if m.Held {
-			marked = false
-		} else if !r.Mark(m, reason, world.Founder) {
-			marked = false
-		} else if !m.HoldsData() && !r.CreateClaims(m, reason, world.Empty, world.Founder) {
-			m.Held, marked = true, false
+		if founds(m) {
+			founders, prepared = append(founders, m.Number), r.prepareFounder(m) && prepared
 		}
 	}
-	if marked && len(founders) > 0 {
-		r.Amend(world.Roster{Members: founders, Founders: founders}, "the founders are recorded")
+	if prepared && len(founders) > 0 {
+		r.amend(observed.Membership{Members: founders, Founders: founders}, "the founders are recorded")
 	}
 }
 
-// mustLeave reports whether a member is scaled away, or has lost or is to lose the claims that the engine knows it by.
-func (r roster) mustLeave(m *world.Member) bool {
-	return r.Counted(m) && (!m.Wanted || !r.Seated(m) && r.C.Has(model.TaskLeave) || r.MovesOut(m))
+func (r peers) prepareFounder(m *observed.Member) bool {
+	reason := m.Name + " is a founder"
+	if r.plan.Held(m) || !r.plan.Annotate(m, reason, observed.Founder) {
+		return false
+	}
+	if !m.HoldsData() && !r.plan.CreatePVCs(m, reason, observed.Empty, observed.Founder) {
+		r.plan.Hold(m)
+		return false
+	}
+	return true
 }
 
-func (r roster) downAndOut(m *world.Member) bool { return !m.Ready() && r.mustLeave(m) }
+// amend writes the next membership on the PVCs.
+func (r peers) amend(membership observed.Membership, reason string) {
+	next := r.NextMembership(membership)
+	for _, m := range r.Members {
+		if m.Recordable() {
+			r.plan.Annotate(m, reason, next)
+		}
+	}
+}
 
-func (r roster) mustJoin(m *world.Member) bool { return m.Wanted && !r.Seated(m) && !r.mustLeave(m) }
+// mustLeave reports whether a member is scaled away, or has lost or is to lose the PVCs that the engine knows it by.
+func (r peers) mustLeave(m *observed.Member) bool {
+	if !r.InMembership(m) {
+		return false
+	}
+	return !m.Wanted || r.mustRejoin(m) || safety.MayLeaveForNewPVCs(r.View, m)
+}
+
+// mustRejoin reports whether the engine counts a member that has lost the PVCs with which it joined, and can strike it off.
+func (r peers) mustRejoin(m *observed.Member) bool {
+	return r.InMembership(m) && !r.HasJoined(m) && r.Cluster.Has(model.TaskLeave)
+}
+
+func (r peers) isDownAndMustLeave(m *observed.Member) bool { return !m.Ready() && r.mustLeave(m) }
+
+func (r peers) mustJoin(m *observed.Member) bool {
+	return m.Wanted && !r.HasJoined(m) && !r.mustLeave(m)
+}
 
 // begin picks the next member to move. One that is down leaves first, since that makes the majority smaller.
 // Those that are wanted join before any ready one leaves.
-func (r roster) begin() {
-	next := *r.Roster
-	if m := r.last(r.downAndOut); m != nil && r.mayLeave(m) {
+func (r peers) begin() {
+	next := *r.Membership
+	if m := r.last(r.isDownAndMustLeave); m != nil && r.mayLeave(m) {
 		next.Leaving = &m.Number
-		r.Amend(next, m.Name+" leaves")
-	} else if m := r.First(func(m *world.Member) bool { return r.mustJoin(m) && r.prepared(m) }); m != nil {
+		r.amend(next, m.Name+" leaves")
+	} else if m := r.First(func(m *observed.Member) bool { return r.mustJoin(m) && r.isPrepared(m) }); m != nil {
 		if r.mayJoin(m) {
 			next.Joining = &m.Number
-			r.Amend(next, m.Name+" joins")
+			r.amend(next, m.Name+" joins")
 		}
 	} else if m := r.last(r.mustLeave); m != nil && !r.Some(r.mustJoin) && r.mayLeave(m) {
 		next.Leaving = &m.Number
-		r.Amend(next, m.Name+" leaves")
+		r.amend(next, m.Name+" leaves")
 	}
 }
 
 // last returns the highest member that passes a test, but the primary only if no other does.
-func (r roster) last(test func(*world.Member) bool) *world.Member {
+func (r peers) last(test func(*observed.Member) bool) *observed.Member {
 	for _, m := range slices.Backward(r.Members) {
-		if test(m) && !r.Leads(m) {
+		if test(m) && !r.RunsAsPrimary(m) {
 			return m
 		}
 	}

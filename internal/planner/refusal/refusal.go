@@ -12,32 +12,35 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/podwright/podwright/internal/annotation"
 	"github.com/podwright/podwright/internal/build"
 	"github.com/podwright/podwright/internal/kind"
-	"github.com/podwright/podwright/internal/planner/world"
+	"github.com/podwright/podwright/internal/planner/observed"
 	"github.com/podwright/podwright/internal/resolve"
 	"github.com/podwright/podwright/model"
 	"github.com/podwright/podwright/naming"
+	"github.com/podwright/podwright/plan"
 )
 
 type checker struct {
-	*world.World
+	*observed.View
 	// was is a copy of the cluster, in which each refused change is taken back.
 	was   *resolve.Resolved
 	files *corev1.ConfigMap
-	notes []note
+	notes []plan.Note
+	err   error
 }
 
-type note struct{ reason, field, message string }
-
-// Step runs before all others, and reports whether a change is refused. The world is then that of the
-// cluster as it was. A teardown needs only the labels to be right; until they are, the cluster runs on.
-// If invalid is not empty, the world is that of [Salvage].
-func Step(w *world.World, deleting bool, invalid string) bool {
-	was, cluster := *w.C, *w.C.Cluster
-	was.Cluster = &cluster
-	c := &checker{World: w, was: &was, files: world.Live[corev1.ConfigMap](w, kind.ConfigMap, naming.ConfigMap(w.C.Name))}
-	if c.labelDomain(); !deleting || len(c.notes) > 0 {
+// Check returns a note for each change that is refused. If there is any, the view is that of the cluster as it was,
+// since members that were built from the new spec would not find their data or each other.
+// If invalid is not empty, the given view is that of [Salvage].
+//
+//guard:return v, nil, nil breaks TestNextRefusesWhatMustNotChange
+func Check(v *observed.View, deleting bool, invalid string) (*observed.View, []plan.Note, error) {
+	c := &checker{View: v, was: v.Cluster.ShallowCopy(), files: observed.Live[corev1.ConfigMap](v, kind.ConfigMap, naming.ConfigMap(v.Cluster.Name))}
+	c.labelDomain()
+	// A teardown needs only the labels to be right. Until they are, the cluster runs on.
+	if !deleting || len(c.notes) > 0 {
 		c.invalidSpec(invalid)
 		c.engineName()
 		c.primaryForm()
@@ -48,50 +51,50 @@ func Step(w *world.World, deleting bool, invalid string) bool {
 		c.claimNames(invalid)
 	}
 	if len(c.notes) == 0 {
-		return false
+		return v, nil, c.err
 	}
 	c.keepRoles()
-	w.Refuse(c.was)
-	for _, n := range c.notes {
-		w.BlockOn(n.reason, n.field, n.message+". Until then the members are kept running, and nothing else changes")
-	}
-	return true
+	return v.AsBefore(c.was), c.notes, c.err
 }
 
-func (c *checker) refuse(field, was string) {
-	c.notes = append(c.notes, note{"ChangeRefused", field, fmt.Sprintf("%s cannot change: put %q back, and bootstrap a new cluster from a backup if you need another", field, was)})
+func (c *checker) block(reason, path, message string) {
+	c.notes = append(c.notes, plan.Note{
+		Status: plan.Blocked, Reason: reason, Field: path, Message: message + ". Until then the members are kept running, and nothing else changes",
+	})
+}
+
+func (c *checker) refuse(path, was string) {
+	c.block(plan.ReasonChangeRefused, path, fmt.Sprintf("%s cannot change: put %q back, and bootstrap a new cluster from a backup if you need another", path, was))
 }
 
 func (c *checker) madeHere(obj metav1.Object) bool {
 	manager := obj.GetLabels()[naming.AppManagedBy]
-	return manager == resolve.ManagedBy || manager != "" && manager == c.C.Names.ManagedBy
+	return manager == resolve.ManagedBy || manager == cmp.Or(c.Cluster.Names.ManagedBy, resolve.ManagedBy)
 }
 
 func (c *checker) labelDomain() {
 	var objects []metav1.Object
-	for _, claim := range c.AllClaims() {
-		objects = append(objects, claim)
+	for _, pvc := range c.PVCs {
+		objects = append(objects, pvc)
 	}
 	if c.files != nil {
 		objects = append(objects, c.files)
 	}
-	if account := world.Live[corev1.ServiceAccount](c.World, kind.ServiceAccount, naming.ServiceAccount(c.C.Name)); account != nil {
+	if account := observed.Live[corev1.ServiceAccount](c.View, kind.ServiceAccount, naming.ServiceAccount(c.Cluster.Name)); account != nil {
 		objects = append(objects, account)
 	}
-	if slices.ContainsFunc(objects, c.Labelled) {
+	if slices.ContainsFunc(objects, c.HasClusterLabel) {
 		return
 	}
 	for _, obj := range objects {
 		labels := obj.GetLabels()
 		for _, key := range slices.Sorted(maps.Keys(labels)) {
-			if domain, is := strings.CutSuffix(key, "/cluster"); is && labels[key] == c.C.Base && c.madeHere(obj) {
+			if domain, is := strings.CutSuffix(key, "/cluster"); is && labels[key] == c.Cluster.Base && c.madeHere(obj) {
 				c.was.Environment.LabelDomain = domain
-				c.was.Keys = c.was.LabelKeys()
+				c.was.Keys, c.was.Private = c.was.LabelKeys(), annotation.Under(domain)
 				c.refuse("environment.labelDomain", domain)
-				// The other checks need to read the marks.
-				relabelled := *c.C
-				relabelled.Keys = c.was.Keys
-				c.Refuse(&relabelled)
+				// The other checks need to read the annotations.
+				c.View = c.AsBefore(c.was.ShallowCopy())
 				return
 			}
 		}
@@ -100,11 +103,11 @@ func (c *checker) labelDomain() {
 
 func (c *checker) engineName() {
 	for _, m := range c.Members {
-		for _, claim := range slices.Concat(m.Claims, m.Leftovers) {
-			if claim == nil || m.Data == world.Empty || !c.madeHere(claim) {
+		for _, pvc := range slices.Concat(m.PVCs, m.LeftoverPVCs) {
+			if pvc == nil || m.Data == observed.Empty || !c.madeHere(pvc) {
 				continue
 			}
-			if name := claim.Labels[naming.AppName]; name != "" && name != c.C.Engine.Name {
+			if name := pvc.Labels[naming.AppName]; name != "" && name != c.Cluster.Engine.Name {
 				c.refuse("engine.name", name)
 				return
 			}
@@ -114,18 +117,18 @@ func (c *checker) engineName() {
 
 // primaryForm goes by objects that a teardown removes, along with the agent's lock. A cluster that is made again is free to choose.
 func (c *checker) primaryForm() {
-	service := world.Live[corev1.Service](c.World, kind.Service, c.C.PrimaryService())
-	if c.files == nil || !c.Labelled(c.files) || !c.Founded() {
+	service := observed.Live[corev1.Service](c.View, kind.Service, c.Cluster.PrimaryService())
+	if c.files == nil || !c.HasClusterLabel(c.files) || !c.EverHadData() {
 		return
 	}
-	by, was := c.C.Engine.Primary.By, model.ByLabel
+	by, was := c.Cluster.Engine.Primary.By, model.ByLabel
 	switch _, named := c.files.Data[build.PrimaryFile]; {
 	case named:
 		was = model.ByCaller
-	case by == model.ByCaller && c.files.Annotations[c.C.Keys.Digest] == c.wantedStamp():
+	case by == model.ByCaller && c.filesHaveWantedHash():
 		// Someone has only taken the file out.
 		return
-	case service == nil || !c.Labelled(service):
+	case service == nil || !c.HasClusterLabel(service):
 		if by != model.ByCaller {
 			return
 		}
@@ -138,17 +141,20 @@ func (c *checker) primaryForm() {
 	}
 }
 
-// peers refuses to look for a last primary on claims that have never recorded one.
+// peers refuses to look for a last primary on PVCs that have never recorded one.
 func (c *checker) peers() {
-	if c.Roster != nil && !c.C.Engine.Peers() {
+	if c.Membership != nil && !c.Peers() {
 		c.was.Engine.Start = model.StartTogether
-		c.notes = append(c.notes, note{"ChangeRefused", "engine.start",
-			"the members have been peers, and no last primary is recorded: put the engine's start, quorum and primary back, and bootstrap a new cluster from a backup if you need others"})
+		c.block(plan.ReasonChangeRefused, "engine.start",
+			"the members have been peers, and no last primary is recorded: put the engine's start, quorum and primary back, and bootstrap a new cluster from a backup if you need others")
 	}
 }
 
+// dataVolumes refuses another set of data volumes than the PVCs were made as. Every member would lack part of its data at once.
+//
+//guard:return breaks TestCases/an added data volume
 func (c *checker) dataVolumes() {
-	names := c.OtherDataVolumes()
+	names := c.otherDataVolumes()
 	if names == nil {
 		return
 	}
@@ -157,40 +163,49 @@ func (c *checker) dataVolumes() {
 		c.was.Volumes = append(c.was.Volumes, resolve.Volume{Volume: model.Volume{Name: name}, Data: true})
 	}
 	otherwise := ", and bootstrap a new cluster from a backup if you need others"
-	if !c.Founded() && !c.Some((*world.Member).HasPod) && c.Some(func(m *world.Member) bool { return m.Foreign }) {
+	if !c.EverHadData() && !c.Some((*observed.Member).HasPod) && c.HasForeignMember() {
 		otherwise = ", or delete the cluster's own claims, on which no member has been ready"
 	}
-	c.notes = append(c.notes, note{"IncompleteClaims", "spec.volumes", "the volumes that hold data cannot change: put them back as " + strings.Join(names, " and ") + otherwise})
+	c.block(plan.ReasonIncompleteClaims, "spec.volumes", "the volumes that hold data cannot change: put them back as "+strings.Join(names, " and ")+otherwise)
+}
+
+func (c *checker) otherDataVolumes() []string {
+	key, wanted := c.Encode(observed.DataVolumesOf(c.Cluster))
+	for _, pvc := range c.PVCs {
+		if was := pvc.Annotations[key]; was != "" && was != wanted && c.HasClusterLabel(pvc) {
+			return strings.Split(was, ",")
+		}
+	}
+	return nil
 }
 
 func (c *checker) tls() {
-	if !c.C.Engine.TLSNeedsStop || c.C.Spec.Hibernate || !c.Founded() || !c.Some((*world.Member).HasPod) {
+	if !c.Cluster.Engine.TLSNeedsStop || c.Hibernates() || !c.EverHadData() || !c.Some((*observed.Member).HasPod) {
 		return
 	}
-	if !c.Some(func(m *world.Member) bool { return m.Pod != nil && build.HasTLS(m.Pod) == (c.C.Spec.TLS != nil) }) {
-		c.notes = append(c.notes, note{"ChangeRefused", "spec.tls", "this engine cannot turn TLS on or off while it runs: hibernate the cluster first, or put spec.tls back"})
+	if !c.Some(func(m *observed.Member) bool { return m.HasPod() && build.HasTLS(m.Pod) == (c.Cluster.Spec.TLS != nil) }) {
+		c.block(plan.ReasonChangeRefused, "spec.tls", "this engine cannot turn TLS on or off while it runs: hibernate the cluster first, or put spec.tls back")
 	}
 }
 
 // keepRoles takes the role label's values from the Services, since another engine has others.
 func (c *checker) keepRoles() {
 	roles := &c.was.Engine.Primary
-	for name, role := range map[string]*string{c.C.PrimaryService(): &roles.PrimaryRole, c.C.ReplicaService(): &roles.ReplicaRole} {
-		if service := world.Live[corev1.Service](c.World, kind.Service, name); service != nil {
+	for name, role := range map[string]*string{c.Cluster.PrimaryService(): &roles.PrimaryRole, c.Cluster.ReplicaService(): &roles.ReplicaRole} {
+		if service := observed.Live[corev1.Service](c.View, kind.Service, name); service != nil {
 			*role = cmp.Or(service.Spec.Selector[c.was.Keys.Role], *role)
 		}
 	}
 	if c.was.Engine.Primary.By == model.ByCaller && c.files != nil {
-		if number, ok := naming.MemberOf(c.C.Name, c.files.Data[build.PrimaryFile]); ok {
+		if number, ok := naming.MemberOf(c.Cluster.Name, c.files.Data[build.PrimaryFile]); ok {
 			c.was.Spec.Primary = &number
 		}
 	}
 }
 
-func (c *checker) wantedStamp() string {
-	files, err := build.ConfigMap(c.C)
-	if c.Fail(err) {
-		return ""
-	}
-	return files.Annotations[c.C.Keys.Digest]
+// filesHaveWantedHash reports whether the ConfigMap was last written for today's spec, whatever was done to it since.
+func (c *checker) filesHaveWantedHash() bool {
+	wanted, err := build.ConfigMap(c.Cluster)
+	c.err = cmp.Or(c.err, err)
+	return err == nil && c.files.Annotations[c.Cluster.Keys.Digest] == wanted.Annotations[c.Cluster.Keys.Digest]
 }

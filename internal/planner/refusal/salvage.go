@@ -10,11 +10,12 @@ import (
 
 	"github.com/podwright/podwright/internal/resolve"
 	"github.com/podwright/podwright/model"
+	"github.com/podwright/podwright/plan"
 )
 
 // Salvage resolves as little of an invalid cluster as it takes to find its objects. Nothing is built from
-// the result. If not even that is valid, it returns the fault.
-func Salvage(cluster *model.Cluster, deleting bool, fault string) (*resolve.Resolved, error) {
+// the result. If not even that is valid, it returns the validation error.
+func Salvage(cluster *model.Cluster, deleting bool, invalid string) (*resolve.Resolved, error) {
 	bare := *cluster
 	// Method Auto would ask for storage classes, which the operator may have no right to read.
 	bare.Spec = model.Spec{Image: "none", Members: ptr.To[int32](1), Hibernate: cluster.Spec.Hibernate, ScaleOut: model.ScaleOut{Method: model.CloneEmpty}}
@@ -41,7 +42,7 @@ func Salvage(cluster *model.Cluster, deleting bool, fault string) (*resolve.Reso
 		c, err = resolve.Cluster(&bare)
 	}
 	if err != nil {
-		return nil, field.Invalid(field.NewPath("spec"), field.OmitValueType{}, fault)
+		return nil, field.Invalid(field.NewPath("spec"), field.OmitValueType{}, invalid)
 	}
 	return c, nil
 }
@@ -57,14 +58,14 @@ func noEngine() model.Engine {
 }
 
 // invalidSpec takes the members that run, or record a Pod, for the wanted ones. A scale-in drops that record.
-func (c *checker) invalidSpec(fault string) {
-	if fault == "" {
+func (c *checker) invalidSpec(invalid string) {
+	if invalid == "" {
 		return
 	}
 	for _, m := range c.Members {
-		if m.Pod != nil || m.LastDigest() != "" {
+		if runsOrWouldReturn(m) {
 			c.was.Members = max(c.was.Members, m.Number+1)
 		}
 	}
-	c.notes = append(c.notes, note{"Invalid", "spec", fault + ". Correct the spec"})
+	c.block(plan.ReasonInvalid, "spec", invalid+". Correct the spec")
 }

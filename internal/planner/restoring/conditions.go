@@ -3,45 +3,49 @@ package restoring
 import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/podwright/podwright/internal/planner/world"
+	"github.com/podwright/podwright/internal/planner/observed"
 	"github.com/podwright/podwright/model"
+	"github.com/podwright/podwright/plan"
 )
 
 // report says whether the data is initialised, and how far the last restore has come.
 func (r restorer) report() {
-	data := metav1.Condition{Type: "DataInitialized", Status: metav1.ConditionFalse}
+	r.plan.SetCondition(r.dataInitialized())
+	if r.state.Phase != "" || r.state.ID > r.RestoreID {
+		r.plan.SetCondition(r.restored())
+	}
+}
+
+func (r restorer) dataInitialized() metav1.Condition {
+	condition := metav1.Condition{Type: plan.ConditionDataInitialized, Status: metav1.ConditionFalse}
 	switch {
-	case r.Some(r.Current) || r.Some((*world.Member).Ready):
-		data.Status, data.Reason, data.Message = metav1.ConditionTrue, "Initialized", "a member holds the cluster's data"
-	case r.Some(func(m *world.Member) bool { return m.Fills(world.ForBootstrap) }):
-		data.Reason, data.Message = "Bootstrapping", "spec.bootstrap has not filled the first member yet"
-	case r.Founded() && !r.Founding():
-		data.Reason, data.Message = "Incomplete", "no member has a whole set of current data"
+	case r.Some(r.HasCurrentData) || r.Some((*observed.Member).Ready):
+		condition.Status, condition.Reason, condition.Message = metav1.ConditionTrue, "Initialized", "a member holds the cluster's data"
+	case r.Bootstrapping() != nil:
+		condition.Reason, condition.Message = "Bootstrapping", "spec.bootstrap has not filled the first member yet"
+	case r.EverHadData() && !r.AwaitsFounders():
+		condition.Reason, condition.Message = "Incomplete", "no member has a whole set of current data"
 	default:
-		data.Reason, data.Message = "Empty", "no member has been ready yet"
+		condition.Reason, condition.Message = "Empty", "no member has been ready yet"
 	}
-	r.Conditions = append(r.Conditions, data)
-	if r.state.Phase == "" {
-		if r.state.ID > r.Lineage {
-			r.Conditions = append(r.Conditions, metav1.Condition{
-				Type: "Restored", Status: metav1.ConditionFalse, Reason: "NotRestored", Message: "the cluster's data does not come from restore " + text(r.state.ID),
-			})
-		}
-		return
-	}
-	restored := metav1.Condition{
-		Type: "Restored", Status: metav1.ConditionFalse, Reason: string(r.state.Phase),
-		Message: "restore " + text(r.state.ID) + ": " + string(r.state.Phase),
-	}
+	return condition
+}
+
+func (r restorer) restored() metav1.Condition {
+	what, phase := "restore "+text(r.state.ID), string(r.state.Phase)
+	condition := metav1.Condition{Type: plan.ConditionRestored, Status: metav1.ConditionFalse, Reason: phase, Message: what + ": " + phase}
 	switch {
+	case r.state.Phase == "":
+		condition.Reason, condition.Message = "NotRestored", "the cluster's data does not come from "+what
+		return condition
 	case r.state.Phase != model.RestoreComplete:
-	case r.state.ID == r.Lineage:
-		restored.Status = metav1.ConditionTrue
+	case r.state.ID == r.RestoreID:
+		condition.Status = metav1.ConditionTrue
 	default:
-		restored.Reason, restored.Message = "Incomplete", "no member has a whole set of the data from restore "+text(r.state.ID)
+		condition.Reason, condition.Message = "Incomplete", "no member has a whole set of the data from "+what
 	}
 	if r.state.Message != "" {
-		restored.Message += ": " + r.state.Message
+		condition.Message += ": " + r.state.Message
 	}
-	r.Conditions = append(r.Conditions, restored)
+	return condition
 }

@@ -1,45 +1,55 @@
 package restoring
 
 import (
+	"cmp"
+
 	"github.com/podwright/podwright/internal/build"
-	"github.com/podwright/podwright/internal/planner/world"
+	"github.com/podwright/podwright/internal/planner/observed"
 	"github.com/podwright/podwright/model"
 )
 
-// A restore that fills every member takes them in turn, and gives each a founder's seat while its claims still
-// count as half filled. None is released until all are, so that they all hold the outcome of one request.
+// A restore that fills every member takes them one by one, and stages each: it makes it a founder while its PVCs still
+// count as half filled. None is released until all are staged, so that they all hold the outcome of one request.
 
-func (r restorer) fillsAll() bool { return r.C.Engine.Tasks[model.TaskRestore].EveryMember }
+func (r restorer) fillsAll() bool { return r.Cluster.Engine.Tasks[model.TaskRestore].EveryMember }
 
 // staged reports whether a member has been filled for a request, and waits for the others.
-func (r restorer) staged(m *world.Member, requestID string) bool {
-	return m.Data == world.Filling && m.Seat == world.Founder && m.Request == world.ParseRequest(requestID) && !m.LosesClaim() && m.LostClaim() == nil
+func staged(m *observed.Member, requestID string) bool {
+	return reservedFor(m, requestID) && m.JoinState == observed.Founder && m.HasSoundPVCs()
 }
 
-// inTurn returns the member to fill now, and points the request at it. The target goes first.
-func (r restorer) inTurn(target *world.Member, request *build.JobRequest) *world.Member {
-	if !r.fillsAll() || !r.staged(target, request.ID) && target.Wanted {
+// firstUnstaged returns a wanted member that a request has yet to fill, or nil. If one were released before it, the rest
+// would have to join a cluster that has no majority.
+//
+//guard:return nil breaks TestCases/restored peers need not join
+func (r restorer) firstUnstaged(requestID string) *observed.Member {
+	return r.First(func(m *observed.Member) bool { return m.Wanted && !staged(m, requestID) })
+}
+
+// nextToFill returns the member to fill now, and points the request at it. The target goes first.
+func (r restorer) nextToFill(target *observed.Member, request *build.JobRequest) *observed.Member {
+	targetIsDue := target.Wanted && !staged(target, request.ID)
+	if !r.fillsAll() || targetIsDue {
 		return target
 	}
-	m := r.First(func(m *world.Member) bool { return m.Wanted && !r.staged(m, request.ID) })
-	if m == nil {
-		m = r.Members[0]
-	}
+	m := cmp.Or(r.firstUnstaged(request.ID), r.Members[0])
 	request.Member = m.Number
 	return m
 }
 
 // stage records that a member's Job has completed, and reports whether the restore has.
-func (r restorer) stage(m *world.Member, request build.JobRequest) bool {
-	return !r.fillsAll() || r.Mark(m, "it is filled, and waits for the other members", world.Founder) &&
-		!r.Some(func(other *world.Member) bool { return other.Wanted && !r.staged(other, request.ID) })
+func (r restorer) stage(m *observed.Member, request build.JobRequest) bool {
+	if !r.fillsAll() {
+		return true
+	}
+	return r.plan.Annotate(m, "it is filled, and waits for the other members", observed.Founder) && r.firstUnstaged(request.ID) == nil
 }
 
 // releaseStaged releases a member that was filled along with the first, and reports whether it is such a one.
-func (r restorer) releaseStaged(m *world.Member) bool {
-	if r.Roster == nil || !r.Counted(m) || !r.staged(m, r.Roster.From) {
+func (r restorer) releaseStaged(m *observed.Member) bool {
+	if r.Membership == nil || !r.InMembership(m) || !staged(m, r.Membership.From) {
 		return false
 	}
-	r.Mark(m, "every member is filled", world.Filled, world.Request{}, world.Leading, r.Origin, r.Roster)
+	r.plan.Annotate(m, "every member is filled", observed.Filled, observed.Request{}, observed.NoStanding, r.Origin, r.Membership)
 	return true
 }

@@ -1,106 +1,103 @@
 package restoring
 
 import (
-	"strconv"
-
 	"github.com/podwright/podwright/internal/build"
-	"github.com/podwright/podwright/internal/planner/world"
+	"github.com/podwright/podwright/internal/planner/draft"
+	"github.com/podwright/podwright/internal/planner/observed"
+	"github.com/podwright/podwright/plan"
 )
 
-// reserve writes on a stopped member's claims that a request is about to fill them, and reports
-// whether that has been seen. Any view that shows the mark also shows every Pod made before it.
-func (r restorer) reserve(m *world.Member, request build.JobRequest, reason string, marks ...world.Mark) bool {
-	if r.dropsClone(m) {
-		return false
-	}
-	if live := r.Jobs[request.Name]; live != nil && live.Labels[r.C.Keys.Member] != strconv.Itoa(int(m.Number)) {
-		r.Remove(request.Name, "it was made for an earlier request")
-		return false
-	}
-	if r.staged(m, request.ID) {
+// A Job fills a member in three phases, each of which is seen before the next begins: reserve, run and release.
+
+const earlierRequest = "it was made for an earlier request"
+
+// reserve writes on a stopped member's PVCs that a request is about to fill them, and reports
+// whether that has been seen. Any view that shows the annotation also shows every Pod made before it.
+func (r restorer) reserve(m *observed.Member, request build.JobRequest, reason string, annotations ...observed.Annotation) bool {
+	live, reserved := r.Jobs[request.Name], reservedFor(m, request.ID)
+	switch {
+	case r.dropUnfilledClone(m):
+	case live != nil && !r.IsFor(live, m):
+		r.plan.RemoveJob(request.Name, earlierRequest)
+	case staged(m, request.ID):
 		return true
+	case reserved && observed.PhaseOf(live) == observed.JobComplete && r.RequestOf(live) == request.ID:
+		return r.stillHasWhatWasFilled(m, request)
+	case !reserved && !r.clearOfJobs(m, request):
+	case m.HasDeletingPVC():
+		// A finished Job's Pod, too, keeps a PVC from going.
+		r.plan.RemoveJob(request.Name, "its claims are being deleted")
+		r.plan.Wait(plan.ReasonDeletingClaims, "a claim of "+m.Name+" is being deleted")
+	case r.mustAwaitFiles(reserved):
+		r.plan.AwaitFiles("Job " + request.Name)
+	default:
+		annotations = append(annotations, observed.Filling, observed.ParseRequest(request.ID), observed.NotJoined, observed.UpgradeID(r.UpgradeID))
+		annotated := r.plan.Annotate(m, reason, annotations...)
+		return r.plan.CreatePVCs(m, reason, annotations...) && annotated
 	}
-	if reservedFor(m, request) {
-		if live := r.Jobs[request.Name]; live != nil && r.RequestOf(live) == request.ID && world.PhaseOf(live) == world.JobComplete {
-			if r.fillsAll() && (m.LosesClaim() || len(r.DataClaims(m)) < r.DataVolumeCount()) {
-				// The member could never be staged, and the Job must not pass for having filled a new claim.
-				r.Remove(request.Name, "a claim that it filled has been deleted")
-				return false
-			}
-			// Some of the claims may already have their final mark.
-			return true
-		}
-	} else if !r.Remove(request.Name, "it was made for an earlier request") || !r.idle(m) {
-		return false
-	}
-	if m.LosesClaim() {
-		// A finished Job's Pod, too, keeps a claim from going.
-		r.Remove(request.Name, "its claims are being deleted")
-		r.Wait("DeletingClaims", "a claim of "+m.Name+" is being deleted")
-		return false
-	}
-	if !r.FilesCurrent && !reservedFor(m, request) {
-		// The mark gives the data up, so it waits until nothing but the Job is left to wait for.
-		r.Wait("WaitingForFiles", "Job "+request.Name+" waits for the ConfigMap with its scripts")
-		return false
-	}
-	marks = append(marks, world.Filling, world.ParseRequest(request.ID), world.NoSeat, world.UpgradeID(r.Upgraded))
-	marked := r.Mark(m, reason, marks...)
-	return r.CreateClaims(m, reason, marks...) && marked
+	return false
 }
 
-func reservedFor(m *world.Member, request build.JobRequest) bool {
-	return m.Data == world.Filling && m.Request == world.ParseRequest(request.ID)
+func reservedFor(m *observed.Member, requestID string) bool {
+	return m.Data == observed.Filling && m.Request == observed.ParseRequest(requestID)
 }
 
-func (r restorer) idle(m *world.Member) bool {
-	if r.Busy(m) {
-		r.Wait("JobRunning", "a Job still uses the claims of "+m.Name)
+// stillHasWhatWasFilled is asked after the Job has completed, when some of the PVCs may already be released.
+func (r restorer) stillHasWhatWasFilled(m *observed.Member, request build.JobRequest) bool {
+	lostOne := m.HasDeletingPVC() || len(m.DataPVCs) < r.Cluster.DataVolumeCount()
+	if r.fillsAll() && lostOne {
+		// The member could never be staged, and the Job must not pass for having filled a new PVC.
+		r.plan.RemoveJob(request.Name, "a claim that it filled has been deleted")
 		return false
 	}
 	return true
 }
 
+func (r restorer) clearOfJobs(m *observed.Member, request build.JobRequest) bool {
+	return r.plan.RemoveJob(request.Name, earlierRequest) && r.plan.AwaitJobsOf(m)
+}
+
+// mustAwaitFiles puts a reservation off until nothing but the Job is left to wait for, since it gives the data up.
+//
+//guard:return false breaks TestNothingIsMarkedWhileTheFilesAreMissing
+func (r restorer) mustAwaitFiles(reserved bool) bool { return !r.plan.FilesCurrent && !reserved }
+
 // run runs the Job on a member that is reserved for it.
-func (r restorer) run(m *world.Member, request build.JobRequest, reason string) (world.JobPhase, string) {
-	if r.staged(m, request.ID) {
-		return world.JobComplete, ""
+func (r restorer) run(m *observed.Member, request build.JobRequest, reason string) draft.Outcome {
+	if staged(m, request.ID) {
+		return draft.Outcome{Complete: true}
 	}
-	if r.Jobs[request.Name] == nil && r.FilesCurrent {
-		if !r.idle(m) {
-			return world.JobRunning, ""
-		}
-		r.Confirm(m)
-	}
-	return r.Run(request, reason)
+	return r.plan.RunJobOn(m, request, reason)
 }
 
-// release marks a member's claims as holding the data that the cluster starts from.
-func (r restorer) release(m *world.Member, purpose world.Purpose, requestID, reason string) {
-	follows := r.C.WantedStandby()
-	if purpose == world.ForBootstrap {
+// release annotates a member's PVCs as holding the data that the cluster starts from. The new term makes it start first.
+func (r restorer) release(m *observed.Member, purpose observed.Purpose, requestID, reason string) {
+	follows := r.Cluster.WantedStandby()
+	if purpose == observed.ForBootstrap {
 		// One that is to take over begins as a standby too, and replays what it can get.
-		follows = r.C.Standby
+		follows = r.Cluster.Standby
 	}
-	var image world.Image
-	if r.C.Spec.Hibernate {
-		// The one that the claims had was that of the data before.
-		image = world.Image(r.C.Spec.Image)
+	var image observed.Image
+	if r.Hibernates() {
+		// The one that the PVCs had was that of the data before.
+		image = observed.Image(r.Cluster.Spec.Image)
 	}
-	marks := []world.Mark{world.Filled, world.Request{}, r.NextTerm(), world.Leading, r.NewOrigin(m, purpose), world.Follow(follows), image}
-	if r.C.Engine.Peers() {
-		founders := build.RestoredMembers(r.C, m.Number)
-		marks = append(marks, world.Founder, r.Succeeding(world.Roster{Members: founders, Founders: founders, From: requestID}))
+	annotations := []observed.Annotation{
+		observed.Filled, observed.Request{}, r.NextTerm(), observed.NoStanding, observed.NewOrigin(m, purpose), observed.Follow(follows), image,
 	}
-	r.Mark(m, reason, marks...)
+	if r.Peers() {
+		founders := build.RestoredMembers(r.Cluster, m.Number)
+		annotations = append(annotations, observed.Founder, r.NextMembership(observed.Membership{Members: founders, Founders: founders, From: requestID}))
+	}
+	r.plan.Annotate(m, reason, annotations...)
 }
 
-// dropsClone deletes the claims of a stopped member that a clone's snapshot has yet to fill, and reports
+// dropUnfilledClone deletes the PVCs of a stopped member that a clone's snapshot has yet to fill, and reports
 // whether it has such. They would bring the old data, or never bind once the snapshot is gone.
-func (r restorer) dropsClone(m *world.Member) bool {
+func (r restorer) dropUnfilledClone(m *observed.Member) bool {
 	awaits := r.AwaitsSnapshot(m)
 	if awaits {
-		r.DeleteDataClaims(m, "a restore has overtaken the snapshot that it comes from")
+		r.plan.DeletePVCs(m, m.DataPVCs, "a restore has overtaken the snapshot that it comes from")
 	}
 	return awaits
 }

@@ -1,104 +1,117 @@
 // Package restoring plans a bootstrap and a restore in place. docs/backup-and-restore.md has the
-// phases. Every phase is read from the claims, the Jobs and the Pods; the saved state only
+// phases. Every phase is read from the PVCs, the Jobs and the Pods; the saved state only
 // remembers how the last restore ended.
 package restoring
 
 import (
-	"slices"
 	"strconv"
 
-	"github.com/podwright/podwright/internal/planner/world"
-	"github.com/podwright/podwright/internal/resolve"
+	"github.com/podwright/podwright/internal/planner/draft"
+	"github.com/podwright/podwright/internal/planner/observed"
 	"github.com/podwright/podwright/model"
-	"github.com/podwright/podwright/naming"
+	"github.com/podwright/podwright/plan"
 )
 
 type restorer struct {
-	*world.World
+	*observed.View
+	plan *draft.Plan
 	// asked is the ID of the enabled restore, or 0.
 	asked int64
-	// state is the World's own.
+	// state is the plan's own.
 	state *model.RestoreState
 }
 
-// Step plans before all other steps, and holds the members that they must leave alone.
+// Step plans before the other steps that touch members, and holds those that they must leave alone.
 // It reports whether the cluster's data is being replaced, so that no backup should start.
-func Step(w *world.World) bool {
-	r := restorer{World: w, state: &w.State.Restore}
-	if spec := w.C.Spec.Restore; spec != nil && spec.Enabled {
+func Step(v *observed.View, p *draft.Plan) bool {
+	r := restorer{View: v, plan: p, state: &p.State.Restore}
+	if spec := v.Cluster.EnabledRestore(); spec != nil {
 		r.asked = spec.ID
 	}
 	defer r.report()
-	if !slices.ContainsFunc(w.C.Volumes, func(v resolve.Volume) bool { return v.Data }) {
-		return r.refuseWithoutClaims()
+	if v.Cluster.DataVolumeCount() == 0 {
+		r.refuseWithoutPVCs()
+		return false
 	}
 	r.noticeFailure()
-	r.closeInheritedID()
-	if r.due() {
+	if r.isNewCluster() {
+		// The new PVCs record the ID as closed, and not as restored: nothing says that it ran.
+		p.ClosedRestoreID = r.asked
+	}
+	if !r.isClosed() && !r.hasRun() {
 		r.restore()
 		return true
 	}
 	return r.conclude() || r.startAfresh() || r.bootstrap() || r.rejoin()
 }
 
-func (r restorer) refuseWithoutClaims() bool {
+func (r restorer) refuseWithoutPVCs() {
 	const message = "no volume holds the engine's data, so there is nothing to restore onto"
 	if r.asked > 0 {
-		r.BlockOn("NoDataVolume", "spec.restore", message)
+		r.plan.Block(plan.ReasonNoDataVolume, "spec.restore", message)
 	}
-	if r.C.Spec.Bootstrap != nil {
-		r.BlockOn("NoDataVolume", "spec.bootstrap", message)
-		r.HoldAll()
-	}
-	return false
-}
-
-// closeInheritedID keeps a cluster that is made anew from running the restore in its spec, which was meant
-// for an earlier cluster. The new claims record the ID as closed: nothing says that it ran.
-func (r restorer) closeInheritedID() {
-	lived := r.state.ID > 0 || r.State.Backup.Base != ""
-	if !r.Some(hasClaim) && !r.Some((*world.Member).HasPod) && (!lived || r.seenToEnd()) {
-		r.Closed = r.asked
+	if r.Cluster.Spec.Bootstrap != nil {
+		r.plan.Block(plan.ReasonNoDataVolume, "spec.bootstrap", message)
+		r.plan.HoldAll()
 	}
 }
 
-func hasClaim(m *world.Member) bool { return m.Data != world.None }
+// isNewCluster reports whether a restore in the spec was meant for an earlier cluster, and so must not run. A cluster
+// that has lived and lost every PVC is not new: for that one, the restore is the way back.
+//
+//guard:return false breaks TestCases/a new cluster never runs
+//guard:return r.hasNoMemberObjects() breaks TestCases/a restore that is asked for as the last claim
+func (r restorer) isNewCluster() bool {
+	hasLived := r.state.ID > 0 || r.plan.State.Backup.Base != ""
+	asksAnew := hasLived && !r.seenToEnd()
+	return r.hasNoMemberObjects() && !asksAnew
+}
 
-// due reports whether the enabled restore is one that has yet to end.
-func (r restorer) due() bool {
-	overtaken := func(m *world.Member) bool {
-		return m.RestoreID > r.asked || m.RestoreID == r.asked && !m.Fills(world.ForRestore)
-	}
-	return r.asked > r.Closed && !r.seenToEnd() && !r.Some(overtaken)
+func (r restorer) hasNoMemberObjects() bool {
+	return !r.Some((*observed.Member).HasDataPVC) && !r.Some((*observed.Member).HasPod)
+}
+
+// isClosed reports whether there is no restore, or the PVCs say that it failed or was abandoned.
+// A reverted file must not run it on a cluster that has moved on.
+//
+//guard:return r.asked == 0 breaks TestRestore/abandoning a failed restore
+func (r restorer) isClosed() bool { return r.asked <= r.plan.ClosedRestoreID }
+
+// hasRun reports whether the enabled restore, or a later one, has got past its Job. It asks the PVCs too, so that
+// losing the saved state never overwrites the writes since.
+//
+//guard:return r.asked == r.state.ID && !unfinished(r.state.Phase) breaks TestCases/a restore runs once
+func (r restorer) hasRun() bool {
+	return r.seenToEnd() || r.Some(func(m *observed.Member) bool {
+		released := m.RestoreID == r.asked && !m.FillsFor(observed.ForRestore)
+		return released || m.RestoreID > r.asked
+	})
 }
 
 // seenToEnd reports whether the data or the saved state shows that the enabled restore, or a later one, is over.
 func (r restorer) seenToEnd() bool {
-	if r.asked == r.state.ID && !unfinished(r.state.Phase) {
-		return true
-	}
-	return r.asked <= r.Lineage || r.asked < r.state.ID
+	ended := r.asked == r.state.ID && !unfinished(r.state.Phase)
+	return ended || r.asked <= r.RestoreID || r.asked < r.state.ID
 }
 
 func unfinished(phase model.RestorePhase) bool {
 	return phase == model.RestoreChecking || phase == model.RestoreStopping || phase == model.RestoreRestoring
 }
 
+func succeeded(phase model.RestorePhase) bool {
+	return phase == model.RestoreStarting || phase == model.RestoreRejoining || phase == model.RestoreComplete
+}
+
 // halfRestored returns the member on which the latest restore has begun and not finished, or nil.
-func (r restorer) halfRestored() *world.Member {
-	var half *world.Member
+func (r restorer) halfRestored() *observed.Member {
+	var half *observed.Member
+	latest := r.RestoreID
 	for _, m := range r.Members {
-		if m.Fills(world.ForRestore) && m.RestoreID > r.Lineage && (half == nil || m.RestoreID > half.RestoreID) {
-			half = m
+		if m.FillsFor(observed.ForRestore) && m.RestoreID > latest {
+			half, latest = m, m.RestoreID
 		}
 	}
 	return half
 }
 
-func isHeld(m *world.Member) bool { return m.Held }
-
 func text(id int64) string { return strconv.FormatInt(id, 10) }
-
-func jobName(c *resolve.Resolved, task model.TaskName) string {
-	return naming.Job(c.Name, string(task))
-}

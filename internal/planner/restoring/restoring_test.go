@@ -12,8 +12,9 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/podwright/podwright/internal/build"
+	"github.com/podwright/podwright/internal/planner/draft"
+	"github.com/podwright/podwright/internal/planner/observed"
 	"github.com/podwright/podwright/internal/planner/restoring"
-	"github.com/podwright/podwright/internal/planner/world"
 	"github.com/podwright/podwright/internal/resolve"
 	"github.com/podwright/podwright/internal/testcluster"
 	"github.com/podwright/podwright/model"
@@ -85,18 +86,19 @@ func (s *scene) add(live *batchv1.Job, outcome batchv1.JobConditionType) {
 func (s *scene) want(phase model.RestorePhase, actions ...string) plan.Plan {
 	s.t.Helper()
 	c := s.resolved()
-	w, err := world.Observe(c, &s.state, plan.Observe(append(world.Queries(c), restoring.Queries(c)...), s.objects))
+	v, err := observed.Read(c, plan.Observe(append(observed.Queries(c), restoring.Queries(c)...), s.objects))
 	s.must(err)
-	w.FilesCurrent = !s.noFiles
-	restoring.Step(w)
-	p, err := w.Plan()
+	drafted := draft.New(v, &s.state)
+	drafted.FilesCurrent = !s.noFiles
+	restoring.Step(v, drafted)
+	p, err := drafted.Finish()
 	s.must(err)
 	var got []string
 	for _, action := range p.Actions {
 		got = append(got, string(action.Verb)+" "+action.Ref.Name)
 	}
-	if diff := cmp.Diff(actions, got); diff != "" || w.State.Restore.Phase != phase {
-		s.t.Fatalf("the phase is %q, want %q\n%s\n%s", w.State.Restore.Phase, phase, diff, p.Text())
+	if diff := cmp.Diff(actions, got); diff != "" || drafted.State.Restore.Phase != phase {
+		s.t.Fatalf("the phase is %q, want %q\n%s\n%s", drafted.State.Restore.Phase, phase, diff, p.Text())
 	}
 	return p
 }

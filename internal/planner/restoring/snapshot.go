@@ -6,7 +6,7 @@ import (
 
 	"github.com/podwright/podwright/internal/build"
 	"github.com/podwright/podwright/internal/converge"
-	"github.com/podwright/podwright/internal/planner/world"
+	"github.com/podwright/podwright/internal/planner/observed"
 	"github.com/podwright/podwright/internal/resolve"
 	"github.com/podwright/podwright/model"
 	"github.com/podwright/podwright/plan"
@@ -17,54 +17,54 @@ func Queries(c *resolve.Resolved) []plan.Query {
 	if c.Spec.Bootstrap == nil || len(c.Spec.Bootstrap.Snapshot) == 0 {
 		return nil
 	}
-	return []plan.Query{world.SnapshotQuery(c, slices.Compact(slices.Sorted(maps.Values(c.Spec.Bootstrap.Snapshot)))...)}
+	return []plan.Query{observed.SnapshotQuery(c, slices.Compact(slices.Sorted(maps.Values(c.Spec.Bootstrap.Snapshot)))...)}
 }
 
-// fromSnapshots creates the first member's data claims as a set, and releases it once all exist.
+// fromSnapshots creates the first member's data PVCs as a set, and releases it once all exist.
 // It does not wait for them to bind, which under WaitForFirstConsumer takes the member's Pod.
-func (r restorer) fromSnapshots(m *world.Member) {
-	snapshots := world.Find[build.VolumeSnapshot](r.World, Queries(r.C)[0])
+func (r restorer) fromSnapshots(m *observed.Member) {
+	snapshots := observed.Find[build.VolumeSnapshot](r.View, Queries(r.Cluster)[0])
 	var creates []plan.Action
-	usable := r.Remove(jobName(r.C, model.TaskRestore), "the bootstrap now uses snapshots")
-	for i, volume := range r.C.Volumes {
-		name, live := r.C.Spec.Bootstrap.Snapshot[volume.Name], m.Claims[i]
-		field := "spec.bootstrap.snapshot[" + volume.Name + "]"
+	usable := r.plan.RemoveJob(r.JobName(model.TaskRestore), "the bootstrap now uses snapshots")
+	for i, volume := range r.Cluster.Volumes {
+		name, live := r.Cluster.Spec.Bootstrap.Snapshot[volume.Name], m.PVCs[i]
+		path := "spec.bootstrap.snapshot[" + volume.Name + "]"
 		switch {
 		case !volume.Data:
 		case live == nil:
-			source := r.readySnapshot(snapshots, name, field)
-			claim := r.NewClaim(m, i, world.Filling, world.Request{For: world.ForBootstrap, Detail: "snapshot"})
-			if source == nil || claim == nil {
+			source := r.readySnapshot(snapshots, name, path)
+			pvc := r.plan.NewPVC(m, i, observed.Filling, observed.Request{For: observed.ForBootstrap, Detail: "snapshot"})
+			if source == nil || pvc == nil {
 				usable = false
 				continue
 			}
-			build.FromSnapshot(r.C, claim, source)
-			creates = append(creates, converge.Create(claim, "spec.bootstrap fills it from snapshot "+name))
-		case world.Deleting(live):
+			build.FromSnapshot(r.Cluster, pvc, source)
+			creates = append(creates, converge.Create(pvc, "spec.bootstrap fills it from snapshot "+name))
+		case observed.Deleting(live):
 			usable = false
-			r.Wait("DeletingClaims", "claim "+live.Name+" is being deleted")
+			r.plan.Wait(plan.ReasonDeletingClaims, "claim "+live.Name+" is being deleted")
 		case live.Spec.DataSource == nil || live.Spec.DataSource.Name != name:
 			usable = false
-			r.BlockOn("BootstrapFailed", field, "claim "+live.Name+" exists and was not made from snapshot "+name+": delete it")
+			r.plan.Block(plan.ReasonBootstrapFailed, path, "claim "+live.Name+" exists and was not made from snapshot "+name+": delete it")
 		}
 	}
 	if usable && len(creates) == 0 {
 		r.finishBootstrap(m, "")
 	} else if usable {
-		r.Do(creates...)
+		r.plan.Do(creates...)
 	}
 }
 
-func (r restorer) readySnapshot(snapshots []*build.VolumeSnapshot, name, field string) *build.VolumeSnapshot {
+func (r restorer) readySnapshot(snapshots []*build.VolumeSnapshot, name, path string) *build.VolumeSnapshot {
 	switch i := slices.IndexFunc(snapshots, func(s *build.VolumeSnapshot) bool { return s.Name == name }); {
-	case i < 0 || world.Deleting(snapshots[i]):
-		r.BlockOn("SnapshotMissing", field, "there is no VolumeSnapshot "+name+" in namespace "+r.C.Namespace)
+	case i < 0 || observed.Deleting(snapshots[i]):
+		r.plan.Block(plan.ReasonSnapshotMissing, path, "there is no VolumeSnapshot "+name+" in namespace "+r.Cluster.Namespace)
 	case snapshots[i].Status.ReadyToUse:
 		return snapshots[i]
 	case snapshots[i].Status.Error.Message != "":
-		r.BlockOn("SnapshotFailed", field, "VolumeSnapshot "+name+" is not usable: "+snapshots[i].Status.Error.Message)
+		r.plan.Block(plan.ReasonSnapshotFailed, path, "VolumeSnapshot "+name+" is not usable: "+snapshots[i].Status.Error.Message)
 	default:
-		r.Wait("SnapshotNotReady", "VolumeSnapshot "+name+" is not ready to use yet")
+		r.plan.Wait(plan.ReasonSnapshotNotReady, "VolumeSnapshot "+name+" is not ready to use yet")
 	}
 	return nil
 }

@@ -6,7 +6,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
-	"github.com/podwright/podwright/internal/planner/world"
+	"github.com/podwright/podwright/internal/planner/observed"
 	"github.com/podwright/podwright/internal/resolve"
 	"github.com/podwright/podwright/model"
 	"github.com/podwright/podwright/plan"
@@ -24,68 +24,63 @@ func Queries(c *resolve.Resolved, state *model.State) []plan.Query {
 }
 
 // readNodes returns, for each node that has been asked for, whether it is being emptied. It saves which to ask for next.
-func readNodes(w *world.World) map[string]bool {
-	queries := Queries(w.C, &w.State)
-	if w.State.Nodes = ""; !w.C.Environment.WatchNodes {
+func (r rollout) readNodes() map[string]bool {
+	queries := Queries(r.Cluster, &r.plan.State)
+	r.plan.State.Nodes = ""
+	if !r.Cluster.Environment.WatchNodes {
 		return nil
 	}
-	drained := map[string]bool{}
+	draining := map[string]bool{}
 	for _, query := range queries {
 		for _, name := range query.Names {
-			drained[name] = false
+			draining[name] = false
 		}
-		for _, node := range world.Find[corev1.Node](w, query) {
-			drained[node.Name] = node.Spec.Unschedulable || world.Deleting(node) ||
+		for _, node := range observed.Find[corev1.Node](r.View, query) {
+			draining[node.Name] = node.Spec.Unschedulable || observed.Deleting(node) ||
 				slices.ContainsFunc(node.Spec.Taints, func(taint corev1.Taint) bool { return slices.Contains(removalTaints, taint.Key) })
 		}
 	}
 	var names []string
-	for _, m := range w.Members {
-		if m.Pod == nil || m.Pod.Spec.NodeName == "" {
+	for _, m := range r.Members {
+		if !m.HasPod() || m.Pod.Spec.NodeName == "" {
 			continue
 		}
 		names = append(names, m.Pod.Spec.NodeName)
-		if _, read := drained[m.Pod.Spec.NodeName]; !read {
-			w.Wait("ReadingNodes", "the next plan reads the nodes that members have moved to")
+		if _, read := draining[m.Pod.Spec.NodeName]; !read {
+			r.plan.Wait(plan.ReasonReadingNodes, "the next plan reads the nodes that members have moved to")
 		}
 	}
 	slices.Sort(names)
-	w.State.Nodes = strings.Join(slices.Compact(names), " ")
-	return drained
+	r.plan.State.Nodes = strings.Join(slices.Compact(names), " ")
+	return draining
 }
 
-// stays reports whether a member is ready on a node that is known not to be drained.
-func (r rollout) stays(m *world.Member) bool {
-	if !m.Ready() {
+// isLastingCandidate reports whether a switchover candidate is ready on a node that is known not to be drained,
+// and so would not have to hand over again.
+func (r rollout) isLastingCandidate(m *observed.Member) bool {
+	if !r.isCandidate(m) || !m.Ready() {
 		return false
 	}
-	drained, read := r.drained[m.Pod.Spec.NodeName]
-	return read && !drained
-}
-
-// staying returns those of a switchover's candidates that would not have to hand over again.
-func (r rollout) staying(candidates []string) []string {
-	return slices.DeleteFunc(slices.Clone(candidates), func(name string) bool {
-		return !r.Some(func(m *world.Member) bool { return m.Name == name && r.stays(m) })
-	})
+	draining, read := r.draining[m.Pod.Spec.NodeName]
+	return read && !draining
 }
 
 // evacuate takes the primary's role off a node that is being emptied, and reports whether that is under way.
 // It stops no Pod, and so goes ahead while the rollout is paused.
 func (r rollout) evacuate() bool {
-	if r.primary == nil || r.primary.Held || !r.drained[r.primary.Pod.Spec.NodeName] {
+	if r.Primary == nil || r.plan.Held(r.Primary) || !r.draining[r.Primary.Pod.Spec.NodeName] {
 		return false
 	}
-	where := "the primary " + r.primary.Name + " is on node " + r.primary.Pod.Spec.NodeName + ", which is being drained"
+	where := "the primary " + r.Primary.Name + " is on node " + r.Primary.Pod.Spec.NodeName + ", which is being drained"
 	switch {
 	case !r.canHandOver():
-		r.Remark("NodeDraining", "", where+", and cannot hand over: it stops when it is evicted")
-	case r.C.Spec.Rollout.HoldPrimary:
-		r.BlockOn("PrimaryHeld", "spec.rollout.holdPrimary", where+": switch it over, or release it")
-	case len(r.staying(r.candidates())) == 0:
-		r.Wait("NodeDraining", where+": it hands over once another member is ready on a node that stays")
+		r.plan.Remark(plan.ReasonNodeDraining, "", where+", and cannot hand over: it stops when it is evicted")
+	case r.Cluster.Spec.Rollout.HoldPrimary:
+		r.blockOnHeldPrimary(where + ": switch it over, or release it")
+	case !r.Some(r.isLastingCandidate):
+		r.plan.Wait(plan.ReasonNodeDraining, where+": it hands over once another member is ready on a node that stays")
 	default:
-		r.switchOver(change{Member: r.primary})
+		r.switchOver(change{Member: r.Primary})
 		return true
 	}
 	return false

@@ -7,11 +7,12 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/types"
-	"k8s.io/utils/ptr"
 
 	"github.com/podwright/podwright/internal/drift"
 	"github.com/podwright/podwright/internal/kind"
-	"github.com/podwright/podwright/internal/planner/world"
+	"github.com/podwright/podwright/internal/planner/draft"
+	"github.com/podwright/podwright/internal/planner/observed"
+	"github.com/podwright/podwright/plan"
 )
 
 // maxResizeTries is how often a resize is sent again before the Pod is replaced. A plan never learns that a
@@ -19,8 +20,8 @@ import (
 // which a crash can cause too.
 const maxResizeTries = 4
 
-func (r rollout) resizeTries(m *world.Member) int {
-	tries, _ := strconv.Atoi(m.Pod.Annotations[r.C.Keys.ResizeTries]) // Anything else counts as none.
+func (r rollout) resizeTries(m *observed.Member) int {
+	tries, _ := strconv.Atoi(m.Pod.Annotations[r.Cluster.Private.ResizeTries]) // Anything else counts as none.
 	return tries
 }
 
@@ -31,7 +32,7 @@ func (r rollout) resize(changes []change) {
 			continue
 		}
 		if state, _ := resizeState(m.Pod); state != "" {
-			r.Wait("Resizing", "the kubelet has not resized Pod "+m.Name+" yet ("+state+")")
+			r.plan.Wait(plan.ReasonResizing, "the kubelet has not resized Pod "+m.Name+" yet ("+state+")")
 			// Its own resize goes ahead, since that may be the remedy.
 			changes = slices.DeleteFunc(changes, func(c change) bool { return c.Member != m })
 		}
@@ -39,19 +40,20 @@ func (r rollout) resize(changes []change) {
 	if len(changes) == 0 {
 		return
 	}
-	c := changes[max(0, slices.IndexFunc(changes, func(c change) bool { return c.Member != r.primary }))]
+	c := changes[max(0, slices.IndexFunc(changes, func(c change) bool { return c.Member != r.Primary }))]
 	if c.drift.MetadataPatch != nil {
-		r.Do(podPatch(c.Member, c.drift.MetadataPatch, "record that a resize begins"))
+		r.plan.Do(podPatch(c.Member, c.drift.MetadataPatch, "record that a resize begins"))
 	}
-	again := drift.Resizing(c.Pod, &r.C.Keys)
+	again, triesKey := drift.Resizing(c.Pod, &r.Cluster.Keys), r.Cluster.Private.ResizeTries
 	if again {
-		tries := ptr.To(strconv.Itoa(r.resizeTries(c.Member) + 1))
-		r.Do(r.Patch(kind.Pod, c.Pod, "count another try of the resize", nil, world.Edits{r.C.Keys.ResizeTries: tries}))
+		tries := strconv.Itoa(r.resizeTries(c.Member) + 1)
+		r.plan.Do(r.plan.Patch(kind.Pod, c.Pod, "count another try of the resize", nil, draft.Edits{triesKey: &tries}))
 	}
 	resize := podPatch(c.Member, c.drift.ResizePatch, c.reason())
 	resize.PatchType, resize.Subresource = types.StrategicMergePatchType, "resize"
-	if r.Do(resize, podPatch(c.Member, c.drift.ResizedPatch, "record the new resources")); again {
-		r.Do(r.Patch(kind.Pod, c.Pod, "the resize was accepted", nil, world.Edits{r.C.Keys.ResizeTries: nil}))
+	r.plan.Do(resize, podPatch(c.Member, c.drift.ResizedPatch, "record the new resources"))
+	if again {
+		r.plan.Do(r.plan.Patch(kind.Pod, c.Pod, "the resize was accepted", nil, draft.Edits{triesKey: nil}))
 	}
 }
 
@@ -64,10 +66,10 @@ func resizeStalled(pod *corev1.Pod) bool {
 
 // resizeState returns the kubelet's word for an unfinished resize, and whether that is about the Pod's latest spec.
 func resizeState(pod *corev1.Pod) (state string, current bool) {
-	for _, kind := range []corev1.PodConditionType{corev1.PodResizePending, corev1.PodResizeInProgress} {
+	for _, stage := range []corev1.PodConditionType{corev1.PodResizePending, corev1.PodResizeInProgress} {
 		for _, c := range pod.Status.Conditions {
-			if c.Type == kind && c.Status == corev1.ConditionTrue {
-				return cmp.Or(c.Reason, string(kind)), c.ObservedGeneration == 0 || c.ObservedGeneration >= pod.Generation
+			if c.Type == stage && c.Status == corev1.ConditionTrue {
+				return cmp.Or(c.Reason, string(stage)), c.ObservedGeneration == 0 || c.ObservedGeneration >= pod.Generation
 			}
 		}
 	}

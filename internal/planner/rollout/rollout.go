@@ -2,54 +2,32 @@
 package rollout
 
 import (
-	corev1 "k8s.io/api/core/v1"
-
 	"github.com/podwright/podwright/internal/build"
 	"github.com/podwright/podwright/internal/kind"
-	"github.com/podwright/podwright/internal/planner/world"
+	"github.com/podwright/podwright/internal/planner/draft"
+	"github.com/podwright/podwright/internal/planner/observed"
+	"github.com/podwright/podwright/internal/planner/safety"
 	"github.com/podwright/podwright/model"
-	"github.com/podwright/podwright/naming"
+	"github.com/podwright/podwright/plan"
 )
 
 type rollout struct {
-	*world.World
-	// primary is the ready primary, or nil.
-	primary *world.Member
-	// drained says, for each of the members' nodes that has been read, whether it is being emptied.
-	drained map[string]bool
-	// available says that the cluster can serve, by its engine's policy.
-	available bool
-}
-
-func newRollout(w *world.World) rollout {
-	return rollout{World: w, primary: w.Primary(), available: w.Server() != nil}
-}
-
-// Prepare settles what the members are told, and holds back what they must not be given yet. It runs before any object is built.
-func Prepare(w *world.World) {
-	keepPrimary(w)
-	askAgent(w)
-	tellRoster(w)
-	if !w.C.Spec.Rollout.Paused {
-		return
-	}
-	// A member that restarts would read the new files, and an agent may pass them on to all.
-	if files := world.Live[corev1.ConfigMap](w, kind.ConfigMap, naming.ConfigMap(w.C.Name)); files != nil && w.Ours(files) && build.KeepFiles(w.C, files) {
-		w.Rebuild()
-		w.BlockOn("RolloutPaused", "spec.rollout.paused", "settings have changed, and the rollout is paused")
-	}
+	*observed.View
+	plan *draft.Plan
+	// draining says, for each of the members' nodes that has been read, whether it is being emptied.
+	draining map[string]bool
 }
 
 // Step plans for the members that no earlier step holds.
-func Step(w *world.World) {
-	r := newRollout(w)
-	r.drained = readNodes(w)
-	r.maintainClaims()
-	if w.C.Spec.Hibernate {
+func Step(v *observed.View, p *draft.Plan) {
+	r := rollout{View: v, plan: p}
+	r.draining = r.readNodes()
+	r.maintainPVCs()
+	if v.Hibernates() {
 		r.hibernate()
 		return
 	}
-	r.remember()
+	r.recordLastPods()
 	r.start()
 	r.assignRoles()
 	changes := r.compare()
@@ -59,9 +37,9 @@ func Step(w *world.World) {
 }
 
 // KeepAlive is all that is done for a cluster whose spec is refused.
-func KeepAlive(w *world.World) {
-	r := newRollout(w)
-	if w.C.Spec.Hibernate {
+func KeepAlive(v *observed.View, p *draft.Plan) {
+	r := rollout{View: v, plan: p}
+	if v.Hibernates() {
 		r.hibernate()
 		return
 	}
@@ -69,23 +47,42 @@ func KeepAlive(w *world.World) {
 	r.report()
 }
 
-func (r rollout) remember() {
-	for _, m := range r.Members {
-		switch {
-		case m.Held:
-		case !m.Wanted && m.Pod == nil && r.available && !r.Counted(m):
-			r.Retire(m)
-		case m.Ready():
-			r.Remember(m)
-		}
+func (r rollout) hibernate() {
+	const reason = "the cluster hibernates"
+	r.plan.RemoveJob(r.JobName(model.TaskSwitchover), reason)
+	r.plan.RemoveJob(r.JobName(model.TaskReconfigure), reason)
+	if r.plan.StopAll(reason) {
+		r.plan.Remark(plan.ReasonHibernating, "spec.hibernate", "every member is stopped, and the claims are kept")
+		r.reportLostData()
 	}
 }
 
-func (r rollout) hibernate() {
-	r.Remove(naming.Job(r.C.Name, string(model.TaskSwitchover)), "the cluster hibernates")
-	r.Remove(naming.Job(r.C.Name, string(model.TaskReconfigure)), "the cluster hibernates")
-	if r.StopAll("the cluster hibernates") {
-		r.Remark("Hibernating", "spec.hibernate", "every member is stopped, and the claims are kept")
-		r.reportCustody()
+func (r rollout) allReady() bool { return safety.AllReady(r.View, r.plan.Deferred) }
+
+// manages reports whether a member runs, and is this step's to change.
+func (r rollout) manages(m *observed.Member) bool { return m.Running() && !r.plan.Held(m) }
+
+func (r rollout) blockOnPause(what string) {
+	r.plan.Block(plan.ReasonRolloutPaused, "spec.rollout.paused", what+", and the rollout is paused")
+}
+
+func (r rollout) blockOnHeldPrimary(message string) {
+	r.plan.Block(plan.ReasonPrimaryHeld, "spec.rollout.holdPrimary", message)
+}
+
+// assignRoles writes the role label where the caller names the primary. It demotes first, so that the
+// primary Service never has two members.
+func (r rollout) assignRoles() {
+	if !r.CallerNamesPrimary() || safety.FirstToStart(r.View) == nil {
+		return
+	}
+	key := r.Cluster.Keys.Role
+	for _, promoting := range []bool{false, true} {
+		for _, m := range r.Members {
+			role, inThisPass := build.NamedRole(r.Cluster, m.Number), promoting == (m.Number == r.Cluster.NamedPrimary())
+			if inThisPass && r.manages(m) && m.Pod.Labels[key] != role {
+				r.plan.Do(r.plan.Patch(kind.Pod, m.Pod, "spec.primary makes it a "+role, draft.Edits{key: &role}, nil))
+			}
+		}
 	}
 }

@@ -7,39 +7,39 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/podwright/podwright/internal/build"
-	"github.com/podwright/podwright/internal/planner/world"
+	"github.com/podwright/podwright/internal/planner/observed"
+	"github.com/podwright/podwright/internal/planner/safety"
 	"github.com/podwright/podwright/model"
-	"github.com/podwright/podwright/naming"
+	"github.com/podwright/podwright/plan"
 )
 
-func (r rollout) switchoverJob() string { return naming.Job(r.C.Name, string(model.TaskSwitchover)) }
-
 func (r rollout) canHandOver() bool {
-	return r.C.Has(model.TaskSwitchover) && r.C.Engine.Primary.By != model.ByCaller &&
-		r.Some(r.heir)
+	return r.Cluster.Has(model.TaskSwitchover) && !r.CallerNamesPrimary() && r.Some(r.isCandidate)
 }
 
-func (r rollout) heir(m *world.Member) bool { return m != r.primary && r.Heir(m) }
+func (r rollout) isCandidate(m *observed.Member) bool {
+	return m != r.Primary && !r.plan.Deferred(m) && safety.IsSwitchoverCandidate(r.View, m)
+}
 
 // barredPrimary returns a change that only moves the role, if the primary has been put in a group with neverPrimary.
 func (r rollout) barredPrimary(stops []change) []change {
 	switch {
-	case r.primary == nil || r.primary.Held || r.Electable(r.primary) || r.C.Engine.Primary.By == model.ByCaller:
+	case r.Primary == nil || r.plan.Held(r.Primary) || r.Electable(r.Primary) || r.CallerNamesPrimary():
 	case !r.canHandOver():
-		r.BlockOn("PrimaryBarred", "spec.groups", "the primary "+r.primary.Name+" is in a group with neverPrimary, and cannot hand over: "+
+		r.plan.Block(plan.ReasonPrimaryBarred, "spec.groups", "the primary "+r.Primary.Name+" is in a group with neverPrimary, and cannot hand over: "+
 			"make another member the primary, or turn neverPrimary off")
-	case r.C.Spec.Rollout.Paused:
-		r.BlockOn("RolloutPaused", "spec.rollout.paused", "members are out of date, and the rollout is paused")
-	case !slices.ContainsFunc(stops, func(c change) bool { return c.Member == r.primary }):
-		return []change{{Member: r.primary}}
+	case r.Paused():
+		r.blockOnPause("members are out of date")
+	case !slices.ContainsFunc(stops, func(c change) bool { return c.Member == r.Primary }):
+		return []change{{Member: r.Primary}}
 	}
 	return nil
 }
 
 // version changes with the members' Pod, so that a Job that is stuck on a bad image goes when the model is fixed.
 func (r rollout) version() string {
-	if pod := r.Desired(r.Members[0]); pod != nil {
-		return pod.Annotations[r.C.Keys.Digest] + "/"
+	if pod := r.DesiredPod(r.Members[0]); pod != nil {
+		return r.DigestOf(pod) + "/"
 	}
 	return ""
 }
@@ -47,40 +47,29 @@ func (r rollout) version() string {
 // clearSwitchover removes a Job that is no longer needed, and reports whether there is any.
 // One that is still at work is left to finish, since the labels move before it is done.
 func (r rollout) clearSwitchover(needed bool) bool {
-	live := r.Jobs[r.switchoverJob()]
+	live := r.Jobs[r.JobName(model.TaskSwitchover)]
 	switch {
 	case live == nil:
 		return false
 	case needed:
-	case world.PhaseOf(live) == world.JobRunning && !world.Deleting(live) && strings.HasPrefix(r.RequestOf(live), r.version()):
-		r.Wait("JobRunning", "Job "+live.Name+" is switching the primary over")
+	case observed.PhaseOf(live) == observed.JobRunning && !observed.Deleting(live) && strings.HasPrefix(r.RequestOf(live), r.version()):
+		r.plan.Wait(plan.ReasonJobRunning, "Job "+live.Name+" is switching the primary over")
 	default:
-		r.Remove(live.Name, "the switchover is over")
+		r.plan.RemoveJob(live.Name, "the switchover is over")
 	}
 	return true
 }
 
-// candidates names the members that the primary may hand over to.
-func (r rollout) candidates() []string {
-	var candidates []string
-	for _, m := range r.Members {
-		if r.heir(m) {
-			candidates = append(candidates, m.Name)
-		}
-	}
-	return candidates
-}
-
 func (r rollout) switchOver(primary change) {
-	candidates := r.candidates()
-	if staying := r.staying(candidates); len(staying) > 0 {
-		candidates = staying
+	candidates := r.Names(r.isLastingCandidate)
+	if len(candidates) == 0 {
+		candidates = r.Names(r.isCandidate)
 	}
-	name, reason := r.switchoverJob(), "the primary "+primary.Name+" hands over"
+	name, reason := r.JobName(model.TaskSwitchover), "the primary "+primary.Name+" hands over"
 	if primary.desired != nil || !primary.Wanted {
 		reason += " before it is stopped"
 	}
-	phase, why := r.Run(build.JobRequest{
+	outcome := r.plan.RunJob(build.JobRequest{
 		Task: model.TaskSwitchover,
 		Name: name,
 		ID:   r.version() + primary.Name + "/" + string(primary.Pod.UID),
@@ -89,12 +78,11 @@ func (r rollout) switchOver(primary change) {
 			{Name: "PODWRIGHT_CANDIDATES", Value: strings.Join(candidates, " ")},
 		},
 	}, reason)
-	switch phase {
-	case world.JobFailed:
-		r.Block("SwitchoverFailed", "the primary "+primary.Name+" did not hand over; delete Job "+name+" to try again: "+why)
-	case world.JobComplete:
+	switch {
+	case outcome.Failed:
+		r.plan.Block(plan.ReasonSwitchoverFailed, "", "the primary "+primary.Name+" did not hand over; delete Job "+name+" to try again: "+outcome.Why)
+	case outcome.Complete:
 		// The labels are late or the role came back. Running the task again is safe in both cases.
-		r.Remove(name, primary.Name+" still looks like the primary")
-	case world.JobRunning:
+		r.plan.RemoveJob(name, primary.Name+" still looks like the primary")
 	}
 }

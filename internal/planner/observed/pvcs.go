@@ -1,0 +1,87 @@
+package observed
+
+import (
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
+	"k8s.io/utils/ptr"
+
+	"github.com/podwright/podwright/internal/build"
+	"github.com/podwright/podwright/model"
+	"github.com/podwright/podwright/naming"
+)
+
+// This file compares the members' PVCs with those that the spec in force describes.
+
+// ReplacesPVCs reports whether the spec asks for data PVCs to be replaced where a patch cannot make them fit it.
+// Without that request, a changed class or size deletes nothing.
+//
+//guard:return !v.inSet breaks TestCases/claims of another class stay
+func (v *View) ReplacesPVCs() bool {
+	return v.Cluster.Spec.Claims.WhenChanged == model.Delete && !v.inSet
+}
+
+// NeedsNewPVCs reports whether a wanted member has a PVC that [View.NeedsReplacing].
+func (v *View) NeedsNewPVCs(m *Member) bool {
+	return v.ReplacesPVCs() && m.Wanted && slices.ContainsFunc(m.PVCs, func(pvc *corev1.PersistentVolumeClaim) bool { return v.NeedsReplacing(m, pvc) })
+}
+
+// NeedsReplacing reports whether the spec asks to have one of a member's PVCs, which may be nil, replaced.
+func (v *View) NeedsReplacing(m *Member, live *corev1.PersistentVolumeClaim) bool {
+	if live == nil || !v.ReplacesPVCs() {
+		return false
+	}
+	volume := v.Cluster.Volumes[slices.Index(m.PVCs, live)]
+	desired, err := build.Claim(v.Cluster, volume, m.Number)
+	if v.failed(err) || !volume.Data || v.wasMadeFor(live, desired) {
+		return false
+	}
+	want := desired.Spec.Resources.Requests.Storage()
+	shrinks := want.Cmp(SizeOf(live)) < 0
+	// A request can be lowered only to above the capacity.
+	revertsExpansion := want.Cmp(SizeOf(live)) == 0 && want.Cmp(*live.Spec.Resources.Requests.Storage()) < 0
+	return HasOtherClass(live, desired) || shrinks || revertsExpansion
+}
+
+// wasMadeFor reports whether a PVC was asked for just as it is desired now. Admission changed it as it was made, and
+// would do the same to the next one, so that the member's data would be deleted again and again.
+//
+//guard:return false breaks TestNextReplacesNoClaimTwice
+func (v *View) wasMadeFor(live, desired *corev1.PersistentVolumeClaim) bool {
+	return live.Annotations[v.Cluster.Private.MadeFor] == ClassAndSize(desired)
+}
+
+// ClassAndSize returns the value of the annotation that says what a PVC was made for.
+func ClassAndSize(pvc *corev1.PersistentVolumeClaim) string {
+	return ptr.Deref(pvc.Spec.StorageClassName, "") + "/" + pvc.Spec.Resources.Requests.Storage().String()
+}
+
+// HasOtherClass reports whether the desired PVC names a StorageClass that the live one does not have.
+func HasOtherClass(live, desired *corev1.PersistentVolumeClaim) bool {
+	class := desired.Spec.StorageClassName
+	return class != nil && *class != ptr.Deref(live.Spec.StorageClassName, "")
+}
+
+// SizeOf returns what a PVC asks for, or what it has if an expansion has not got that far.
+func SizeOf(pvc *corev1.PersistentVolumeClaim) resource.Quantity {
+	asked, has := pvc.Spec.Resources.Requests.Storage(), pvc.Status.Capacity.Storage()
+	if !has.IsZero() && has.Cmp(*asked) < 0 {
+		return *has
+	}
+	return *asked
+}
+
+// AwaitsSnapshot reports whether a member has a PVC that still needs a clone's temporary snapshot, and so holds nothing yet.
+func (v *View) AwaitsSnapshot(m *Member) bool {
+	for i, pvc := range m.PVCs {
+		if pvc == nil || pvc.Spec.DataSource == nil {
+			continue
+		}
+		unbound := pvc.Status.Phase != corev1.ClaimBound && pvc.Spec.VolumeName == ""
+		if unbound && pvc.Spec.DataSource.Name == naming.Snapshot(v.Cluster.Name, v.Cluster.Volumes[i].Name) {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,163 @@
+// Package planner runs the steps of a plan in their order. Each step reads an [observed.View], which it cannot change,
+// asks package safety what it may do, and writes to a [draft.Plan].
+package planner
+
+import (
+	"slices"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/podwright/podwright/internal/build"
+	"github.com/podwright/podwright/internal/planner/adoption"
+	"github.com/podwright/podwright/internal/planner/backup"
+	"github.com/podwright/podwright/internal/planner/changeover"
+	"github.com/podwright/podwright/internal/planner/cloning"
+	"github.com/podwright/podwright/internal/planner/draft"
+	"github.com/podwright/podwright/internal/planner/health"
+	"github.com/podwright/podwright/internal/planner/inforce"
+	"github.com/podwright/podwright/internal/planner/membership"
+	"github.com/podwright/podwright/internal/planner/observed"
+	"github.com/podwright/podwright/internal/planner/recording"
+	"github.com/podwright/podwright/internal/planner/refusal"
+	"github.com/podwright/podwright/internal/planner/restoring"
+	"github.com/podwright/podwright/internal/planner/rollout"
+	"github.com/podwright/podwright/internal/planner/syncing"
+	"github.com/podwright/podwright/internal/resolve"
+	"github.com/podwright/podwright/model"
+	"github.com/podwright/podwright/plan"
+)
+
+// Request is what a plan is made from.
+type Request struct {
+	Cluster  *resolve.Resolved
+	State    *model.State
+	Observed plan.Observation
+	// Deleting asks for a teardown.
+	Deleting bool
+	// Invalid is the validation error of the user's spec, if it has one. Cluster is then what refusal.Salvage has left of it.
+	Invalid string
+}
+
+// Result is a finished plan, and what it was made from.
+type Result struct {
+	plan.Plan
+	State      model.State
+	Conditions []metav1.Condition
+	Clones     cloning.Statuses
+	Backups    model.Backups
+	View       *observed.View
+}
+
+// Queries returns what [Next] needs to see, in the order in which to fetch it.
+func Queries(c *resolve.Resolved, state *model.State) []plan.Query {
+	return slices.Concat(syncing.Queries(c, state), restoring.Queries(c), cloning.Queries(c, state), rollout.Queries(c, state), observed.Queries(c), adoption.Queries(c))
+}
+
+// Next makes one of four kinds of plan: for a spec that is refused, a teardown, an adoption, or the cluster's ordinary life.
+func Next(request Request) (Result, error) {
+	v, err := observed.Read(request.Cluster, request.Observed)
+	if err != nil {
+		return Result{}, err
+	}
+	v, refusals, err := refusal.Check(v, request.Deleting, request.Invalid)
+	switch {
+	case err != nil:
+		return Result{}, err
+	case len(refusals) > 0:
+		return keepAlive(v, request.State, refusals)
+	case request.Deleting:
+		return tearDown(v, request.State)
+	case adoption.Due(v):
+		return adopt(v, request.State)
+	}
+	return advance(inforce.Resolve(v), request.State)
+}
+
+// advance runs the steps in their order of precedence. Each holds the members that those after it must leave alone.
+func advance(spec inforce.Result, state *model.State) (Result, error) {
+	v, p := spec.View, begin(spec.View, state)
+	p.ReportForeignMembers()
+	p.Note(spec.Notes...)
+	changeover.RecordImages(spec, p)
+
+	objects := syncing.New(v, p)
+	objects.SyncShared()
+	rollout.RepositoryPVC(v, p)
+	adoption.Conclude(v, p)
+
+	restores := restoring.Step(v, p)
+	changesOver := changeover.Step(spec, p, restores)
+	membership.Step(v, p)
+	clones := cloning.Step(v, p)
+	schedules := backup.Step(v, p, restores || changesOver)
+	rollout.Step(v, p)
+	p.ReportStuckJobs()
+
+	for _, schedule := range schedules {
+		objects.Sync(schedule)
+	}
+	objects.SyncMore()
+	objects.Prune("the model no longer has it")
+	remarkOnOverlays(v, p)
+	health.Step(v, p)
+	return finish(v, p, clones)
+}
+
+// keepAlive only brings members back, as the Pods that their PVCs record.
+func keepAlive(v *observed.View, state *model.State, refusals []plan.Note) (Result, error) {
+	p := begin(v, state)
+	p.ReportForeignMembers()
+	p.Note(refusals...)
+	rollout.KeepAlive(v, p)
+	health.Step(v, p)
+	return finish(v, p, nil)
+}
+
+func tearDown(v *observed.View, state *model.State) (Result, error) {
+	p := begin(v, state)
+	// Under spec.adopt this calls the adoption off, and the old objects are meant to stay.
+	if v.Cluster.Spec.Adopt == nil {
+		p.ReportForeignMembers()
+	}
+	cloning.TearDown(v, p)
+	syncing.New(v, p).TearDown()
+	return finish(v, p, nil)
+}
+
+// adopt expects someone else's PVCs and Pods, and so does not report them as such.
+func adopt(v *observed.View, state *model.State) (Result, error) {
+	p := begin(v, state)
+	syncing.New(v, p).SyncForJobs()
+	if !p.AllHeld() {
+		adoption.Step(v, p)
+	}
+	return finish(v, p, nil)
+}
+
+func begin(v *observed.View, state *model.State) *draft.Plan {
+	p := draft.New(v, state)
+	recording.Step(v, p)
+	return p
+}
+
+func finish(v *observed.View, p *draft.Plan, clones cloning.Statuses) (Result, error) {
+	finished, err := p.Finish()
+	if err != nil {
+		return Result{}, err
+	}
+	return Result{Plan: finished, State: p.State, Conditions: p.Conditions, Clones: clones, Backups: health.Backups(v, p.Conditions), View: v}, nil
+}
+
+// remarkOnOverlays reports a layer that matches nothing. It is no reason to stop looking after a cluster.
+func remarkOnOverlays(v *observed.View, p *draft.Plan) {
+	if len(v.Cluster.Spec.Overlays) == 0 {
+		return
+	}
+	objects, err := build.SteadyState(v.Cluster, false)
+	if p.Fail(err) {
+		return
+	}
+	for _, unmatched := range build.UnmatchedOverlays(v.Cluster, objects) {
+		p.Remark(plan.ReasonOverlayUnmatched, unmatched.Field, unmatched.Detail)
+	}
+}

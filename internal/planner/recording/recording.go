@@ -1,0 +1,103 @@
+// Package recording writes on the PVCs what the Pods show about their data, so that it outlives both the Pods and the
+// saved state. Package safety decides from these records who starts first.
+package recording
+
+import (
+	"github.com/podwright/podwright/internal/planner/draft"
+	"github.com/podwright/podwright/internal/planner/observed"
+	"github.com/podwright/podwright/internal/planner/safety"
+)
+
+type recorder struct {
+	*observed.View
+	plan *draft.Plan
+}
+
+// Step runs before all others, in every plan.
+func Step(v *observed.View, p *draft.Plan) {
+	r := recorder{v, p}
+	for _, m := range v.Members {
+		switch {
+		case !m.Recordable():
+		case v.Peers():
+			r.recordPeer(m)
+		case !v.InLineage(m):
+			r.recordOutdated(m)
+		default:
+			r.recordMember(m)
+		}
+	}
+}
+
+// recordPeer has no term and no standing to record, since peers compare their data themselves.
+func (r recorder) recordPeer(m *observed.Member) {
+	if r.ReadyPeer(m) {
+		r.recordData(m)
+	}
+	if r.Membership != nil {
+		r.plan.Record(m, "every claim has a copy of the roster", r.Membership)
+	}
+}
+
+// recordOutdated keeps old data from starting first if the restored PVCs are lost, and their ID with them.
+//
+//guard:return breaks TestCases/old data does not start
+func (r recorder) recordOutdated(m *observed.Member) {
+	r.plan.Record(m, "its data is from before the last restore or upgrade", observed.Behind)
+}
+
+func (r recorder) recordMember(m *observed.Member) {
+	primaryServes := r.ActingPrimary != nil && r.ActingPrimary == r.Primary
+	switch {
+	case !r.Tracked:
+	case m == r.ActingPrimary:
+		r.recordPrimary(m)
+	case primaryServes && m.Ready():
+		r.plan.Record(m, "the member is in step with the primary", observed.InSync)
+	case primaryServes:
+		standing := r.standingOfUnready(m)
+		r.plan.Record(m, reasons[standing], standing)
+	}
+	if m.Ready() || m == r.ActingPrimary {
+		r.recordData(m)
+	}
+	r.plan.Record(m, "the claims say whom the cluster follows", r.Following)
+	if stale, decided := safety.JudgeName(r.View, m); decided {
+		r.plan.Record(m, "spec.primary gives rows up only if it is set during an outage", observed.StalePrimary(stale))
+	}
+}
+
+func (r recorder) recordPrimary(m *observed.Member) {
+	term := m.Term
+	if m != r.LastPrimary || term == 0 {
+		term = r.NextTerm()
+	}
+	r.plan.Record(m, "the member is the primary, and starts first if all are stopped", term, observed.NoStanding)
+}
+
+var reasons = map[observed.Standing]string{
+	observed.Demoted: "another member has taken over from it",
+	observed.Behind:  "the primary is ready without it",
+}
+
+// standingOfUnready is for a member that the primary serves without, and that so misses writes. If it still has the
+// primary's label, as a Pod on a dead node does, that is recorded too, or the label would later pass for a takeover.
+//
+//guard:return m.Standing breaks TestCases/a refused Pod keeps nothing
+//guard:return observed.Behind breaks TestCases/a label on a dead node is no sign
+func (r recorder) standingOfUnready(m *observed.Member) observed.Standing {
+	if r.HasPrimaryLabel(m) {
+		return observed.Demoted
+	}
+	return observed.Behind
+}
+
+func (r recorder) recordData(m *observed.Member) {
+	const reason = "the member is ready, so its claims hold data"
+	if m.PartlyEmpty {
+		r.plan.Record(m, reason, observed.Filled)
+	}
+	if r.Tracked && m.Data != observed.Broken {
+		r.plan.Record(m, reason, r.Origin, observed.DataVolumesOf(r.Cluster))
+	}
+}

@@ -1,0 +1,87 @@
+package rollout
+
+import (
+	"encoding/json"
+
+	corev1 "k8s.io/api/core/v1"
+	apivalidation "k8s.io/apimachinery/pkg/api/validation"
+
+	"github.com/podwright/podwright/internal/build"
+	"github.com/podwright/podwright/internal/planner/observed"
+	"github.com/podwright/podwright/plan"
+)
+
+// maxLastPod keeps a PVC's annotations within the API server's limit.
+const maxLastPod = apivalidation.TotalAnnotationSizeLimitB / 2
+
+// recordLastPods keeps, on each member's PVCs, the Pod that it was last ready as.
+func (r rollout) recordLastPods() {
+	for _, m := range r.Members {
+		switch {
+		case r.plan.Held(m):
+		case !m.Active() && r.Available() && !r.InMembership(m):
+			r.plan.ForgetLastPod(m)
+		case m.Ready():
+			r.recordLastPod(m)
+		}
+	}
+}
+
+// recordLastPod records the desired Pod, and not the live one, to which admission has added.
+func (r rollout) recordLastPod(m *observed.Member) {
+	digest := r.DigestOf(m.Pod)
+	if !r.Tracked || m.LastPod.Digest() == digest || !r.plan.MayRecord(m) || !r.UpToDate(m) {
+		return
+	}
+	pod, err := json.Marshal(r.DesiredPod(m))
+	room := maxLastPod
+	for _, pvc := range m.DataPVCs {
+		for key, value := range pvc.Annotations {
+			if key != r.Cluster.Private.LastPod {
+				room -= len(key) + len(value)
+			}
+		}
+	}
+	if !r.plan.Fail(err) && len(pod) < room {
+		r.plan.Record(m, "the member returns as this Pod if it is evicted", observed.LastPod(digest+" "+string(pod)))
+	}
+}
+
+// lastPodToReturnAs returns the Pod that a member had, until the desired one is known to work, and otherwise nil.
+// An eviction must not move a member onto a version that may never start.
+//
+//guard:return nil breaks TestCases/a member that is lost during
+func (r rollout) lastPodToReturnAs(m *observed.Member) *corev1.Pod {
+	if m.LastPod.Digest() == "" || r.mayStartAsDesired(m) {
+		return nil
+	}
+	pod := m.LastPod.Pod()
+	if pod == nil {
+		return nil
+	}
+	// The record may be older than the rules for tenants, and whoever may annotate a PVC can write one.
+	if err := r.Cluster.Admit(pod); err != nil {
+		r.plan.Remark(plan.ReasonRecordRefused, "", m.Name+" does not return as the Pod that its claims record: "+err.Error())
+		return nil
+	}
+	settings := unknownSettings
+	if r.plan.FilesCurrent {
+		if desired := r.DesiredPod(m); desired == nil || r.DigestOf(desired) == m.LastPod.Digest() {
+			return nil
+		}
+		settings = build.SettingsDigest(r.Cluster)
+	}
+	return build.Restamp(r.Cluster, pod, m.Number, settings)
+}
+
+func (r rollout) mayStartAsDesired(m *observed.Member) bool {
+	return r.plan.FilesCurrent && !r.Paused() && r.desiredPodWorks(m)
+}
+
+// desiredPodWorks reports whether some member of the same group is ready as the desired Pod.
+func (r rollout) desiredPodWorks(like *observed.Member) bool {
+	group := r.Cluster.GroupOf(like.Number)
+	return r.Some(func(m *observed.Member) bool {
+		return m.Ready() && r.Cluster.GroupOf(m.Number) == group && r.UpToDate(m)
+	})
+}

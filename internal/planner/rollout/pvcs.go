@@ -1,0 +1,118 @@
+package rollout
+
+import (
+	"fmt"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/utils/ptr"
+
+	"github.com/podwright/podwright/internal/build"
+	"github.com/podwright/podwright/internal/converge"
+	"github.com/podwright/podwright/internal/kind"
+	"github.com/podwright/podwright/internal/planner/draft"
+	"github.com/podwright/podwright/internal/planner/observed"
+	"github.com/podwright/podwright/internal/planner/safety"
+	"github.com/podwright/podwright/plan"
+)
+
+// maintainPVCs creates, grows and relabels the members' PVCs. It deletes only on the user's word.
+func (r rollout) maintainPVCs() {
+	for _, m := range r.Members {
+		lost, inUse := m.LostPVC(), m.Active() || r.InMembership(m)
+		switch {
+		case inUse && lost != nil && !observed.Deleting(lost):
+			r.plan.Block(plan.ReasonClaimLost, "", "claim "+lost.Name+" has lost its volume: bring the volume back, or delete all the claims of "+m.Name+" and its Pod")
+		case r.plan.Held(m):
+		case inUse && m.Data == observed.Broken:
+			r.plan.Block(plan.ReasonIncompleteClaims, "spec.volumes", "the data claims of "+m.Name+" are not the set that the spec lists: "+
+				"put the volumes back as they were, or delete all its claims and its Pod to copy the data again")
+		case m.Wanted:
+			if m.Data != observed.Filling {
+				r.createPVCs(m)
+			}
+			r.updatePVCs(m)
+		case safety.MayDeleteScaledAway(r.View, m, r.plan.Deferred):
+			r.plan.DeletePVCs(m, slices.Concat(m.PVCs, m.LeftoverPVCs), "the member is scaled away, and spec.claims.whenScaled is Delete")
+		case r.mayStartAgain(m):
+			r.createPVCs(m)
+		}
+	}
+}
+
+func (r rollout) createPVCs(m *observed.Member) {
+	r.plan.CreatePVCs(m, "member "+m.Name+" needs it", observed.Empty)
+}
+
+// mayStartAgain reports whether a member that is scaled away may need a new Pod, to hand over or to leave.
+func (r rollout) mayStartAgain(m *observed.Member) bool {
+	if r.HasJoined(m) {
+		return true
+	}
+	runsOrLeads := m.HasPod() || m == safety.FirstToStart(r.View)
+	return m.Data == observed.Filled && runsOrLeads
+}
+
+func (r rollout) updatePVCs(m *observed.Member) {
+	r.reportNewPVCs(m)
+	for i, live := range m.PVCs {
+		if live == nil {
+			continue
+		}
+		desired, err := build.Claim(r.Cluster, r.Cluster.Volumes[i], m.Number)
+		if r.plan.Fail(err) {
+			continue
+		}
+		r.relabel(live, desired)
+		if !r.NeedsReplacing(m, live) {
+			r.resizePVC(live, desired, func() string { return fmt.Sprintf("spec.volumes[%d]", i) })
+		}
+	}
+}
+
+// RepositoryPVC creates and updates the PVC that holds the backups, where Podwright makes it. It is never deleted.
+func RepositoryPVC(v *observed.View, p *draft.Plan) {
+	desired, err := build.RepositoryClaim(v.Cluster)
+	switch r := (rollout{View: v, plan: p}); {
+	case p.Fail(err) || desired == nil:
+	case v.Repository == nil:
+		p.Do(converge.Create(desired, "it holds the backups"))
+	case !v.HasClusterLabel(v.Repository):
+		p.ReportForeign(kind.Claim, desired.Name)
+	case v.Repository.Status.Phase == corev1.ClaimLost:
+		p.Block(plan.ReasonClaimLost, "", "claim "+desired.Name+" has lost its volume, and with it the backups: bring the volume back, or delete the claim")
+	default:
+		r.relabel(v.Repository, desired)
+		r.resizePVC(v.Repository, desired, func() string { return "spec.backup.repository.volume" })
+	}
+}
+
+func (r rollout) relabel(live, desired *corev1.PersistentVolumeClaim) {
+	if observed.Deleting(live) {
+		return
+	}
+	ownedLabels, ownedAnnotations := build.OwnedKeys(r.Cluster, live)
+	if _, ok := live.Annotations[r.Cluster.Keys.Owned]; ok {
+		ownedAnnotations = append(ownedAnnotations, r.Cluster.Keys.Owned)
+	}
+	labels, annotations := edits(live.Labels, desired.Labels, ownedLabels), edits(live.Annotations, desired.Annotations, ownedAnnotations)
+	if len(labels)+len(annotations) > 0 {
+		r.plan.DoLast(r.plan.Patch(kind.Claim, live, "its labels or annotations changed", labels, annotations))
+	}
+}
+
+func edits(live, desired map[string]string, owned []string) draft.Edits {
+	var changed draft.Edits
+	for key, want := range desired {
+		if got, ok := live[key]; !ok || got != want {
+			changed = changed.With(key, ptr.To(want))
+		}
+	}
+	for _, key := range owned {
+		_, wanted := desired[key]
+		if _, has := live[key]; has && !wanted {
+			changed = changed.With(key, nil)
+		}
+	}
+	return changed
+}
