@@ -140,11 +140,7 @@ func Enlarge(c *resolve.Resolved, claim *corev1.PersistentVolumeClaim, size reso
 
 // AskedSize returns the size that the model asked of a claim, which [Enlarge] may have raised.
 func AskedSize(c *resolve.Resolved, claim *corev1.PersistentVolumeClaim) resource.Quantity {
-<<<<<<< HEAD
-	if size, recorded := quantity.Parse(claim.Annotations[c.Keys.Size]); recorded {
-=======
-	if size, recorded := decode.Quantity(claim.Annotations[c.Private.Size]); recorded {
->>>>>>> d9686b0 (Split the planner into a view, safety rules and a draft plan)
+	if size, recorded := quantity.Parse(claim.Annotations[c.Private.Size]); recorded {
 		return size
 	}
 	return claim.Spec.Resources.Requests[corev1.ResourceStorage]
