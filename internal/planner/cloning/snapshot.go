@@ -56,13 +56,14 @@ func (c *cloner) snapshotID() string {
 	return requestID(hash.Strings(lineage, spec.RetryID, spec.SnapshotClassName).Hex())
 }
 
-// ownsSnapshot keeps a plan from using or deleting someone else's snapshot that has the name.
+// ownsSnapshot keeps a plan from deleting someone else's snapshot that has the name.
 //
 //guard:return c.snapshot != nil breaks TestSomeoneElsesSnapshot
 func (c *cloner) ownsSnapshot() bool { return c.snapshot != nil && c.Ours(c.snapshot) }
 
 func (c *cloner) snapshotHasID(suffix string) bool {
-	return c.ownsSnapshot() && !observed.Deleting(c.snapshot) && c.snapshot.Annotations[c.Cluster.Private.Request] == c.snapshotID()+suffix
+	s := c.snapshot
+	return s != nil && c.Ours(s) && !observed.Deleting(s) && s.Annotations[c.Cluster.Private.Request] == c.snapshotID()+suffix
 }
 
 func (c *cloner) snapshotIsOpen() bool   { return c.snapshotHasID("") }

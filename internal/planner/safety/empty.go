@@ -170,13 +170,13 @@ func MayDeleteWithCluster(v *observed.View, m *observed.Member) bool {
 
 // MayBootstrap reports whether a bootstrap may write to a member's PVCs. It is for a new cluster, and a
 // spec.bootstrap that stays in the file must never overwrite a database.
+//
+//guard:return !v.Some((*observed.Member).HasPod) breaks TestCases/a bootstrap beside data
 func MayBootstrap(v *observed.View) bool {
 	return !v.Some((*observed.Member).HasPod) && !hasOwnData(v) && !mayHaveRunUnseen(v)
 }
 
 // hasOwnData reports whether any PVC shows data, other than what a bootstrap has begun to write.
-//
-//guard:return false breaks TestCases/a bootstrap beside data
 func hasOwnData(v *observed.View) bool {
 	return v.Some(func(m *observed.Member) bool {
 		hadData := m.HoldsData() || m.WasReplica()
