@@ -228,3 +228,13 @@ func TestAScaleOutThatIsWithdrawnLeavesNoHalfCopy(t *testing.T) {
 	w.requireHealthy(founded)
 	w.require(w.pvc("data-shop-3") == nil, "the PVC stays")
 }
+
+func TestTheCountDoesNotRiseOntoAPVCThatIsOnlyInTheCache(t *testing.T) {
+	w := running(t)
+	w.spec.replicas = 2
+	w.settle()
+	w.remove(w.pvc("data-shop-2"))
+	w.spec.replicas = 3
+	w.reconcile()
+	w.require(*w.set().Spec.Replicas == 2, "the set was raised, and would make an empty PVC")
+}
