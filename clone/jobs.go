@@ -13,6 +13,7 @@ import (
 	"github.com/podwright/podwright/internal/kind"
 	"github.com/podwright/podwright/internal/workload"
 	"github.com/podwright/podwright/naming"
+	"github.com/podwright/podwright/plan"
 )
 
 // purpose marks the Jobs and the snapshot that are made for this StatefulSet.
@@ -101,7 +102,7 @@ func (s *scaler) hasTurn(m *member) bool {
 	for _, earlier := range s.members[:slices.Index(s.members, m)] {
 		pod := fill.Named(s.view.Pods, earlier.name)
 		if placed := pod != nil && pod.Spec.NodeName != ""; earlier.wanted && !placed {
-			s.wait(reasonWaiting, "the next member is cloned once "+earlier.name+" has a node")
+			s.wait(plan.ReasonCloneWaiting, "the next member is cloned once "+earlier.name+" has a node")
 			return false
 		}
 	}
@@ -116,10 +117,10 @@ func (s *scaler) follow(name string, request fill.Request) workload.JobPhase {
 	case job == nil:
 		return workload.NoJob
 	case !s.owns(job):
-		s.block(reasonForeign, "Job "+name+" belongs to someone else: delete it")
+		s.block(plan.ReasonForeignObject, "Job "+name+" belongs to someone else: delete it")
 		return workload.JobRunning
 	case fill.RequestOf(job) != request || job.DeletionTimestamp != nil:
-		s.wait(reasonWaiting, "waiting for the earlier Job "+name+" to go")
+		s.wait(plan.ReasonCloneWaiting, "waiting for the earlier Job "+name+" to go")
 		return workload.JobRunning
 	}
 	s.needed[name] = true
@@ -127,13 +128,13 @@ func (s *scaler) follow(name string, request fill.Request) workload.JobPhase {
 	switch failure := s.view.StartFailureOf(job); {
 	case phase == workload.JobComplete:
 	case phase == workload.JobFailed:
-		s.block(reasonCloneFailed, "Job "+name+" failed; correct it, or delete it to try again: "+workload.FailureOf(job, s.view.Pods))
+		s.block(plan.ReasonCloneFailed, "Job "+name+" failed; correct it, or delete it to try again: "+workload.FailureOf(job, s.view.Pods))
 	case failure == nil:
-		s.wait(reasonJobRunning, "Job "+name+" is running")
+		s.wait(plan.ReasonJobRunning, "Job "+name+" is running")
 	case failure.Lasting:
-		s.block(reasonCannotStart, "Job "+name+" cannot start: "+failure.Message)
+		s.block(plan.ReasonJobCannotStart, "Job "+name+" cannot start: "+failure.Message)
 	default:
-		s.wait(reasonCannotStart, "Job "+name+" cannot start: "+failure.Message)
+		s.wait(plan.ReasonJobCannotStart, "Job "+name+" cannot start: "+failure.Message)
 	}
 	return phase
 }

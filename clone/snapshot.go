@@ -17,6 +17,7 @@ import (
 	"github.com/podwright/podwright/internal/kind"
 	"github.com/podwright/podwright/internal/workload"
 	"github.com/podwright/podwright/naming"
+	"github.com/podwright/podwright/plan"
 )
 
 // snapshot is whatever has the name of the set's temporary VolumeSnapshot.
@@ -71,9 +72,9 @@ func (s *scaler) fillFromSnapshot(members []*member) {
 	case snapshot.live == nil:
 		s.takeSnapshot()
 	case !snapshot.ours:
-		s.block(reasonForeign, "VolumeSnapshot "+snapshot.name+" belongs to someone else: delete it")
+		s.block(plan.ReasonForeignObject, "VolumeSnapshot "+snapshot.name+" belongs to someone else: delete it")
 	case !snapshot.current:
-		s.wait(reasonWaiting, "a fresh snapshot is taken once the earlier VolumeSnapshot "+snapshot.name+" is gone")
+		s.wait(plan.ReasonCloneWaiting, "a fresh snapshot is taken once the earlier VolumeSnapshot "+snapshot.name+" is gone")
 	case snapshot.read.Status.ReadyToUse:
 		for _, m := range members {
 			if s.idle(m) {
@@ -81,9 +82,9 @@ func (s *scaler) fillFromSnapshot(members []*member) {
 			}
 		}
 	case snapshot.read.Status.Error.Message != "":
-		s.block(reasonSnapshotFailed, "VolumeSnapshot "+snapshot.name+" failed; delete it to try again: "+snapshot.read.Status.Error.Message)
+		s.block(plan.ReasonSnapshotFailed, "VolumeSnapshot "+snapshot.name+" failed; delete it to try again: "+snapshot.read.Status.Error.Message)
 	default:
-		s.wait(reasonWaiting, "VolumeSnapshot "+snapshot.name+" is not ready to use yet")
+		s.wait(plan.ReasonCloneWaiting, "VolumeSnapshot "+snapshot.name+" is not ready to use yet")
 	}
 }
 
@@ -108,7 +109,7 @@ func (s *scaler) removeSnapshot(toFill []*member) {
 	switch {
 	case !s.snapshot.ours || wanted:
 	case slices.ContainsFunc(s.members, s.awaitsSnapshot):
-		s.wait(reasonWaiting, "VolumeSnapshot "+s.snapshot.name+" is kept until the PVCs made from it are bound")
+		s.wait(plan.ReasonCloneWaiting, "VolumeSnapshot "+s.snapshot.name+" is kept until the PVCs made from it are bound")
 	default:
 		s.actions = append(s.actions, fill.Delete(kind.Snapshot, s.snapshot.live, "no new member needs it")...)
 	}

@@ -91,20 +91,30 @@ func Next(input Input) (Result, error) {
 	return result, nil
 }
 
-// replicas stops at the first member that must not start, since a StatefulSet leaves no gaps.
+// replicas returns the safe count.
 func replicas(v *observed.View, p *draft.Plan, current int32) int32 {
-	for _, m := range v.Members {
-		switch {
-		case m.Number < current || !m.Wanted:
-		case p.Held(m):
-			return m.Number
-		case m.HoldsData() && !v.HasCurrentData(m):
-			p.Block(plan.ReasonUnusableClaims, "", "the claims of "+m.Name+" are not a whole set of current data: delete them")
-			return m.Number
-		}
-	}
-	if current < v.Cluster.Members {
+	count := safeCount(current, v.Cluster.Members, func(number int32) bool { return mayStart(v, p, v.Member(number), current) })
+	if count == v.Cluster.Members && current < count {
 		p.Wait(plan.ReasonRaiseReplicas, "the StatefulSet can be raised to spec.members")
 	}
-	return v.Cluster.Members
+	return count
+}
+
+// mayStart reports whether the count may cover a new member. If not, the plan says why.
+func mayStart(v *observed.View, p *draft.Plan, m *observed.Member, current int32) bool {
+	switch {
+	case p.Held(m):
+		return false
+	case m.HoldsData() && !v.HasCurrentData(m):
+		p.Block(plan.ReasonUnusableClaims, "", "the claims of "+m.Name+" are not a whole set of current data: delete them")
+		return false
+	case m.HasDataPVC() || !slices.ContainsFunc(v.Cluster.Volumes, func(volume resolve.Volume) bool { return volume.Data }):
+		return true
+	}
+	// Nothing is cloned where the cluster seems to have no data. That is true only if its PVCs are all in sight.
+	unseen := v.First(func(other *observed.Member) bool { return other.Number < current && !other.HasDataPVC() })
+	if unseen != nil {
+		p.Wait(plan.ReasonCloneWaiting, "the count stays until "+unseen.Name+" has PVCs with the cluster's label; for a StatefulSet of your own, use clone.Volumes")
+	}
+	return unseen == nil
 }

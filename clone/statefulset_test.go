@@ -25,6 +25,31 @@ func runningAlone(cluster *model.Cluster) []plan.Object {
 	return []plan.Object{pod, must(volumes.Claims(cluster, 0))[0]}
 }
 
+func TestTheCountStaysBesideMembersThatAreNotSeen(t *testing.T) {
+	for reason, c := range map[string]struct {
+		hide   func(plan.Object)
+		status plan.Status
+	}{
+		"the PVCs lack the cluster's label": {func(obj plan.Object) {
+			if _, isPVC := obj.(*corev1.PersistentVolumeClaim); isPVC {
+				obj.SetLabels(map[string]string{"app": "shop"})
+			}
+		}, plan.Blocked},
+		"the set has another name": {func(obj plan.Object) { obj.SetName("other"); obj.SetLabels(nil) }, plan.Progressing},
+	} {
+		input := clone.Input{Cluster: shop(), Replicas: 2}
+		input.Cluster.Spec.ScaleOut.Method = model.CloneSnapshot
+		objects := append(runningAlone(input.Cluster), must(volumes.Claims(input.Cluster, 1))[0])
+		for _, obj := range objects {
+			c.hide(obj)
+		}
+		input.Observed = plan.Observe(must(clone.Queries(input)), objects)
+		if result := must(clone.Next(input)); result.Replicas != 2 || result.Status != c.status {
+			t.Errorf("%s: got %d replicas:\n%s", reason, result.Replicas, result.Text())
+		}
+	}
+}
+
 func TestTheCountRisesToTheFirstMemberThatMustWait(t *testing.T) {
 	const (
 		filling = "filling clone/task"

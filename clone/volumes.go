@@ -2,6 +2,7 @@ package clone
 
 import (
 	"slices"
+	"strconv"
 
 	corev1 "k8s.io/api/core/v1"
 
@@ -109,11 +110,11 @@ func (s *scaler) needsData(m *member) bool {
 		s.discard(m)
 	case !m.wanted || s.mayStart(m):
 	case m.losesPVC():
-		s.wait(reasonWaiting, "waiting for the PVCs of "+m.name+" to be deleted")
+		s.wait(plan.ReasonCloneWaiting, "waiting for the PVCs of "+m.name+" to be deleted")
 	case !m.hasPVC() || m.halfCloned():
 		return true
 	default:
-		s.block(reasonUnusable, "the PVCs of "+m.name+" are not a whole set of filled ones: delete them")
+		s.block(plan.ReasonUnusableClaims, "the PVCs of "+m.name+" are not a whole set of filled ones: delete them")
 	}
 	return false
 }
@@ -123,9 +124,9 @@ func (s *scaler) watchCounted(m *member) {
 	switch {
 	case !m.wanted:
 	case m.unfilled():
-		s.block(reasonTooEarly, "the StatefulSet was raised before the PVCs of "+m.name+" were filled: lower the wanted count to leave it out")
+		s.block(plan.ReasonRaisedTooEarly, "the StatefulSet was raised before the PVCs of "+m.name+" were filled: lower the wanted count to leave it out")
 	case s.awaitsSnapshot(m) && !s.snapshot.exists():
-		s.block(reasonUnusable, "the snapshot that "+m.name+" is provisioned from is gone: lower the wanted count to leave it out")
+		s.block(plan.ReasonUnusableClaims, "the snapshot that "+m.name+" is provisioned from is gone: lower the wanted count to leave it out")
 	}
 }
 
@@ -147,17 +148,17 @@ func (s *scaler) discard(m *member) {
 			s.change(fill.Delete(kind.Claim, pvc, "its clone was abandoned")...)
 		}
 	}
-	s.wait(reasonWaiting, "waiting for the unfinished PVCs of "+m.name+" to be deleted")
+	s.wait(plan.ReasonCloneWaiting, "waiting for the unfinished PVCs of "+m.name+" to be deleted")
 }
 
 // idle reports whether a member's PVCs may be changed: it has no Pod, and the set is not about to make one.
 func (s *scaler) idle(m *member) bool {
 	if pod := s.view.UserOf(m.dataNames, nil); pod != nil {
-		s.wait(reasonWaiting, "waiting for Pod "+pod.Name+" to stop")
+		s.wait(plan.ReasonCloneWaiting, "waiting for Pod "+pod.Name+" to stop")
 		return false
 	}
 	if !fill.UpToDate(s.StatefulSet) {
-		s.wait(reasonWaiting, "waiting for the StatefulSet controller before "+m.name+" is cloned")
+		s.wait(plan.ReasonCloneWaiting, "waiting for the StatefulSet controller before "+m.name+" is cloned")
 		return false
 	}
 	return true
@@ -173,30 +174,24 @@ func (s *scaler) mayStart(m *member) bool {
 	return founds && !slices.ContainsFunc(s.members, (*member).hasPVC)
 }
 
-// raise returns the safe count. It stops at the first member that must not start, since a StatefulSet leaves no gaps.
+// raise returns the safe count.
 func (s *scaler) raise() int32 {
-	var count int32
-	for _, m := range s.members {
-		switch {
-		case !m.wanted:
-			continue
-		case m.counted:
-		case !s.mayStart(m):
-			if count == 0 && !m.hasPVC() {
-				s.block(reasonUnusable, m.name+" has no data, and the StatefulSet cannot start another member first: restore a backup, or start that member with spec.ordinals")
-			}
-			return count
-		default:
-			// Had a PVC gone since it was observed, the set would make an empty one.
-			for _, pvc := range m.data {
-				s.confirm(pvc)
-			}
+	wanted := slices.DeleteFunc(slices.Clone(s.members), func(m *member) bool { return !m.wanted })
+	count := safeCount(s.current(), s.Replicas, func(i int32) bool { return s.mayStart(wanted[i]) })
+	if stuck := count == 0 && len(wanted) > 0; stuck && !wanted[0].hasPVC() {
+		s.block(plan.ReasonUnusableClaims, wanted[0].name+" has no data, and the StatefulSet cannot start another member first: "+
+			"restore a backup, or start that member with spec.ordinals")
+	}
+	if count <= s.current() {
+		return count
+	}
+	// Had a PVC gone since it was observed, the set would make an empty one.
+	for _, m := range wanted[s.current():count] {
+		for _, pvc := range m.data {
+			s.confirm(pvc)
 		}
-		count++
 	}
-	if count > s.current() {
-		s.wait(reasonRaise, "the StatefulSet can be raised to the wanted count")
-	}
+	s.wait(plan.ReasonRaiseReplicas, "the StatefulSet can be raised to "+strconv.Itoa(int(count)))
 	return count
 }
 
@@ -217,7 +212,7 @@ func (s *scaler) change(actions ...plan.Action) {
 // hasSource reports whether a member is ready to be copied.
 func (s *scaler) hasSource() bool {
 	if s.source == nil {
-		s.wait(reasonWaiting, "new members get their data once a member is ready")
+		s.wait(plan.ReasonCloneWaiting, "new members get their data once a member is ready")
 	}
 	return s.source != nil
 }
@@ -231,15 +226,3 @@ func (s *scaler) note(status plan.Status, reason, message string) {
 		s.notes = append(s.notes, note)
 	}
 }
-
-const (
-	reasonWaiting        = "CloneWaiting"
-	reasonUnusable       = "UnusableClaims"
-	reasonTooEarly       = "RaisedTooEarly"
-	reasonRaise          = "RaiseReplicas"
-	reasonCloneFailed    = "CloneFailed"
-	reasonSnapshotFailed = "SnapshotFailed"
-	reasonForeign        = "ForeignObject"
-	reasonJobRunning     = "JobRunning"
-	reasonCannotStart    = "JobCannotStart"
-)

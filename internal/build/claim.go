@@ -71,13 +71,6 @@ func userKeys(c *resolve.Resolved, entries map[string]string) string {
 	return strings.Join(keys, ",")
 }
 
-// OwnedKeys returns the user's label and annotation keys that Podwright set on a claim.
-func OwnedKeys(c *resolve.Resolved, claim *corev1.PersistentVolumeClaim) (labels, annotations []string) {
-	labelKeys, annotationKeys, _ := strings.Cut(claim.Annotations[c.Keys.Owned], ";")
-	comma := func(r rune) bool { return r == ',' }
-	return strings.FieldsFunc(labelKeys, comma), strings.FieldsFunc(annotationKeys, comma)
-}
-
 // Claims returns a member's claims, in the order of the spec's volumes.
 func Claims(c *resolve.Resolved, member int32) ([]*corev1.PersistentVolumeClaim, error) {
 	claims := make([]*corev1.PersistentVolumeClaim, len(c.Volumes))

@@ -1,7 +1,6 @@
 package build_test
 
 import (
-	"fmt"
 	"strings"
 	"testing"
 
@@ -20,12 +19,12 @@ func TestAClaimListsOnlyTheUsersKeys(t *testing.T) {
 		labels, annotations map[string]string
 		want                string
 	}{
-		{"none", nil, nil, "[] []"},
-		{"labels alone", map[string]string{"b": "", "example.com/a": ""}, nil, "[b example.com/a] []"},
-		{"annotations alone", nil, map[string]string{"note": "a,b;c"}, "[] [note]"},
+		{"none", nil, nil, ""},
+		{"labels alone", map[string]string{"b": "", "example.com/a": ""}, nil, "b,example.com/a;"},
+		{"annotations alone", nil, map[string]string{"note": "a,b;c"}, ";note"},
 	} {
 		c := shop(t, model.ByLabel, func(c *model.Cluster) { c.Spec.Labels, c.Spec.Annotations = tc.labels, tc.annotations })
-		wantEqual(t, tc.reason, fmt.Sprint(build.OwnedKeys(c, testcluster.Must(build.Claim(c, c.Volumes[0], 0)))), tc.want)
+		wantEqual(t, tc.reason, testcluster.Must(build.Claim(c, c.Volumes[0], 0)).Annotations[c.Keys.Owned], tc.want)
 	}
 }
 

@@ -60,7 +60,7 @@ func Compare(live, desired *corev1.Pod, keys naming.Keys, canResize bool) (Resul
 	}
 	have := live.Annotations[keys.Digest]
 	stamped := have == want || hash.Digest(have).Known()
-	patch := diffMetadata(live, desired, &keys, stamped)
+	patch := diffMetadata(&live.ObjectMeta, &desired.ObjectMeta, &keys, stamped)
 
 	var result Result
 	var err error
@@ -87,7 +87,7 @@ func Compare(live, desired *corev1.Pod, keys naming.Keys, canResize bool) (Resul
 
 // Unchanged reports whether a live Pod has the digest and the metadata of a desired one, with no resize under way.
 func Unchanged(live, desired *corev1.Pod, keys *naming.Keys) bool {
-	return live.Annotations[keys.Digest] == desired.Annotations[keys.Digest] && !Resizing(live, keys) && diffMetadata(live, desired, keys, true).empty()
+	return live.Annotations[keys.Digest] == desired.Annotations[keys.Digest] && !Resizing(live, keys) && diffMetadata(&live.ObjectMeta, &desired.ObjectMeta, keys, true).empty()
 }
 
 // Resizing reports whether a resize of a live Pod has been begun, and not recorded as accepted.

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/utils/ptr"
 
@@ -26,16 +27,11 @@ func formatOwned(pod *corev1.Pod, keys *naming.Keys) string {
 	return "labels=" + strings.Join(labels, ",") + ";annotations=" + strings.Join(annotations, ",")
 }
 
+// parseOwned reads both stored forms: a Pod's labels=a,b;annotations=c, and a PVC's a,b;c.
 func parseOwned(text string) (labels, annotations []string) {
-	for section := range strings.SplitSeq(text, ";") {
-		switch name, list, _ := strings.Cut(section, "="); name {
-		case "labels":
-			labels = strings.Split(list, ",")
-		case "annotations":
-			annotations = strings.Split(list, ",")
-		}
-	}
-	return labels, annotations
+	labelKeys, rest, _ := strings.Cut(text, ";")
+	annotationKeys, _, _ := strings.Cut(rest, ";")
+	return strings.Split(strings.TrimPrefix(labelKeys, "labels="), ","), strings.Split(strings.TrimPrefix(annotationKeys, "annotations="), ",")
 }
 
 // edits maps a key to its new value, or to nil to remove it.
@@ -56,8 +52,15 @@ type metadataPatch struct {
 	Annotations edits     `json:"annotations,omitempty"`
 }
 
+// Relabel returns the edits that give a live object the desired labels and annotations, and that take off those
+// which Podwright set earlier and no longer wants. A nil value removes its key.
+func Relabel(live, desired *metav1.ObjectMeta, keys *naming.Keys) (labels, annotations map[string]*string) {
+	patch := diffMetadata(live, desired, keys, true)
+	return patch.Labels, patch.Annotations
+}
+
 // diffMetadata allocates nothing if nothing differs. It removes keys only if it can read the stamps.
-func diffMetadata(live, desired *corev1.Pod, keys *naming.Keys, stamped bool) metadataPatch {
+func diffMetadata(live, desired *metav1.ObjectMeta, keys *naming.Keys, stamped bool) metadataPatch {
 	var patch metadataPatch
 	for key, want := range desired.Labels {
 		if have, ok := live.Labels[key]; !ok || have != want {
@@ -78,7 +81,11 @@ func diffMetadata(live, desired *corev1.Pod, keys *naming.Keys, stamped bool) me
 	if !stamped || recorded == owned {
 		return patch
 	}
-	patch.Annotations.put(keys.Owned, ptr.To(owned))
+	if owned == "" {
+		patch.Annotations.put(keys.Owned, nil)
+	} else {
+		patch.Annotations.put(keys.Owned, ptr.To(owned))
+	}
 	labels, annotations := parseOwned(recorded)
 	for _, key := range labels {
 		if key != keys.Role && has(live.Labels, key) && !has(desired.Labels, key) {

@@ -27,7 +27,7 @@ type adopter struct {
 	first *observed.Member
 	// found holds the members that have PVCs to take over.
 	found []*observed.Member
-	old   workload
+	old   oldWorkload
 	// services holds the Services to take over.
 	services []service
 }

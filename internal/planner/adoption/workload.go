@@ -13,6 +13,7 @@ import (
 	"github.com/podwright/podwright/internal/kind"
 	"github.com/podwright/podwright/internal/planner/observed"
 	"github.com/podwright/podwright/internal/resolve"
+	"github.com/podwright/podwright/internal/workload"
 	"github.com/podwright/podwright/model"
 	"github.com/podwright/podwright/plan"
 )
@@ -29,19 +30,19 @@ func every(c *resolve.Resolved, apiVersion, kind string) plan.Query {
 	return plan.Query{APIVersion: apiVersion, Kind: kind, Namespace: c.Namespace, All: true}
 }
 
-// workload holds everything in the namespace that runs Pods, but for the inspections.
-type workload struct {
+// oldWorkload holds everything in the namespace that runs Pods, but for the inspections.
+type oldWorkload struct {
 	sets        []*appsv1.StatefulSet
 	deployments []*appsv1.Deployment
 	pods        []*corev1.Pod
 }
 
-func readWorkload(v *observed.View) workload {
+func readWorkload(v *observed.View) oldWorkload {
 	c := v.Cluster
 	if c.Spec.Adopt == nil {
-		return workload{}
+		return oldWorkload{}
 	}
-	return workload{
+	return oldWorkload{
 		sets:        observed.Find[appsv1.StatefulSet](v, every(c, "apps/v1", "StatefulSet")),
 		deployments: observed.Find[appsv1.Deployment](v, every(c, "apps/v1", "Deployment")),
 		pods: slices.DeleteFunc(observed.Find[corev1.Pod](v, every(c, "v1", "Pod")), func(pod *corev1.Pod) bool {
@@ -70,7 +71,7 @@ func lessControlledPods(users []user) []user {
 	return slices.DeleteFunc(users, func(u user) bool { return u.isPod() && metav1.GetControllerOfNoCopy(u) != nil })
 }
 
-func (o workload) users(pvcs []*corev1.PersistentVolumeClaim) []user {
+func (o oldWorkload) users(pvcs []*corev1.PersistentVolumeClaim) []user {
 	mounts := func(spec *corev1.PodSpec) bool {
 		return slices.ContainsFunc(spec.Volumes, func(volume corev1.Volume) bool {
 			return volume.PersistentVolumeClaim != nil && named(pvcs, volume.PersistentVolumeClaim.ClaimName) != nil
@@ -88,7 +89,7 @@ func (o workload) users(pvcs []*corev1.PersistentVolumeClaim) []user {
 		}
 	}
 	for _, pod := range o.pods {
-		if mounts(&pod.Spec) && !observed.Ended(pod) {
+		if mounts(&pod.Spec) && !workload.Ended(pod) {
 			users = append(users, user{pod, kind.Pod.Name, pod.Spec.NodeName})
 		}
 	}

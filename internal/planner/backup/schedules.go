@@ -10,6 +10,7 @@ import (
 	"github.com/podwright/podwright/internal/kind"
 	"github.com/podwright/podwright/internal/planner/draft"
 	"github.com/podwright/podwright/internal/planner/observed"
+	"github.com/podwright/podwright/internal/workload"
 	"github.com/podwright/podwright/naming"
 	"github.com/podwright/podwright/plan"
 )
@@ -20,7 +21,7 @@ func (b backer) lastEnded(cronJob string) *batchv1.Job {
 	// The CronJob numbers its Jobs by the minute, but one that a person makes from it has any name.
 	for _, job := range b.SortedJobs() {
 		latest := last == nil || !job.CreationTimestamp.Before(&last.CreationTimestamp)
-		if latest && observed.MadeBy(job, cronJob) && observed.PhaseOf(job) != observed.JobRunning {
+		if latest && observed.MadeBy(job, cronJob) && workload.PhaseOf(job) != workload.JobRunning {
 			last = job
 		}
 	}
@@ -33,7 +34,7 @@ func (b backer) reportSchedules() {
 		{naming.CronJob(b.Cluster.Name), "spec.backup.schedule"},
 		{naming.IncrementalCronJob(b.Cluster.Name), "spec.backup.incrementalSchedule"},
 	} {
-		if last := b.lastEnded(schedule.cronJob); observed.PhaseOf(last) == observed.JobFailed {
+		if last := b.lastEnded(schedule.cronJob); workload.PhaseOf(last) == workload.JobFailed {
 			b.plan.Block(plan.ReasonScheduledBackupFailed, schedule.field, "Job "+last.Name+" failed; delete it, or wait for the next one to succeed: "+b.FailureOf(last))
 		}
 	}
@@ -51,12 +52,12 @@ func (b backer) reportVerification(backedUp bool) {
 	if backedUp {
 		last = b.lastEnded(cronJob)
 	}
-	switch observed.PhaseOf(last) {
-	case observed.JobFailed:
+	switch workload.PhaseOf(last) {
+	case workload.JobFailed:
 		condition.Status, condition.Reason = metav1.ConditionFalse, plan.ReasonVerificationFailed
 		condition.Message = "Job " + last.Name + " failed" + timing(last, " after ") + ": " + b.FailureOf(last)
 		b.plan.Block(plan.ReasonVerificationFailed, "spec.backup.verifySchedule", "take a new backup and have it verified, or delete the Job: "+condition.Message)
-	case observed.JobComplete:
+	case workload.JobComplete:
 		condition.Status, condition.Reason = metav1.ConditionTrue, "Verified"
 		condition.Message = "Job " + last.Name + " restored and queried the latest backup" + timing(last, " in ")
 		b.releaseScratch(last)
@@ -64,7 +65,7 @@ func (b backer) reportVerification(backedUp bool) {
 	b.plan.SetCondition(condition)
 	// No other is kept, so that deleting a failed one never brings an earlier success back.
 	for _, job := range b.SortedJobs() {
-		stillCounts := backedUp && observed.PhaseOf(job) == observed.JobRunning
+		stillCounts := backedUp && workload.PhaseOf(job) == workload.JobRunning
 		if observed.MadeBy(job, cronJob) && job != last && !stillCounts {
 			b.plan.RemoveJob(job.Name, "its verification is out of date")
 		}

@@ -11,6 +11,7 @@ import (
 	"github.com/podwright/podwright/internal/build"
 	"github.com/podwright/podwright/internal/planner/draft"
 	"github.com/podwright/podwright/internal/planner/observed"
+	"github.com/podwright/podwright/internal/workload"
 	"github.com/podwright/podwright/model"
 	"github.com/podwright/podwright/plan"
 )
@@ -51,7 +52,7 @@ func (b backer) isStandby() bool { return b.Cluster.Standby != nil }
 
 func (b backer) backUp(replacing bool) {
 	state, live := &b.plan.State.Backup, b.Jobs[b.job]
-	if observed.PhaseOf(live) == observed.JobComplete {
+	if workload.PhaseOf(live) == workload.JobComplete {
 		state.Base, state.RequestID, _ = strings.Cut(b.RequestOf(live), "/")
 	}
 	base, request := b.base(), b.Cluster.Spec.Backup.RequestID
@@ -62,7 +63,7 @@ func (b backer) backUp(replacing bool) {
 		b.take(base, "first")
 	case request != "" && request != state.RequestID:
 		b.take(base, "requested")
-	case observed.PhaseOf(live) == observed.JobFailed:
+	case workload.PhaseOf(live) == workload.JobFailed:
 		b.plan.RemoveJob(b.job, "its request was withdrawn")
 	}
 	b.reportSchedules()
@@ -108,17 +109,17 @@ func (b backer) lineOfData() string { return b.Origin.String() }
 
 func (b backer) take(base, cause string) {
 	live := b.Jobs[b.job]
-	switch phase := observed.PhaseOf(live); {
+	switch phase := workload.PhaseOf(live); {
 	case b.Hibernates():
-		if phase != observed.JobComplete {
+		if phase != workload.JobComplete {
 			b.plan.RemoveJob(b.job, "the cluster hibernates")
 		}
 		return
-	case phase == observed.JobRunning && strings.HasPrefix(b.RequestOf(live), base+"/"):
+	case phase == workload.JobRunning && strings.HasPrefix(b.RequestOf(live), base+"/"):
 		// A newer request waits for it, since the work done so far is worth keeping.
 		b.plan.Wait(plan.ReasonJobRunning, "Job "+b.job+" is taking a backup")
 		return
-	case phase == observed.JobFailed:
+	case phase == workload.JobFailed:
 	case !b.Available() || !b.HasCurrentData(b.Server):
 		b.plan.Wait(plan.ReasonBackupWaiting, "the "+cause+" backup is taken once "+b.Awaited())
 		return

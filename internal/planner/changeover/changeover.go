@@ -9,6 +9,7 @@ import (
 	"github.com/podwright/podwright/internal/planner/inforce"
 	"github.com/podwright/podwright/internal/planner/observed"
 	"github.com/podwright/podwright/internal/planner/safety"
+	"github.com/podwright/podwright/internal/workload"
 	"github.com/podwright/podwright/model"
 	"github.com/podwright/podwright/plan"
 )
@@ -77,7 +78,7 @@ func (c changer) removeOtherChecks(next *change) {
 func (c changer) removeWork() bool {
 	name := c.JobName(model.TaskUpgrade)
 	// A failed Job's Pod would keep a PVC from going.
-	keptForItsLog := c.upgrade.Failed && observed.PhaseOf(c.Jobs[name]) == observed.JobFailed && !c.Some((*observed.Member).HasDeletingPVC)
+	keptForItsLog := c.upgrade.Failed && workload.PhaseOf(c.Jobs[name]) == workload.JobFailed && !c.Some((*observed.Member).HasDeletingPVC)
 	return keptForItsLog || c.plan.RemoveJob(name, "its upgrade is over")
 }
 

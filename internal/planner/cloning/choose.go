@@ -10,6 +10,7 @@ import (
 	"github.com/podwright/podwright/internal/kind"
 	"github.com/podwright/podwright/internal/planner/observed"
 	"github.com/podwright/podwright/internal/resolve"
+	"github.com/podwright/podwright/internal/workload"
 	"github.com/podwright/podwright/model"
 	"github.com/podwright/podwright/plan"
 )
@@ -126,7 +127,7 @@ func (c *cloner) whyNoBackup() string {
 	case c.copiesFromPeer():
 	case c.archivesElsewhere():
 		return "the primary has not been restarted with the repository yet"
-	case observed.PhaseOf(job) == observed.JobFailed && c.needsBackup():
+	case workload.PhaseOf(job) == workload.JobFailed && c.needsBackup():
 		return "the backup in Job " + job.Name + " failed: " + c.FailureOf(job)
 	}
 	return ""

@@ -9,6 +9,7 @@ import (
 	"github.com/podwright/podwright/hash"
 	"github.com/podwright/podwright/internal/build"
 	"github.com/podwright/podwright/internal/planner/observed"
+	"github.com/podwright/podwright/internal/workload"
 	"github.com/podwright/podwright/model"
 	"github.com/podwright/podwright/naming"
 	"github.com/podwright/podwright/plan"
@@ -36,7 +37,7 @@ func (c *cloner) reserve(members []*observed.Member) {
 	}
 	for _, m := range members {
 		// A finished backup goes first, so that it is never taken for this member's fresh one.
-		if observed.PhaseOf(c.backupJob()) != observed.JobComplete {
+		if workload.PhaseOf(c.backupJob()) != workload.JobComplete {
 			c.plan.CreatePVCs(m, needs(m), observed.Filling, stage)
 		}
 		c.progress(m, model.CloneBackup, "its claims are being created")
@@ -89,7 +90,7 @@ func (c *cloner) backUp(waiting []*observed.Member) {
 	if len(waiting) == 0 {
 		// A failed one is what makes Auto choose another method.
 		choiceIsOpen := c.startsOver || len(c.fresh) > 0
-		if decidesChoice := choiceIsOpen && observed.PhaseOf(c.backupJob()) == observed.JobFailed; !decidesChoice {
+		if decidesChoice := choiceIsOpen && workload.PhaseOf(c.backupJob()) == workload.JobFailed; !decidesChoice {
 			c.plan.RemoveJob(name, "no new member waits for it")
 		}
 		return
@@ -151,7 +152,7 @@ func (c *cloner) attemptID(name, start string, source *observed.Member) (string,
 	if live := c.Jobs[name]; live != nil && !observed.Deleting(live) {
 		pod, current := strings.CutPrefix(c.RequestOf(live), start)
 		sourceIsUp := c.Some(func(m *observed.Member) bool { return m.Ready() && podID(m) == pod })
-		if failedWithItsSource := observed.PhaseOf(live) == observed.JobFailed && !sourceIsUp; current && !failedWithItsSource {
+		if failedWithItsSource := workload.PhaseOf(live) == workload.JobFailed && !sourceIsUp; current && !failedWithItsSource {
 			return c.RequestOf(live), true
 		}
 	}
@@ -183,13 +184,13 @@ func (c *cloner) askedID() string {
 // taskIsFilling reports whether the clone task runs on a member's PVCs, for what the spec asks today.
 func (c *cloner) taskIsFilling(m *observed.Member) bool {
 	live := c.Jobs[c.MemberJobName(model.TaskClone, m)]
-	return observed.PhaseOf(live) == observed.JobRunning && strings.HasPrefix(c.RequestOf(live), pvcsID(m)+c.askedID())
+	return workload.PhaseOf(live) == workload.JobRunning && strings.HasPrefix(c.RequestOf(live), pvcsID(m)+c.askedID())
 }
 
 // taskHasFilled reports whether the clone task has finished on a member's PVCs, whatever the spec says by now.
 func (c *cloner) taskHasFilled(m *observed.Member) bool {
 	live := c.Jobs[c.MemberJobName(model.TaskClone, m)]
-	return observed.PhaseOf(live) == observed.JobComplete && strings.HasPrefix(c.RequestOf(live), pvcsID(m))
+	return workload.PhaseOf(live) == workload.JobComplete && strings.HasPrefix(c.RequestOf(live), pvcsID(m))
 }
 
 func podID(m *observed.Member) string { return m.Name + "/" + string(m.Pod.UID) }

@@ -13,6 +13,7 @@ import (
 	"github.com/podwright/podwright/internal/converge"
 	"github.com/podwright/podwright/internal/kind"
 	"github.com/podwright/podwright/internal/planner/observed"
+	"github.com/podwright/podwright/internal/workload"
 	"github.com/podwright/podwright/model"
 	"github.com/podwright/podwright/plan"
 )
@@ -28,7 +29,7 @@ type Outcome struct {
 // The finished Job stays until [Plan.RemoveJob], as the record of its outcome.
 func (p *Plan) RunJob(request build.JobRequest, reason string) Outcome {
 	v, live := p.view, p.view.Jobs[request.Name]
-	switch phase := observed.PhaseOf(live); {
+	switch phase := workload.PhaseOf(live); {
 	case v.HasForeignJob(request.Name):
 		p.ReportForeign(kind.Job, request.Name)
 	case live == nil && !p.FilesCurrent:
@@ -40,9 +41,9 @@ func (p *Plan) RunJob(request build.JobRequest, reason string) Outcome {
 		}
 	case observed.Deleting(live) || v.RequestOf(live) != request.ID:
 		p.RemoveJob(request.Name, "it was made for an earlier request")
-	case phase == observed.JobRunning:
+	case phase == workload.JobRunning:
 		p.Wait(plan.ReasonJobRunning, "Job "+request.Name+" is running: "+reason)
-	case phase == observed.JobFailed:
+	case phase == workload.JobFailed:
 		return Outcome{Failed: true, Why: v.FailureOf(live)}
 	default:
 		return Outcome{Complete: true}
@@ -101,7 +102,7 @@ func (p *Plan) writesJob(name string) bool {
 func (p *Plan) StopJobs(except, reason string) bool {
 	gone := true
 	for _, job := range p.view.SortedJobs() {
-		inTheWay := observed.PhaseOf(job) == observed.JobRunning || job.Labels[p.view.Cluster.Keys.Member] != ""
+		inTheWay := workload.PhaseOf(job) == workload.JobRunning || job.Labels[p.view.Cluster.Keys.Member] != ""
 		if inTheWay && job.Name != except {
 			gone = p.RemoveJob(job.Name, reason) && gone
 		}
@@ -113,14 +114,14 @@ func (p *Plan) StopJobs(except, reason string) bool {
 // since that may be the remedy, and its step then makes it again.
 func (p *Plan) ReportStuckJobs() {
 	for _, job := range p.view.SortedJobs() {
-		if observed.PhaseOf(job) != observed.JobRunning || observed.Deleting(job) || p.writesJob(job.Name) {
+		if workload.PhaseOf(job) != workload.JobRunning || observed.Deleting(job) || p.writesJob(job.Name) {
 			continue
 		}
 		if ptr.Deref(job.Spec.Suspend, false) {
 			p.Block(plan.ReasonJobSuspended, "", "Job "+job.Name+" is suspended: resume it, or delete it")
 		}
 		for _, pod := range p.view.PodsOf(job) {
-			switch failure := observed.StartFailureOf(pod); {
+			switch failure := workload.StartFailureOf(pod); {
 			case failure == nil || pod.Status.Phase != corev1.PodPending:
 			case p.madeForOtherSpec(job, failure):
 				p.RemoveJob(job.Name, "it cannot start, and the spec has changed")
@@ -131,7 +132,7 @@ func (p *Plan) ReportStuckJobs() {
 	}
 }
 
-func (p *Plan) madeForOtherSpec(job *batchv1.Job, failure *observed.StartFailure) bool {
+func (p *Plan) madeForOtherSpec(job *batchv1.Job, failure *workload.StartFailure) bool {
 	c := p.view.Cluster
 	if madeFor := job.Annotations[c.Keys.Digest]; madeFor != "" {
 		return madeFor != p.Fingerprint()

@@ -4,6 +4,7 @@ import (
 	"github.com/podwright/podwright/internal/kind"
 	"github.com/podwright/podwright/internal/planner/observed"
 	"github.com/podwright/podwright/internal/planner/safety"
+	"github.com/podwright/podwright/internal/workload"
 	"github.com/podwright/podwright/plan"
 )
 
@@ -59,7 +60,7 @@ func (p *Plan) ForgetLastPod(m *observed.Member) {
 }
 
 // ReportStartFailure says that a Pod cannot start. The plan is Blocked if that is likely to last.
-func (p *Plan) ReportStartFailure(reason, what string, failure *observed.StartFailure) {
+func (p *Plan) ReportStartFailure(reason, what string, failure *workload.StartFailure) {
 	note := plan.Note{Status: plan.Progressing, Reason: reason, Message: what + " cannot start: " + failure.Message}
 	if failure.Lasting {
 		note.Status = plan.Blocked

@@ -5,6 +5,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/podwright/podwright/internal/planner/observed"
+	"github.com/podwright/podwright/internal/workload"
 	"github.com/podwright/podwright/model"
 	"github.com/podwright/podwright/plan"
 )
@@ -27,7 +28,7 @@ func Backups(v *observed.View, conditions []metav1.Condition) model.Backups {
 	for _, job := range v.Jobs {
 		ended := job.Status.CompletionTime
 		later := latest == nil || latest.Before(ended)
-		if later && job.Labels[v.Cluster.Keys.Task] == string(model.TaskBackup) && observed.PhaseOf(job) == observed.JobComplete {
+		if later && job.Labels[v.Cluster.Keys.Task] == string(model.TaskBackup) && workload.PhaseOf(job) == workload.JobComplete {
 			latest = ended
 		}
 	}

@@ -11,45 +11,10 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/podwright/podwright/internal/kind"
+	"github.com/podwright/podwright/internal/workload"
 	"github.com/podwright/podwright/model"
 	"github.com/podwright/podwright/naming"
 )
-
-// JobPhase is how far a Job has come.
-type JobPhase int
-
-// The phases. Only a Job's conditions count: a failed Pod with a retry left is still JobRunning.
-const (
-	NoJob JobPhase = iota
-	JobRunning
-	JobComplete
-	JobFailed
-)
-
-// maxMessage keeps what is quoted from Kubernetes small enough for a condition and for saved state.
-const maxMessage = 1024
-
-// PhaseOf returns the phase of a Job, which may be nil.
-func PhaseOf(job *batchv1.Job) JobPhase {
-	switch {
-	case job == nil:
-		return NoJob
-	case condition(job, batchv1.JobFailed) != nil:
-		return JobFailed
-	case condition(job, batchv1.JobComplete) != nil:
-		return JobComplete
-	}
-	return JobRunning
-}
-
-func condition(job *batchv1.Job, outcome batchv1.JobConditionType) *batchv1.JobCondition {
-	for i := range job.Status.Conditions {
-		if c := &job.Status.Conditions[i]; c.Type == outcome && c.Status == corev1.ConditionTrue {
-			return c
-		}
-	}
-	return nil
-}
 
 // JobName returns the name of the cluster's one Job for a task.
 func (v *View) JobName(task model.TaskName) string { return naming.Job(v.Cluster.Name, string(task)) }
@@ -89,59 +54,20 @@ func (v *View) IsFor(obj metav1.Object, m *Member) bool {
 // UsedByJob reports whether a Job, or the Pod of one, may still write to a member's PVCs.
 func (v *View) UsedByJob(m *Member) bool {
 	for _, job := range v.Jobs {
-		if v.IsFor(job, m) && PhaseOf(job) == JobRunning {
+		if v.IsFor(job, m) && workload.PhaseOf(job) == workload.JobRunning {
 			return true
 		}
 	}
-	return slices.ContainsFunc(v.JobPods, func(pod *corev1.Pod) bool { return v.IsFor(pod, m) && !Ended(pod) })
+	return slices.ContainsFunc(v.JobPods, func(pod *corev1.Pod) bool { return v.IsFor(pod, m) && !workload.Ended(pod) })
 }
 
 // PodsOf returns the Pods of this very Job, and not those of an earlier one of its name.
-func (v *View) PodsOf(job *batchv1.Job) []*corev1.Pod {
-	return slices.DeleteFunc(slices.Clone(v.JobPods), func(pod *corev1.Pod) bool {
-		return !slices.ContainsFunc(pod.OwnerReferences, func(owner metav1.OwnerReference) bool {
-			return owner.Kind == kind.Job.Name && owner.Name == job.Name && owner.UID == job.UID
-		})
-	})
-}
+func (v *View) PodsOf(job *batchv1.Job) []*corev1.Pod { return workload.PodsOf(job, v.JobPods) }
 
-// FailureOf explains why a Job failed: with the termination message of its latest failed Pod, or else with its own condition.
-func (v *View) FailureOf(job *batchv1.Job) string {
-	var last *corev1.ContainerStateTerminated
-	for _, pod := range v.PodsOf(job) {
-		for _, status := range pod.Status.ContainerStatuses {
-			ended := status.State.Terminated
-			if ended == nil || ended.ExitCode == 0 || strings.TrimSpace(ended.Message) == "" {
-				continue
-			}
-			if last == nil || !ended.FinishedAt.Before(&last.FinishedAt) {
-				last = ended
-			}
-		}
-	}
-	if last != nil {
-		return tail(last.Message)
-	}
-	if failed := condition(job, batchv1.JobFailed); failed != nil {
-		return strings.Trim(failed.Reason+": "+failed.Message, ": ")
-	}
-	return ""
-}
+// FailureOf explains why a Job failed.
+func (v *View) FailureOf(job *batchv1.Job) string { return workload.FailureOf(job, v.JobPods) }
 
 // TerminationMessage returns that of a completed Job's task. It reports false if no Pod shows it.
 func (v *View) TerminationMessage(job *batchv1.Job) (string, bool) {
-	for _, pod := range v.PodsOf(job) {
-		for _, status := range pod.Status.ContainerStatuses {
-			isTask := len(pod.Spec.Containers) > 0 && status.Name == pod.Spec.Containers[0].Name
-			if ended := status.State.Terminated; isTask && ended != nil && ended.ExitCode == 0 {
-				return tail(ended.Message), true
-			}
-		}
-	}
-	return "", false
-}
-
-func tail(message string) string {
-	message = strings.TrimSpace(message)
-	return strings.ToValidUTF8(message[max(0, len(message)-maxMessage):], "")
+	return workload.TerminationMessage(job, v.JobPods)
 }

@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
+
+	"github.com/podwright/podwright/internal/workload"
 )
 
 // Member is one database server, as it was observed.
@@ -34,22 +36,16 @@ type Member struct {
 func (m *Member) HasPod() bool { return m.Pod != nil }
 
 // Running reports whether the member has a Pod that has not ended and is not being deleted.
-func (m *Member) Running() bool { return m.HasPod() && !Deleting(m.Pod) && !Ended(m.Pod) }
+func (m *Member) Running() bool { return m.HasPod() && !Deleting(m.Pod) && !workload.Ended(m.Pod) }
 
 // Ready reports whether the member is running and passes its readiness probes.
-func (m *Member) Ready() bool {
-	return m.Running() && slices.ContainsFunc(m.Pod.Status.Conditions, func(c corev1.PodCondition) bool {
-		return c.Type == corev1.PodReady && c.Status == corev1.ConditionTrue
-	})
-}
+func (m *Member) Ready() bool { return m.Running() && workload.Ready(m.Pod) }
 
 // Active reports whether the member is wanted, or is scaled away and has yet to stop.
 func (m *Member) Active() bool { return m.Wanted || m.HasPod() }
 
-// Ended reports whether a Pod has ended for good.
-func Ended(pod *corev1.Pod) bool {
-	return pod.Status.Phase == corev1.PodFailed || pod.Status.Phase == corev1.PodSucceeded
-}
+// FailsToStart reports whether a member has a Pod that something keeps from starting.
+func (m *Member) FailsToStart() bool { return m.HasPod() && workload.StartFailureOf(m.Pod) != nil }
 
 // HasDataPVC reports whether the member has a PVC for its data, whatever that holds.
 func (m *Member) HasDataPVC() bool { return m.Data != None }

@@ -8,6 +8,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/podwright/podwright/internal/build"
+	"github.com/podwright/podwright/internal/workload"
 	"github.com/podwright/podwright/model"
 	"github.com/podwright/podwright/naming"
 )
@@ -76,10 +77,10 @@ func SizeOf(pvc *corev1.PersistentVolumeClaim) resource.Quantity {
 func (v *View) AwaitsSnapshot(m *Member) bool {
 	for i, pvc := range m.PVCs {
 		if pvc == nil || pvc.Spec.DataSource == nil {
+			// Most have none, and the name need not be built.
 			continue
 		}
-		unbound := pvc.Status.Phase != corev1.ClaimBound && pvc.Spec.VolumeName == ""
-		if unbound && pvc.Spec.DataSource.Name == naming.Snapshot(v.Cluster.Name, v.Cluster.Volumes[i].Name) {
+		if workload.AwaitsSnapshot(pvc, naming.Snapshot(v.Cluster.Name, v.Cluster.Volumes[i].Name)) {
 			return true
 		}
 	}

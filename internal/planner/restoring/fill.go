@@ -4,6 +4,7 @@ import (
 	"github.com/podwright/podwright/internal/build"
 	"github.com/podwright/podwright/internal/planner/draft"
 	"github.com/podwright/podwright/internal/planner/observed"
+	"github.com/podwright/podwright/internal/workload"
 	"github.com/podwright/podwright/plan"
 )
 
@@ -21,7 +22,7 @@ func (r restorer) reserve(m *observed.Member, request build.JobRequest, reason s
 		r.plan.RemoveJob(request.Name, earlierRequest)
 	case staged(m, request.ID):
 		return true
-	case reserved && observed.PhaseOf(live) == observed.JobComplete && r.RequestOf(live) == request.ID:
+	case reserved && workload.PhaseOf(live) == workload.JobComplete && r.RequestOf(live) == request.ID:
 		return r.stillHasWhatWasFilled(m, request)
 	case !reserved && !r.clearOfJobs(m, request):
 	case m.HasDeletingPVC():

@@ -2,6 +2,7 @@ package restoring
 
 import (
 	"github.com/podwright/podwright/internal/planner/observed"
+	"github.com/podwright/podwright/internal/workload"
 	"github.com/podwright/podwright/model"
 	"github.com/podwright/podwright/plan"
 )
@@ -13,7 +14,7 @@ func (r restorer) noticeFailure() {
 	}
 	for _, task := range []model.TaskName{model.TaskCheck, model.TaskRestore} {
 		live := r.Jobs[r.JobName(task)]
-		if observed.PhaseOf(live) == observed.JobFailed && observed.ParseRequest(r.RequestOf(live)).Restores(r.asked) {
+		if workload.PhaseOf(live) == workload.JobFailed && observed.ParseRequest(r.RequestOf(live)).Restores(r.asked) {
 			*r.state = model.RestoreState{ID: r.asked, Phase: model.RestoreFailed, Message: "Job " + live.Name + ": " + r.FailureOf(live)}
 		}
 	}

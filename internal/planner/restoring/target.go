@@ -9,6 +9,7 @@ import (
 
 	"github.com/podwright/podwright/internal/planner/observed"
 	"github.com/podwright/podwright/internal/planner/safety"
+	"github.com/podwright/podwright/internal/workload"
 	"github.com/podwright/podwright/model"
 	"github.com/podwright/podwright/plan"
 )
@@ -100,7 +101,7 @@ func (r restorer) wouldFill(m, target *observed.Member) bool {
 
 func (r restorer) canRunNoPod(m *observed.Member) bool {
 	stuck := func(pod *corev1.Pod) bool {
-		return pod != nil && pod.Status.Phase == corev1.PodPending && r.IsFor(pod, m) && observed.StartFailureOf(pod) != nil
+		return pod != nil && pod.Status.Phase == corev1.PodPending && r.IsFor(pod, m) && workload.StartFailureOf(pod) != nil
 	}
 	return m.LostPVC() != nil || stuck(m.Pod) || slices.ContainsFunc(r.JobPods, stuck)
 }

@@ -5,10 +5,10 @@ import (
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/utils/ptr"
 
 	"github.com/podwright/podwright/internal/build"
 	"github.com/podwright/podwright/internal/converge"
+	"github.com/podwright/podwright/internal/drift"
 	"github.com/podwright/podwright/internal/kind"
 	"github.com/podwright/podwright/internal/planner/draft"
 	"github.com/podwright/podwright/internal/planner/observed"
@@ -91,28 +91,8 @@ func (r rollout) relabel(live, desired *corev1.PersistentVolumeClaim) {
 	if observed.Deleting(live) {
 		return
 	}
-	ownedLabels, ownedAnnotations := build.OwnedKeys(r.Cluster, live)
-	if _, ok := live.Annotations[r.Cluster.Keys.Owned]; ok {
-		ownedAnnotations = append(ownedAnnotations, r.Cluster.Keys.Owned)
-	}
-	labels, annotations := edits(live.Labels, desired.Labels, ownedLabels), edits(live.Annotations, desired.Annotations, ownedAnnotations)
+	labels, annotations := drift.Relabel(&live.ObjectMeta, &desired.ObjectMeta, &r.Cluster.Keys)
 	if len(labels)+len(annotations) > 0 {
 		r.plan.DoLast(r.plan.Patch(kind.Claim, live, "its labels or annotations changed", labels, annotations))
 	}
-}
-
-func edits(live, desired map[string]string, owned []string) draft.Edits {
-	var changed draft.Edits
-	for key, want := range desired {
-		if got, ok := live[key]; !ok || got != want {
-			changed = changed.With(key, ptr.To(want))
-		}
-	}
-	for _, key := range owned {
-		_, wanted := desired[key]
-		if _, has := live[key]; has && !wanted {
-			changed = changed.With(key, nil)
-		}
-	}
-	return changed
 }

@@ -9,6 +9,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/podwright/podwright/internal/planner/observed"
+	"github.com/podwright/podwright/internal/workload"
 	"github.com/podwright/podwright/model"
 	"github.com/podwright/podwright/plan"
 )
@@ -21,7 +22,7 @@ func (r rollout) report() {
 		if !r.manages(m) || m.Ready() {
 			continue
 		}
-		if failure := observed.StartFailureOf(m.Pod); failure != nil {
+		if failure := workload.StartFailureOf(m.Pod); failure != nil {
 			r.plan.ReportStartFailure(plan.ReasonMemberCannotStart, "Pod "+m.Name, failure)
 		} else if m.Wanted || r.InMembership(m) {
 			r.plan.Wait(plan.ReasonMemberNotReady, "Pod "+m.Name+" is not ready"+mountedSecrets(m.Pod))

@@ -9,6 +9,7 @@ import (
 	"github.com/podwright/podwright/internal/build"
 	"github.com/podwright/podwright/internal/planner/observed"
 	"github.com/podwright/podwright/internal/planner/safety"
+	"github.com/podwright/podwright/internal/workload"
 	"github.com/podwright/podwright/model"
 	"github.com/podwright/podwright/plan"
 )
@@ -52,7 +53,7 @@ func (r rollout) clearSwitchover(needed bool) bool {
 	case live == nil:
 		return false
 	case needed:
-	case observed.PhaseOf(live) == observed.JobRunning && !observed.Deleting(live) && strings.HasPrefix(r.RequestOf(live), r.version()):
+	case workload.PhaseOf(live) == workload.JobRunning && !observed.Deleting(live) && strings.HasPrefix(r.RequestOf(live), r.version()):
 		r.plan.Wait(plan.ReasonJobRunning, "Job "+live.Name+" is switching the primary over")
 	default:
 		r.plan.RemoveJob(live.Name, "the switchover is over")
