@@ -105,12 +105,12 @@ func TestNothingOverridesWhatSelectorsRestOn(t *testing.T) {
 		}
 	}
 	for want, change := range map[string]func(*model.Spec){
-		"app.kubernetes.io/name":  func(spec *model.Spec) { spec.Labels = map[string]string{naming.AppName: "storefront"} },
-		"pod.labels[podwright":    func(spec *model.Spec) { spec.Pod.Labels = map[string]string{"podwright.dev/role": "primary"} },
-		"podwright.dev/role":      overlay("Pod", model.OverlayAdd, "/metadata/labels/podwright.dev~1role", `"primary"`),
-		"podwright.dev/cluster":   overlay("Pod", model.OverlayRemove, "/metadata/labels/podwright.dev~1cluster", ""),
-		"podwright.dev/component": overlay("CronJob", model.OverlayAdd, "/spec/jobTemplate/spec/template/metadata/labels/podwright.dev~1component", `"member"`),
-		"spec.selector":           overlay("Service", model.OverlayRemove, "/spec/selector", ""),
+		"app.kubernetes.io/instance": func(spec *model.Spec) { spec.Labels = map[string]string{naming.AppInstance: "storefront"} },
+		"pod.labels[podwright":       func(spec *model.Spec) { spec.Pod.Labels = map[string]string{"podwright.dev/role": "primary"} },
+		"podwright.dev/role":         overlay("Pod", model.OverlayAdd, "/metadata/labels/podwright.dev~1role", `"primary"`),
+		"podwright.dev/cluster":      overlay("Pod", model.OverlayRemove, "/metadata/labels/podwright.dev~1cluster", ""),
+		"podwright.dev/component":    overlay("CronJob", model.OverlayAdd, "/spec/jobTemplate/spec/template/metadata/labels/podwright.dev~1component", `"member"`),
+		"spec.selector":              overlay("Service", model.OverlayRemove, "/spec/selector", ""),
 	} {
 		cluster := namedCluster("shop", model.ByLabel)
 		change(&cluster.Spec)

@@ -30,7 +30,9 @@ func (d *Driver) secret(ctx context.Context, namespace, name string) (*corev1.Se
 func ownMeta(cluster *model.Cluster, name string) metav1.ObjectMeta {
 	own := cluster.LabelKeys().ClusterSelector(cluster.Name)
 	maps.Copy(own, labels.Set{
-		naming.AppName: cluster.Engine.Name, naming.AppInstance: naming.Base(cluster.Name), naming.AppManagedBy: cmp.Or(cluster.Names.ManagedBy, resolve.ManagedBy),
+		naming.AppName:      cmp.Or(cluster.Spec.Labels[naming.AppName], cluster.Engine.Name),
+		naming.AppInstance:  naming.Base(cluster.Name),
+		naming.AppManagedBy: cmp.Or(cluster.Names.ManagedBy, resolve.ManagedBy),
 	})
 	return metav1.ObjectMeta{Namespace: cluster.Namespace, Name: name, Labels: labels.Merge(cluster.Spec.Labels, own)}
 }

@@ -14,7 +14,7 @@ type Engine struct {
 	// +kubebuilder:validation:MaxLength=63
 	// +kubebuilder:validation:XValidation:rule="self == oldSelf",message="the engine cannot change"
 
-	// Name becomes the label app.kubernetes.io/name.
+	// Name becomes the label app.kubernetes.io/name, unless the spec sets that. PVCs always have it.
 	Name string `json:"name"`
 	// MadeFor is set by a preset to the [Fingerprint] of the cluster that it read. Using the engine
 	// with a cluster that has changed since is then an error.

@@ -136,9 +136,9 @@ type Metadata struct {
 // Volume asks for one claim for each member.
 type Volume struct {
 	// +kubebuilder:validation:MaxLength=20
-	// +kubebuilder:validation:Pattern=`^[a-z0-9]+$`
+	// +kubebuilder:validation:Pattern=`^[a-z0-9]([-a-z0-9]*[a-z0-9])?$`
 
-	// Name is up to 20 lower-case letters and digits. The engine knows some names, such as data.
+	// Name is up to 20 lower-case letters, digits and hyphens. A tenant's has no hyphen. The engine knows some names, such as data.
 	Name string `json:"name"`
 
 	// +kubebuilder:validation:XIntOrString

@@ -3,6 +3,7 @@ package model
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/validation/field"
@@ -56,6 +57,10 @@ func (c *checker) volumesFit(cluster *Cluster) {
 	var mounted validate.NameSet
 	for i := range cluster.Spec.Volumes {
 		volume := &cluster.Spec.Volumes[i]
+		// The volume a-b of the cluster c has the PVCs of the volume a of the cluster b-c, and a tenant may mount a PVC that has its own name.
+		if cluster.Environment.Tenant != nil && strings.Contains(volume.Name, "-") {
+			c.Invalid(list.Index(i).Child("name"), volume.Name, "a hyphen could give a tenant the PVCs of another cluster: "+word.Remedy)
+		}
 		mount := cluster.Engine.mountOf(volume.Name)
 		if mount != nil && volume.MountPath != "" && volume.MountPath != mount.Path {
 			c.Invalid(list.Index(i).Child("mountPath"), volume.MountPath, "remove it: the engine mounts this volume at "+validate.Printable(mount.Path))

@@ -11,7 +11,7 @@ func TestGroups(t *testing.T) {
 		{"no such member", `groups: [{name: a, members: [-1, 1000]}]`, "groups[0].members[0] groups[0].members[1]"},
 		{"no such volume", `groups: [{name: a, members: [1], volumes: [{name: wal}]}]`, "groups[0].volumes[0].name"},
 		{"a size with no unit", `groups: [{name: a, members: [1], volumes: [{name: data, size: 10}]}]`, "groups[0].volumes[0].size"},
-		{"a reserved label", `groups: [{name: a, members: [1], pod: {labels: {app.kubernetes.io/name: a}}}]`, "groups[0].pod.labels[app.kubernetes.io/name]"},
+		{"a reserved label", `groups: [{name: a, members: [1], pod: {labels: {app.kubernetes.io/instance: a}}}]`, "groups[0].pod.labels[app.kubernetes.io/instance]"},
 		{"a node port for each member that runs past the last", `services: {perMember: {type: NodePort, nodePort: 65534}}`, "services.perMember.nodePort"},
 		{"the node port of member 2", `services: {perMember: {type: NodePort, nodePort: 30000}, all: {type: NodePort, nodePort: 30002}}`, "services.all.nodePort | a member's"},
 		{"the one after it", `services: {perMember: {type: NodePort, nodePort: 30000}, all: {type: NodePort, nodePort: 30003}}`, ""},

@@ -43,7 +43,9 @@ func (c *checker) metadata(p *validate.Path, m Metadata, inherited int, who auth
 	count := len(c.Errs)
 	for key, value := range m.Labels {
 		c.Label(p.Child("labels").Key(key), key, value)
-		c.unreserved(p.Child("labels").Key(key), key, who)
+		if !c.isFreeLabel(key, who) {
+			c.unreserved(p.Child("labels").Key(key), key, who)
+		}
 	}
 	for key, value := range m.Annotations {
 		entry := p.Child("annotations").Key(key)
@@ -64,6 +66,17 @@ func (c *checker) metadata(p *validate.Path, m Metadata, inherited int, who auth
 	} else if len(m.Labels) > maxLabels {
 		c.Errs = append(c.Errs, field.TooMany(c.Resolve(p.Child("labels")), len(m.Labels), maxLabels))
 	}
+}
+
+// isFreeLabel reports whether a user may set a label although its key looks like one of Podwright's. Nothing selects
+// on the application's name, and a domain that the caller has chosen is theirs, but for the keys that Podwright uses.
+func (c *checker) isFreeLabel(key string, who author) bool {
+	if who != byUser || key == c.roleLabel {
+		return false
+	}
+	inOwnDomain := c.domain != naming.DefaultDomain && strings.HasPrefix(key, c.domain+"/")
+	unused := inOwnDomain && !naming.KeysFor(c.domain).Has(key)
+	return unused || key == naming.AppName
 }
 
 func (c *checker) unreserved(p *validate.Path, key string, who author) {
@@ -88,6 +101,10 @@ func (c *checker) specMetadata(p *validate.Path, spec *Spec) {
 		c.metadata(p.Child("kinds").Key(name), m, common, byUser)
 	}
 	c.SortFrom(count)
+
+	if _, set := spec.Kinds[kind.Claim.Name].Labels[naming.AppName]; set {
+		c.Forbidden(p.Child("kinds").Key(kind.Claim.Name).Child("labels").Key(naming.AppName), "on a PVC, this label says which engine wrote the data: remove it")
+	}
 
 	of := func(k *kind.Kind) int { return common + annotationBytes(spec.Kinds[k.Name]) }
 	primary, replicas := &spec.Services.Primary, &spec.Services.Replicas

@@ -3,7 +3,6 @@ package model
 import (
 	"maps"
 	"slices"
-	"strings"
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
@@ -25,7 +24,9 @@ func (c *checker) names(p *validate.Path, cluster *Cluster) {
 	// The recommended labels are a common selector, and the role label is checked against all others.
 	own := checkerUnder(c.Root)
 	own.domain = c.domain
-	own.unreserved(p.Child("roleLabel"), names.RoleLabel, byUser)
+	if names.RoleLabel == naming.AppName || !own.isFreeLabel(names.RoleLabel, byUser) {
+		own.unreserved(p.Child("roleLabel"), names.RoleLabel, byUser)
+	}
 	c.Errs = append(c.Errs, own.Errs...)
 	if len(names.Selector) > maxSelector {
 		c.Errs = append(c.Errs, field.TooMany(c.Resolve(p.Child("selector")), len(names.Selector), maxSelector))
@@ -33,7 +34,7 @@ func (c *checker) names(p *validate.Path, cluster *Cluster) {
 	}
 	for _, key := range slices.Sorted(maps.Keys(names.Selector)) {
 		c.Label(p.Child("selector").Key(key), key, names.Selector[key])
-		if key != naming.AppName && key != naming.AppInstance && key != naming.AppManagedBy {
+		if recommended := key == naming.AppName || key == naming.AppInstance || key == naming.AppManagedBy; !recommended && !c.isFreeLabel(key, byUser) {
 			c.unreserved(p.Child("selector").Key(key), key, byUser)
 		}
 	}
@@ -94,10 +95,10 @@ func (c *checker) existingFits(cluster *Cluster) {
 	spec, p := &cluster.Spec, validate.Top("spec")
 	for i := range spec.Volumes {
 		for member, name := range spec.Volumes[i].ClaimNames {
-			volume, pod, _ := strings.Cut(name, "-")
-			other, usual := naming.MemberOf(cluster.Name, pod)
+			volume, other, usual := naming.ClaimOf(cluster.Name, name)
 			own := volume == spec.Volumes[i].Name && int(other) == member
-			if name == naming.RepositoryClaim(cluster.Name) || usual && !own && cluster.hasVolume(volume) && cluster.ClaimName(volume, other) == name {
+			taken := usual && !own && cluster.hasVolume(volume) && cluster.ClaimName(volume, other) == name
+			if taken || name == naming.RepositoryClaim(cluster.Name) {
 				c.Duplicate(p.Child("volumes").Index(i).Child("claimNames").Index(member), name, "another of the cluster's claims has this name: list a name for that one too, or use another")
 			}
 		}

@@ -35,7 +35,7 @@ func (c *checker) connections(list *validate.Path, connections []Connection) {
 	var names validate.NameSet
 	for i := range connections {
 		connection, p := &connections[i], list.Index(i)
-		c.Need(p.Child("name"), connection.Name, volumeName)
+		c.Need(p.Child("name"), connection.Name, word)
 		if names.Repeats(connection.Name) {
 			c.Duplicate(p.Child("name"), connection.Name, "give each connection its own name")
 		}

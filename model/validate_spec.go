@@ -12,8 +12,17 @@ import (
 	"github.com/podwright/podwright/internal/validate"
 )
 
-// A hyphen would let two clusters derive one claim name.
-var volumeName = validate.Word(20)
+const maxVolumeName = 20
+
+var (
+	word       = validate.Word(maxVolumeName)
+	volumeName = validate.Format{
+		Matches: func(s string) bool {
+			return len(s) <= maxVolumeName && validate.DNSLabel.Matches(s) && !strings.HasPrefix(s, reservedVolumePrefix)
+		},
+		Remedy: "use up to 20 lower-case letters, digits and hyphens, with no hyphen at either end, that do not start with " + reservedVolumePrefix,
+	}
+)
 
 func (c *checker) spec(p *validate.Path, spec *Spec) {
 	if spec.Members != nil {

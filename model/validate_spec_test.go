@@ -34,7 +34,9 @@ func TestVolumes(t *testing.T) {
 	checkFaults(t, "spec", []fault{
 		{"the engine's volume is missing", `volumes: []`, `volumes | the engine needs the volume "data"`},
 		{"an underscore", `volumes: [` + data + `, {name: data_, size: 1Gi, mountPath: /x}]`, "volumes[1].name"},
-		{"a hyphen", `volumes: [` + data + `, {name: a-b, size: 1Gi, mountPath: /x}]`, "volumes[1].name"},
+		{"a hyphen", `volumes: [` + data + `, {name: a-b, size: 1Gi, mountPath: /x}]`, ""},
+		{"a reserved name", `volumes: [` + data + `, {name: podwright-tmp, size: 1Gi, mountPath: /x}]`, "volumes[1].name"},
+		{"the usual name of another volume's PVC", `volumes: [{name: data, size: 1Gi, claimNames: [a-b-shop-1]}, {name: a-b, size: 1Gi, mountPath: /x}]`, "volumes[0].claimNames[0]"},
 		{"60 characters", `volumes: [` + data + `, {name: ` + strings.Repeat("v", 60) + `, size: 1Gi, mountPath: /x}]`, "volumes[1].name"},
 		{"twice", `volumes: [` + data + `, ` + data + `]`, "volumes[1].name"},
 		{"no size", `volumes: [{name: data}]`, "volumes[0].size"},
@@ -52,12 +54,17 @@ func TestVolumes(t *testing.T) {
 		{"a reserved path", `volumes: [` + data + `, {name: x, size: 1Gi, mountPath: //podwright/x}]`, "volumes[1].mountPath | reserved"},
 		{"a path that only starts alike", `volumes: [` + data + `, {name: x, size: 1Gi, mountPath: /podwrights}]`, ""},
 	})
+	checkFaults(t, "spec", []fault{
+		{"a tenant's hyphen", `volumes: [` + data + `, {name: a-b, size: 1Gi, mountPath: /x}]`, "volumes[1].name | another cluster"},
+	}, `environment.tenant: {}`)
 }
 
 func TestLabelsAndAnnotations(t *testing.T) {
 	large := strings.Repeat("x", 130<<10)
 	checkFaults(t, "spec", []fault{
-		{"the application's name", `labels: {app.kubernetes.io/name: storefront}`, "labels[app.kubernetes.io/name] | reserved"},
+		{"the application's name", `labels: {app.kubernetes.io/name: storefront}`, ""},
+		{"but not for PVCs", `kinds: {PersistentVolumeClaim: {labels: {app.kubernetes.io/name: a}}}`, "kinds[PersistentVolumeClaim].labels[app.kubernetes.io/name]"},
+		{"any label in Podwright's domain", `labels: {podwright.dev/mine: a}`, "labels[podwright.dev/mine]"},
 		{"other recommended labels", `labels: {app.kubernetes.io/part-of: storefront}`, ""},
 		{"the role label", `pod: {labels: {podwright.dev/role: primary}}`, "pod.labels[podwright.dev/role] | reserved"},
 		{"any key in the domain", `jobs: {annotations: {podwright.dev/mine: a}}`, "jobs.annotations[podwright.dev/mine]"},
@@ -71,6 +78,8 @@ func TestLabelsAndAnnotations(t *testing.T) {
 	})
 	checkFaults(t, "spec", []fault{
 		{"the chosen domain is reserved", `labels: {db.example/role: a, podwright.dev/role: a}`, "labels[db.example/role]"},
+		{"but for labels that Podwright does not use", `labels: {db.example/team: a, db.example/term: a}`, "labels[db.example/term]"},
+		{"and not for annotations", `annotations: {db.example/team: a}`, "annotations[db.example/team]"},
 	}, `environment.labelDomain: db.example`)
 }
 

@@ -25,8 +25,8 @@ const (
 	componentDeployment = "deployment"
 )
 
-// Keys holds the label and annotation keys under one domain. Users may set no key under that domain,
-// where the planner keeps further annotations of its own.
+// Keys holds the label and annotation keys under one domain. The planner keeps further annotations of its own there.
+// Users may set other labels under a domain that they have chosen, and none under [DefaultDomain].
 type Keys struct {
 	// Domain is the prefix of every other field.
 	Domain string

@@ -77,9 +77,19 @@ func MemberOf(cluster, pod string) (int32, bool) {
 }
 
 // Claim returns the name of a member's claim for a volume, as a StatefulSet spells it.
-// It is unique because a volume's name has no hyphen.
+// Two clusters can derive the same name only if a volume's name has a hyphen.
 func Claim(cluster, volume string, member int32) string {
 	return volume + "-" + Member(cluster, member)
+}
+
+// ClaimOf is the inverse of [Claim]. It reports false for a name of any other form.
+func ClaimOf(cluster, claim string) (volume string, member int32, ok bool) {
+	i := strings.LastIndex(claim, "-"+Base(cluster)+"-")
+	if i < 0 {
+		return "", 0, false
+	}
+	member, ok = MemberOf(cluster, claim[i+1:])
+	return claim[:i], member, ok
 }
 
 // RepositoryClaim returns the name of the claim that holds backups, where Podwright makes it.

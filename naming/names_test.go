@@ -193,3 +193,18 @@ func TestBaseOfAnInvalidNameIsStillALabel(t *testing.T) {
 		}
 	}
 }
+
+func TestClaimOfInvertsClaim(t *testing.T) {
+	for _, cluster := range []string{"shop", "a-a", "shop-1", "shop.eu"} {
+		for _, volume := range []string{"data", "a-a", "a-shop-1"} {
+			if got, member, ok := naming.ClaimOf(cluster, naming.Claim(cluster, volume, 12)); !ok || got != volume || member != 12 {
+				t.Errorf("%s of %s: got %s, %d, %t", volume, cluster, got, member, ok)
+			}
+		}
+	}
+	for _, claim := range []string{"shop-0", "data-shop-01", "data-shop-eu-1", "data-shop-"} {
+		if _, _, ok := naming.ClaimOf("shop", claim); ok {
+			t.Errorf("%s is taken for a member's", claim)
+		}
+	}
+}

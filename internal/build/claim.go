@@ -63,7 +63,7 @@ func shieldFromPruning(meta *metav1.ObjectMeta) {
 func userKeys(c *resolve.Resolved, entries map[string]string) string {
 	var keys []string
 	for key := range entries {
-		if !c.Reserved(key) {
+		if inOwnDomain := strings.HasPrefix(key, c.Keys.Domain+"/") && !c.Keys.Has(key); inOwnDomain || !c.Reserved(key) {
 			keys = append(keys, key)
 		}
 	}

@@ -31,11 +31,15 @@ func (c *Resolved) TemplateMeta(k *kind.Kind) metav1.ObjectMeta {
 		naming.AppManagedBy: cmp.Or(c.Names.ManagedBy, ManagedBy),
 		c.Keys.Cluster:      c.Base,
 	}}
-	if c.Engine.Name != "" {
-		meta.Labels[naming.AppName] = c.Engine.Name
-	}
 	Add(&meta, c.Spec.Labels, c.Spec.Annotations)
 	Add(&meta, c.Spec.Kinds[k.Name].Labels, c.Spec.Kinds[k.Name].Annotations)
+	if k.HoldsData {
+		// On a PVC the label says which engine wrote the data, and a plan refuses to start another on it.
+		delete(meta.Labels, naming.AppName)
+	}
+	if _, chosen := meta.Labels[naming.AppName]; !chosen && c.Engine.Name != "" {
+		meta.Labels[naming.AppName] = c.Engine.Name
+	}
 	return meta
 }
 

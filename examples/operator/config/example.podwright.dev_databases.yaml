@@ -7177,7 +7177,7 @@ spec:
                       type: string
                     name:
                       maxLength: 20
-                      pattern: ^[a-z0-9]+$
+                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                       type: string
                     size:
                       allOf:

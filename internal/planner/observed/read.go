@@ -121,9 +121,10 @@ func (v *View) placeOf(pvc *corev1.PersistentVolumeClaim) (volume string, member
 			return c.Spec.Volumes[i].Name, int32(n), true
 		}
 	}
-	volume, pod, _ := strings.Cut(pvc.Name, "-")
-	member, ok = v.numberOf(pod)
-	return volume, member, ok
+	volume, member, ok = naming.ClaimOf(c.Name, pvc.Name)
+	// A copy that someone calls old-data-shop-0 has the labels of data-shop-0. It is not the PVC of a volume old-data.
+	isCopy := strings.Contains(volume, "-") && v.volumeIndex(volume) < 0 && pvc.Labels[c.Keys.Volume] != volume
+	return volume, member, ok && member < model.MaxMembers && !isCopy
 }
 
 func (v *View) readJobs() {
