@@ -55,6 +55,7 @@ DEPTH ?= 3
 
 test-walks:
 	go test ./internal/sim -count=1 -v -timeout 4h -run '^TestWalks' -walks $(WALKS)
+	go test ./internal/fill -count=1 -timeout 4h -run '^TestWalks' -walks 3000
 
 test-orders:
 	go test ./internal/sim -count=1 -v -timeout 4h -run '^TestEveryOrder$$' -depth $(DEPTH)

@@ -35,21 +35,14 @@ func fromPeer(c *model.Cluster) {
 	c.Spec.Backup, c.Engine.Tasks[model.TaskClone] = nil, model.Task{FromPeer: true}
 }
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
 func ready(size string) *unstructured.Unstructured {
-	snapshot := must(clone.Snapshot(shop(), 1, "copy"))
+	snapshot := testcluster.Must(clone.Snapshot(shop(), 1, "copy"))
 	snapshot.Object["status"] = map[string]any{"readyToUse": true, "restoreSize": size}
 	return snapshot
 }
 
 func TestOnlyDataClaimsComeFromTheSnapshot(t *testing.T) {
-	claims := must(clone.Claims(shop(func(c *model.Cluster) {
+	claims := testcluster.Must(clone.Claims(shop(func(c *model.Cluster) {
 		c.Spec.Volumes = []model.Volume{{Name: "data", Size: resource.MustParse("600Mi")}, {Name: "logs", Size: resource.MustParse("1Mi"), MountPath: "/logs"}}
 	}), 2, snapshots{"data": ready("1Gi")}))
 	if data := claims[0].Spec; data.DataSource.Name != "copy" || data.Resources.Requests.Storage().String() != "1Gi" || claims[1].Spec.DataSource != nil {
@@ -66,7 +59,7 @@ func TestBadRequestsNameTheirField(t *testing.T) {
 		err           error
 	}{
 		{"a snapshot of one volume of two", "snapshots[wal]", second(clone.Claims(shop(withWAL), 2, snapshots{"data": ready("1Gi")}))},
-		{"a snapshot that is not ready", "snapshots[data]", second(clone.Claims(shop(), 2, snapshots{"data": must(clone.Snapshot(shop(), 1, "copy"))}))},
+		{"a snapshot that is not ready", "snapshots[data]", second(clone.Claims(shop(), 2, snapshots{"data": testcluster.Must(clone.Snapshot(shop(), 1, "copy"))}))},
 		{"a snapshot in another namespace", "snapshots[data]", second(clone.Claims(shop(), 2, snapshots{"data": elsewhere}))},
 		{"a size that is none", "snapshots[data]", second(clone.Claims(shop(), 2, snapshots{"data": ready("big")}))},
 		{"a snapshot of no volume", "snapshots[logs]", second(clone.Claims(shop(), 2, snapshots{"data": ready("1Gi"), "logs": ready("1Gi")}))},
@@ -87,7 +80,7 @@ func TestBadRequestsNameTheirField(t *testing.T) {
 }
 
 func TestAJobThatCopiesAPeerIsToldWhich(t *testing.T) {
-	env := must(clone.Job(shop(fromPeer), 2, 1)).Spec.Template.Spec.Containers[0].Env
+	env := testcluster.Must(clone.Job(shop(fromPeer), 2, 1)).Spec.Template.Spec.Containers[0].Env
 	if !slices.Contains(env, corev1.EnvVar{Name: "PODWRIGHT_FROM", Value: "shop-1"}) {
 		t.Errorf("got %v", env)
 	}
@@ -95,7 +88,7 @@ func TestAJobThatCopiesAPeerIsToldWhich(t *testing.T) {
 
 func TestLongClusterNamesGiveJobsThatFitAndDiffer(t *testing.T) {
 	name := func(cluster string) string {
-		return must(clone.Job(shop(func(c *model.Cluster) { c.Name = cluster }), 999, 0)).Name
+		return testcluster.Must(clone.Job(shop(func(c *model.Cluster) { c.Name = cluster }), 999, 0)).Name
 	}
 	a, b := name("warehouse-reporting-eu-central-production"), name("warehouse-reporting-eu-central-productioz")
 	if faults := validation.IsDNS1123Label(a); len(faults) > 0 || a == b {

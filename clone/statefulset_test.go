@@ -10,6 +10,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/podwright/podwright/clone"
+	"github.com/podwright/podwright/internal/testcluster"
 	"github.com/podwright/podwright/model"
 	"github.com/podwright/podwright/plan"
 	"github.com/podwright/podwright/podspec"
@@ -18,11 +19,11 @@ import (
 
 // runningAlone returns the claim and the Pod of a StatefulSet's one member, which is the ready primary.
 func runningAlone(cluster *model.Cluster) []plan.Object {
-	pod := must(podspec.Pod(cluster, 0))
+	pod := testcluster.Must(podspec.Pod(cluster, 0))
 	pod.Labels["podwright.dev/role"] = "primary"
 	pod.OwnerReferences = []metav1.OwnerReference{{APIVersion: "apps/v1", Kind: "StatefulSet", Name: "shop", UID: "set", Controller: ptr.To(true)}}
 	pod.Status.Conditions = []corev1.PodCondition{{Type: corev1.PodReady, Status: corev1.ConditionTrue}}
-	return []plan.Object{pod, must(volumes.Claims(cluster, 0))[0]}
+	return []plan.Object{pod, testcluster.Must(volumes.Claims(cluster, 0))[0]}
 }
 
 func TestTheCountStaysBesideMembersThatAreNotSeen(t *testing.T) {
@@ -39,12 +40,12 @@ func TestTheCountStaysBesideMembersThatAreNotSeen(t *testing.T) {
 	} {
 		input := clone.Input{Cluster: shop(), Replicas: 2}
 		input.Cluster.Spec.ScaleOut.Method = model.CloneSnapshot
-		objects := append(runningAlone(input.Cluster), must(volumes.Claims(input.Cluster, 1))[0])
+		objects := append(runningAlone(input.Cluster), testcluster.Must(volumes.Claims(input.Cluster, 1))[0])
 		for _, obj := range objects {
 			c.hide(obj)
 		}
-		input.Observed = plan.Observe(must(clone.Queries(input)), objects)
-		if result := must(clone.Next(input)); result.Replicas != 2 || result.Status != c.status {
+		input.Observed = plan.Observe(testcluster.Must(clone.Queries(input)), objects)
+		if result := testcluster.Must(clone.Next(input)); result.Replicas != 2 || result.Status != c.status {
 			t.Errorf("%s: got %d replicas:\n%s", reason, result.Replicas, result.Text())
 		}
 	}
@@ -80,13 +81,13 @@ func TestTheCountRisesToTheFirstMemberThatMustWait(t *testing.T) {
 			input.Cluster.Spec.ScaleOut.KeptClaims = test.policy
 			objects := runningAlone(input.Cluster)
 			for i, marks := range test.claims {
-				claim := must(volumes.Claims(input.Cluster, int32(i)+1))[0] //nolint:gosec // Two claims.
+				claim := testcluster.Must(volumes.Claims(input.Cluster, int32(i)+1))[0] //nolint:gosec // Two claims.
 				data, request, _ := strings.Cut(marks, " ")
 				claim.Annotations = map[string]string{"podwright.dev/data": data, "podwright.dev/request": request}
 				objects = append(objects, claim)
 			}
-			input.Observed = plan.Observe(must(clone.Queries(input)), objects)
-			result := must(clone.Next(input))
+			input.Observed = plan.Observe(testcluster.Must(clone.Queries(input)), objects)
+			result := testcluster.Must(clone.Next(input))
 			deletes := slices.ContainsFunc(result.Actions, func(a plan.Action) bool { return a.Verb == plan.Delete })
 			if result.Replicas != test.want || result.Members["shop-1"].Phase != test.phase || result.Status != test.status || deletes != (test.phase == model.CloneNotStarted) {
 				t.Errorf("got %d replicas and %+v, want %d and %s:\n%s", result.Replicas, result.Members, test.want, test.phase, result.Text())

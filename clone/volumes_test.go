@@ -23,14 +23,14 @@ import (
 
 func growing(from int, to int32) clone.Request {
 	set, claims, pods := testcluster.StatefulSet(from)
-	job := must(restore.JobFrom(&set.Spec.Template, restore.Task{Container: "db", Command: []string{"copy"}, Claims: map[string]string{"data": ""}}))
+	job := testcluster.Must(restore.JobFrom(&set.Spec.Template, restore.Task{Container: "db", Command: []string{"copy"}, Claims: map[string]string{"data": ""}}))
 	return clone.Request{StatefulSet: set, Replicas: to, DataVolumes: []string{"data"}, Fill: job, Claims: claims, Pods: pods}
 }
 
 // create adds what a plan creates to the request, and returns those objects' names.
 func create(request *clone.Request) []string {
 	var names []string
-	for _, action := range must(clone.Volumes(*request)).Actions {
+	for _, action := range testcluster.Must(clone.Volumes(*request)).Actions {
 		switch obj := action.Object.(type) {
 		case *corev1.PersistentVolumeClaim:
 			request.Claims = append(request.Claims, *obj)
@@ -55,7 +55,7 @@ func wantCreated(t *testing.T, request *clone.Request, want ...string) {
 
 func wantBlocked(t *testing.T, request clone.Request, reason string) {
 	t.Helper()
-	scaling := must(clone.Volumes(request))
+	scaling := testcluster.Must(clone.Volumes(request))
 	said := slices.ContainsFunc(scaling.Notes, func(note plan.Note) bool { return note.Status == plan.Blocked && note.Reason == reason })
 	if !said || len(scaling.Actions) > 0 || scaling.Replicas != *request.StatefulSet.Spec.Replicas {
 		t.Errorf("want only %s, got %d replicas and:\n%s", reason, scaling.Replicas, scaling.Text())
@@ -143,7 +143,7 @@ func BenchmarkVolumes(b *testing.B) {
 			request := growing(c[0], int32(c[1]))
 			create(&request)
 			for b.Loop() {
-				must(clone.Volumes(request))
+				testcluster.Must(clone.Volumes(request))
 			}
 		})
 	}

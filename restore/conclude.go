@@ -88,7 +88,8 @@ func (d *decider) outcome() Status {
 	case d.request.Bootstrap == nil:
 		return Status{Step: Nothing}
 	}
-	stored := d.request.Status.Step == Done && d.request.Status.ID == id
+	// The status may outlive the data that it speaks of.
+	stored := d.request.Status.Step == Done && d.request.Status.ID == id && len(d.all) > 0
 	if stored || d.endedJob(id, workload.JobComplete) != nil {
 		return Status{Step: Done, ID: id, Message: purposeOf(id) + " has succeeded"}
 	}

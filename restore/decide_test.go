@@ -118,6 +118,14 @@ func TestAStoredIDOfAnEarlierOperatorDoesNotRun(t *testing.T) {
 	}
 }
 
+func TestARestoreWhoseDataIsGoneIsNotDone(t *testing.T) {
+	request := inPlaceRequest(1)
+	request.Status, request.Claims = restore.Status{Step: restore.Done, ID: 1, LastID: 1}, nil
+	if decision := testcluster.Must(restore.Decide(request)); decision.Step != restore.Nothing {
+		t.Errorf("got %+v", decision)
+	}
+}
+
 func BenchmarkDecide(b *testing.B) {
 	for _, members := range []int{3, 1000} {
 		b.Run(fmt.Sprint(members, " members"), func(b *testing.B) {

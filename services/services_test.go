@@ -1,7 +1,6 @@
 package services_test
 
 import (
-	"errors"
 	"fmt"
 	"strings"
 	"testing"
@@ -10,7 +9,6 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	discoveryv1 "k8s.io/api/discovery/v1"
 	"k8s.io/apimachinery/pkg/util/intstr"
-	"k8s.io/apimachinery/pkg/util/validation/field"
 	"k8s.io/utils/ptr"
 
 	"github.com/podwright/podwright/internal/testcluster"
@@ -26,13 +24,6 @@ func build(t *testing.T, generate func(*model.Cluster) (*corev1.Service, error),
 		t.Fatal(err)
 	}
 	return service
-}
-
-func wantFault(t *testing.T, err error, path string) {
-	t.Helper()
-	if fault := new(field.Error); !errors.As(err, &fault) || fault.Field != path {
-		t.Errorf("want a fault at %s, got %v", path, err)
-	}
 }
 
 func TestUnreadyMembersResolveButGetNoClients(t *testing.T) {
@@ -74,7 +65,7 @@ func TestTheCallersPodsAreReachedByNumberOrByTheirOwnName(t *testing.T) {
 	}
 	cluster.Engine.Ports[1].Name = "client"
 	_, err := services.Primary(cluster)
-	wantFault(t, err, "engine.ports[1].name")
+	testcluster.WantErrorAt(t, err, "engine.ports[1].name")
 }
 
 func TestSelectorsUseTheEnginesWords(t *testing.T) {
@@ -104,9 +95,9 @@ func TestThePrimarysOptionsShapeTheLeaderService(t *testing.T) {
 
 func TestOnlyAnAgentThatWritesEndpointsHasALeaderService(t *testing.T) {
 	_, err := services.Leader(testcluster.Custom(model.ByLabel))
-	wantFault(t, err, "engine.primary.by")
+	testcluster.WantErrorAt(t, err, "engine.primary.by")
 	_, err = services.PrimaryEndpoints(testcluster.Custom(model.ByCaller), testcluster.Leader())
-	wantFault(t, err, "engine.primary.by")
+	testcluster.WantErrorAt(t, err, "engine.primary.by")
 }
 
 func TestALeaderWithoutAnAddressGivesNoEndpoints(t *testing.T) {
@@ -116,7 +107,7 @@ func TestALeaderWithoutAnAddressGivesNoEndpoints(t *testing.T) {
 	}
 	for _, leader := range leaders {
 		_, err := services.PrimaryEndpoints(testcluster.Custom(model.ByEndpoints), leader)
-		wantFault(t, err, "leaderService.spec.clusterIP")
+		testcluster.WantErrorAt(t, err, "leaderService.spec.clusterIP")
 	}
 }
 

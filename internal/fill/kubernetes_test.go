@@ -255,8 +255,16 @@ func (w *world) storage() {
 				return pod.Spec.NodeName != "" && slices.Contains(fill.PVCNames(&pod.Spec), obj.GetName())
 			})
 			if obj.GetDeletionTimestamp() != nil && !used {
+				w.forgetWithdrawnBootstrap(obj)
 				w.remove(obj)
 			}
 		}
+	}
+}
+
+// forgetWithdrawnBootstrap allows for a Job that succeeds just as its bootstrap is withdrawn. The user has asked for an empty cluster.
+func (w *world) forgetWithdrawnBootstrap(deleted plan.Object) {
+	if pvc, ok := deleted.(*corev1.PersistentVolumeClaim); ok && fill.RecordOf(pvc).State == fill.Bootstrapping {
+		w.line = ""
 	}
 }
