@@ -61,7 +61,7 @@ type Status struct {
 // +kubebuilder:object:root=true
 
 // StoreList is a list of stores.
-type StoreList struct {
+type StoreList struct { //nolint:revive // Kubernetes derives the kind of a list from this name.
 	metav1.TypeMeta `json:",inline"`
 	metav1.ListMeta `json:"metadata,omitempty"`
 	Items           []Store `json:"items"`
