@@ -77,7 +77,7 @@ func Next(input Input) (Result, error) {
 	}
 	planned, err := planner.Next(planner.Request{Cluster: c, State: &input.State, Observed: input.Observed, Deleting: input.Deleting, Invalid: input.Invalid})
 	if err == nil {
-		err = admitActions(planned.View.Cluster, planned.Actions)
+		err = admitActions(planned.View, planned.Actions)
 	}
 	if err != nil {
 		return Result{}, err

@@ -1,8 +1,12 @@
 package podwright
 
 import (
+	"k8s.io/apimachinery/pkg/util/sets"
+
 	"github.com/podwright/podwright/internal/build"
 	"github.com/podwright/podwright/internal/invalid"
+	"github.com/podwright/podwright/internal/kind"
+	"github.com/podwright/podwright/internal/planner/observed"
 	"github.com/podwright/podwright/internal/resolve"
 	"github.com/podwright/podwright/model"
 	"github.com/podwright/podwright/plan"
@@ -35,13 +39,28 @@ func admitSpec(c *resolve.Resolved) error {
 }
 
 // admitActions has the last word on what is created for a tenant, since a step may add to what a builder gave it.
-func admitActions(c *resolve.Resolved, actions []plan.Action) error {
-	for _, action := range actions {
-		if action.Verb != plan.Create {
-			continue
+// Only here is it known whether a PVC with one of the cluster's names is the cluster's.
+func admitActions(view *observed.View, actions []plan.Action) error {
+	if !view.Cluster.HasTenant() {
+		return nil
+	}
+	own := sets.New[string]()
+	for _, pvc := range view.PVCs {
+		if view.HasClusterLabel(pvc) {
+			own.Insert(pvc.Name)
 		}
-		if err := c.Admit(action.Object); err != nil {
-			return err
+	}
+	for _, action := range actions {
+		if action.Verb == plan.Create && action.Ref.Kind == kind.Claim.Name {
+			own.Insert(action.Ref.Name)
+		}
+	}
+	for _, action := range actions {
+		hasPods := action.Ref.Kind == kind.Deployment.Name || action.Ref.Kind == kind.CronJob.Name
+		if action.Verb == plan.Create || action.Verb == plan.Apply && hasPods {
+			if err := view.Cluster.AdmitMounts(action.Object, own); err != nil {
+				return err
+			}
 		}
 	}
 	return nil

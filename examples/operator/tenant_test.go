@@ -63,14 +63,19 @@ func isReport(write string) bool {
 	return strings.HasSuffix(write, "/status") || strings.Contains(write, "/events")
 }
 
+func (s *server) membersMayPatch(namespace, cluster, pod string) bool {
+	review := &authorization.SubjectAccessReview{Spec: authorization.SubjectAccessReviewSpec{
+		User:               "system:serviceaccount:" + namespace + ":" + cluster + "-member",
+		ResourceAttributes: &authorization.ResourceAttributes{Namespace: namespace, Verb: "patch", Resource: "pods", Name: pod},
+	}}
+	must(s.t, s.kube.Create(s.t.Context(), review))
+	return review.Status.Allowed
+}
+
 func membersChangeOnlyTheirOwnPods(t *testing.T, s *server, db *api.Database) {
 	for pod, want := range map[string]bool{db.Name + "-2": true, "web": false} {
-		review := &authorization.SubjectAccessReview{Spec: authorization.SubjectAccessReviewSpec{
-			User:               "system:serviceaccount:" + db.Namespace + ":" + db.Name + "-member",
-			ResourceAttributes: &authorization.ResourceAttributes{Namespace: db.Namespace, Verb: "patch", Resource: "pods", Name: pod},
-		}}
-		if must(t, s.kube.Create(t.Context(), review)); review.Status.Allowed != want {
-			t.Errorf("a member may patch %s: %t", pod, review.Status.Allowed)
+		if s.membersMayPatch(db.Namespace, db.Name, pod) != want {
+			t.Errorf("a member may patch %s: %t", pod, !want)
 		}
 	}
 }

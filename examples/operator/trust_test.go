@@ -12,6 +12,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	eventsv1 "k8s.io/api/events/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -40,12 +41,13 @@ func TestSafeDefaults(t *testing.T) {
 				m.t.Error("the member has not returned as it was")
 			}
 		},
-		"an edited record chooses no Pod":    anEditedRecord,
-		"passwords over kept data":           passwordsOverKeptData,
-		"a restored namespace":               aRestoredNamespace,
-		"a connection's Secret is another's": aForeignConnection,
-		"what kstatus and Argo CD read":      whatOthersRead,
-		"metrics":                            func(m *team) { theMetricsFollow(m, process) },
+		"a neighbour has the cluster's names": aNeighbourWithItsNames,
+		"an edited record chooses no Pod":     anEditedRecord,
+		"passwords over kept data":            passwordsOverKeptData,
+		"a restored namespace":                aRestoredNamespace,
+		"a connection's Secret is another's":  aForeignConnection,
+		"what kstatus and Argo CD read":       whatOthersRead,
+		"metrics":                             func(m *team) { theMetricsFollow(m, process) },
 	})
 }
 
@@ -63,6 +65,33 @@ func TestListedSecrets(t *testing.T) {
 	m.settled("shop", ``)
 	m.edit(m.database("shop"), `spec: {labels: {team: a}}`)
 	m.awaitPhase("shop", driver.ConditionSettled, "")
+}
+
+func aNeighbourWithItsNames(m *team) {
+	foreign := func(name string) {
+		m.must(m.kube.Create(m.t.Context(), &corev1.Pod{ObjectMeta: m.meta(name), Spec: corev1.PodSpec{Containers: []corev1.Container{{Name: "a", Image: "a"}}}}))
+	}
+	awaitRight := func(pod string, want bool) {
+		m.eventually("the members' right over "+pod, func() error { return unless(m.membersMayPatch(m.namespace, "vault", pod) == want, !want) })
+	}
+	foreign("vault-0")
+	foreign("vault-7")
+	m.apply("vault", `hibernate: true, postgres: {pooler: {}}`)
+	m.awaitPhase("vault", driver.ConditionBlocked, "Pod vault-0 belongs to someone else")
+	awaitRight("vault-1", true)
+	awaitRight("vault-0", false)
+	awaitRight("vault-7", false)
+	foreign("vault-1")
+	awaitRight("vault-1", false)
+
+	m.must(m.kube.Create(m.t.Context(), &corev1.PersistentVolumeClaim{ObjectMeta: m.meta("gitea-repository"), Spec: corev1.PersistentVolumeClaimSpec{
+		AccessModes: []corev1.PersistentVolumeAccessMode{corev1.ReadWriteOnce},
+		Resources:   corev1.VolumeResourceRequirements{Requests: corev1.ResourceList{corev1.ResourceStorage: resource.MustParse("1Gi")}},
+	}}))
+	m.apply("gitea", `pod: {volumes: [{name: x, persistentVolumeClaim: {claimName: gitea-repository}}]}`)
+	if m.awaitPhase("gitea", driver.ConditionBlocked, `have "gitea-repository" listed`); m.get("gitea-0", &corev1.Pod{}) == nil {
+		m.t.Error("a member has mounted it")
+	}
 }
 
 func anEditedRecord(m *team) {

@@ -8,6 +8,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/podwright/podwright/internal/converge"
@@ -47,6 +48,11 @@ func (c *Resolved) HasTenant() bool { return c.tenant != nil }
 
 // Admit refuses an object that a tenant may not have. [Overlay] does so too.
 func (c *Resolved) Admit(obj plan.Object) error { return c.tenant.Check(obj, obj) }
+
+// AdmitMounts is [Resolved.Admit] for a tenant's cluster whose own PVCs are known.
+func (c *Resolved) AdmitMounts(obj plan.Object, own sets.Set[string]) error {
+	return c.tenant.Knowing(own).Check(obj, obj)
+}
 
 // AdmitAdoption refuses spec.adopt unless a tenant may have the claims that it would start from.
 func (c *Resolved) AdmitAdoption() error { return c.tenant.CheckAdoption() }

@@ -28,6 +28,8 @@ type Policy struct {
 	allowed *model.Tenant
 	// engine holds what the engine's own templates ask for. Their author is trusted.
 	engine sets.Set[power]
+	// claims, if it is not nil, holds the only PVCs that count as the cluster's own.
+	claims sets.Set[string]
 }
 
 // power is something that an object has, and that a tenant gets only by permission.
@@ -66,6 +68,13 @@ func For(cluster *model.Cluster) *Policy {
 		p.engine.Insert(f.power)
 	}
 	return p
+}
+
+// Knowing returns the policy for a plan, which knows the cluster's PVCs. A name alone may be that of someone else's.
+func (p *Policy) Knowing(claims sets.Set[string]) *Policy {
+	knowing := *p
+	knowing.claims = claims
+	return &knowing
 }
 
 // Check refuses an object that has more than the policy allows. Built is the object before its

@@ -40,8 +40,11 @@ func (s *search) volume(path string, volume *corev1.Volume) {
 	}
 }
 
-// ownsClaim goes by names, which no two clusters share. A template's claims have none yet.
+// ownsClaim goes by names, which no two clusters share, until a plan knows better. A template's claims have none yet.
 func (s *search) ownsClaim(volume, claim string) bool {
+	if s.claims != nil {
+		return s.claims.Has(claim)
+	}
 	cluster := s.cluster
 	member, forVolume := strings.CutPrefix(claim, volume+"-")
 	_, forMember := naming.MemberOf(cluster.Name, member)

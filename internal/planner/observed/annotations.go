@@ -10,6 +10,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/podwright/podwright/internal/annotation"
+	"github.com/podwright/podwright/internal/quantity"
 	"github.com/podwright/podwright/internal/resolve"
 	"github.com/podwright/podwright/model"
 )
@@ -177,7 +178,7 @@ func (p LastPod) Digest() string {
 func (p LastPod) Pod() *corev1.Pod {
 	_, encoded, _ := strings.Cut(string(p), " ")
 	pod := &corev1.Pod{}
-	if json.Unmarshal([]byte(encoded), pod) != nil || len(pod.Spec.Containers) == 0 {
+	if quantity.Unmarshal([]byte(encoded), pod) != nil || len(pod.Spec.Containers) == 0 {
 		return nil
 	}
 	return pod

@@ -1,13 +1,18 @@
 package rollout
 
 import (
+	"cmp"
 	"encoding/json"
+	"errors"
+	"slices"
+	"strconv"
 
 	corev1 "k8s.io/api/core/v1"
 	apivalidation "k8s.io/apimachinery/pkg/api/validation"
 
 	"github.com/podwright/podwright/internal/build"
 	"github.com/podwright/podwright/internal/planner/observed"
+	"github.com/podwright/podwright/naming"
 	"github.com/podwright/podwright/plan"
 )
 
@@ -60,7 +65,7 @@ func (r rollout) lastPodToReturnAs(m *observed.Member) *corev1.Pod {
 		return nil
 	}
 	// The record may be older than the rules for tenants, and whoever may annotate a PVC can write one.
-	if err := r.Cluster.Admit(pod); err != nil {
+	if err := cmp.Or(r.Cluster.Admit(pod), r.checkIdentity(pod, m)); err != nil {
 		r.plan.Remark(plan.ReasonRecordRefused, "", m.Name+" does not return as the Pod that its claims record: "+err.Error())
 		return nil
 	}
@@ -72,6 +77,27 @@ func (r rollout) lastPodToReturnAs(m *observed.Member) *corev1.Pod {
 		settings = build.SettingsDigest(r.Cluster)
 	}
 	return build.Restamp(r.Cluster, pod, m.Number, settings)
+}
+
+// checkIdentity refuses a record that no plan can have written for this member. With another member's PVC, two servers
+// would share a data directory.
+func (r rollout) checkIdentity(pod *corev1.Pod, m *observed.Member) error {
+	keys := &r.Cluster.Keys
+	if !r.HasClusterLabel(pod) || pod.Labels[keys.Component] != naming.ComponentMember || pod.Labels[keys.Member] != strconv.Itoa(int(m.Number)) {
+		return errors.New("its labels are not the member's")
+	}
+	if r.Cluster.HasTenant() && len(pod.Finalizers) > 0 {
+		return errors.New("a tenant may not set finalizers")
+	}
+	for _, volume := range pod.Spec.Volumes {
+		mounted := func(pvc *corev1.PersistentVolumeClaim) bool {
+			return volume.PersistentVolumeClaim != nil && volume.PersistentVolumeClaim.ClaimName == pvc.Name
+		}
+		if r.Some(func(other *observed.Member) bool { return other != m && slices.ContainsFunc(other.DataPVCs, mounted) }) {
+			return errors.New("its volume " + volume.Name + " is another member's PVC")
+		}
+	}
+	return nil
 }
 
 func (r rollout) mayStartAsDesired(m *observed.Member) bool {

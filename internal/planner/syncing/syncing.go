@@ -37,6 +37,8 @@ type Objects struct {
 	view *observed.View
 	plan *draft.Plan
 	live []*liveObject
+	// barred says that no object may be made or updated.
+	barred bool
 }
 
 type liveObject struct {
@@ -53,6 +55,7 @@ func New(v *observed.View, p *draft.Plan) *Objects {
 			o.live = append(o.live, &liveObject{Object: obj, kind: kind.Of(query.APIVersion, query.Kind)})
 		}
 	}
+	o.barred = o.nameIsTaken()
 	return o
 }
 
@@ -74,7 +77,7 @@ func (o *Objects) keep(k *kind.Kind, name string) {
 
 // SyncShared plans what members need before they start. If someone else's object is in the way, it holds them all.
 func (o *Objects) SyncShared() {
-	c, accounts := o.view.Cluster, accountsInUse(o.view)
+	c, accounts := o.withOwnRights(), accountsInUse(o.view)
 	objects, err := build.Shared(c, accounts)
 	if o.plan.Fail(err) {
 		return
@@ -98,7 +101,7 @@ func (o *Objects) SyncShared() {
 
 // SyncForJobs is [Objects.SyncShared] for only what a Job or a first member needs.
 func (o *Objects) SyncForJobs() {
-	access, err := build.Access(o.view.Cluster, nil)
+	access, err := build.Access(o.withOwnRights(), nil)
 	o.plan.Fail(err)
 	for _, desired := range access {
 		o.Sync(desired)
@@ -146,6 +149,9 @@ func (o *Objects) sync(desired plan.Object, need need) bool {
 		if !o.mayUpdate(live, desired, need) {
 			return false
 		}
+	}
+	if o.barred {
+		return false
 	}
 	actions, err := converge.Ensure(existing, desired, o.view.Cluster.Keys.Digest)
 	o.plan.Fail(err)
