@@ -112,8 +112,10 @@ func holdBack(last *model.Cluster, edited *model.Spec) {
 	}
 	spec.Rollout.Paused = spec.Rollout.Paused || edited.Rollout.Paused
 	spec.Rollout.HoldPrimary = spec.Rollout.HoldPrimary || edited.Rollout.HoldPrimary
-	// These are the planner's fields, so the engine still fits.
-	last.Engine.MadeFor = ""
+	if last.Engine.MadeFor != "" {
+		// These are the planner's fields, so the engine still fits. Its spec had a fingerprint, and so has one now.
+		last.Engine.MadeFor, _ = model.Fingerprint(last)
+	}
 }
 
 // specOf returns a resource's spec as JSON. It is empty if there is none.

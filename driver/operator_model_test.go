@@ -3,6 +3,10 @@ package driver
 import (
 	"testing"
 
+	"k8s.io/apimachinery/pkg/api/resource"
+
+	"github.com/podwright/podwright"
+	"github.com/podwright/podwright/engine/postgres"
 	"github.com/podwright/podwright/model"
 )
 
@@ -21,5 +25,19 @@ func TestAnInvalidEditStillCallsARestoreOff(t *testing.T) {
 		if holdBack(last, &test.edited); last.Spec.Restore.Enabled != test.goesOn {
 			t.Errorf("%s: the restore goes on: %t", test.reason, last.Spec.Restore.Enabled)
 		}
+	}
+}
+
+func TestTheLastValidSpecStaysValidWithWhatIsHeldBack(t *testing.T) {
+	last := &model.Cluster{Name: "shop", Spec: model.Spec{
+		Image: "db", Volumes: []model.Volume{{Name: "data", Size: resource.MustParse("1Gi")}}, Config: map[string]string{"work_mem": "8MB"},
+	}}
+	var err error
+	if last.Engine, err = postgres.Engine(last, postgres.Options{}); err != nil {
+		t.Fatal(err)
+	}
+	holdBack(last, &model.Spec{Rollout: model.Rollout{Paused: true}})
+	if err := podwright.Validate(last); err != nil || !last.Spec.Rollout.Paused {
+		t.Errorf("got %v, and paused is %t", err, last.Spec.Rollout.Paused)
 	}
 }

@@ -83,7 +83,7 @@ func (s *server) requireOnlyClaims(t *testing.T, db *api.Database) {
 }
 
 func theLastValidSpecStaysInForce(t *testing.T, s *server) {
-	db := s.create(t, "typo", `claims: {whenDeleted: Delete}`)
+	db := s.create(t, "typo", `claims: {whenDeleted: Delete}, config: {work_mem: 8MB}`)
 	s.awaitSettled()
 	s.patch(db, noSuchDate)
 	s.awaitInvalid(db, "the last valid spec stays in force until this is corrected: spec.backup.schedule")
