@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 
+	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -22,6 +23,8 @@ type member struct {
 	ordinal int
 	// counted says that the set's present count covers it, and wanted that the wanted count does.
 	counted, wanted bool
+	// condemned says that the set's retention policy is about to delete its PVCs.
+	condemned bool
 	// dataNames are the names of its data PVCs. data has the PVCs, with nil for a missing one.
 	dataNames []string
 	data      []*corev1.PersistentVolumeClaim
@@ -29,10 +32,7 @@ type member struct {
 
 // readMembers returns the members that are wanted or have a data PVC, in order.
 func (s *scaler) readMembers() []*member {
-	set, first := s.StatefulSet, 0
-	if set.Spec.Ordinals != nil {
-		first = int(set.Spec.Ordinals.Start)
-	}
+	set, first := s.StatefulSet, fill.FirstOrdinal(s.StatefulSet)
 	ordinals := sets.New[int]()
 	for i := range int(s.Replicas) {
 		ordinals.Insert(first + i)
@@ -52,9 +52,28 @@ func (s *scaler) readMembers() []*member {
 			m.dataNames = append(m.dataNames, m.pvcName(volume))
 			m.data = append(m.data, fill.Named(s.view.PVCs, m.pvcName(volume)))
 		}
+		m.condemned = !m.counted && s.policyDeletes(m)
 		members = append(members, m)
 	}
 	return members
+}
+
+// policyDeletes reports whether the garbage collector is going to delete the PVCs of a member beyond the count.
+// They show no sign of that but their owner, and a member that returned too soon would get empty ones in their place.
+func (s *scaler) policyDeletes(m *member) bool {
+	set := s.StatefulSet
+	policy := set.Spec.PersistentVolumeClaimRetentionPolicy
+	deletesWhenScaled := policy != nil && policy.WhenScaled == appsv1.DeletePersistentVolumeClaimRetentionPolicyType
+	// The controller makes such a Pod the owner before it deletes it.
+	stopping := deletesWhenScaled && fill.Named(s.view.Pods, m.name) != nil
+	leaves := func(owner metav1.OwnerReference) bool {
+		ownPod := owner.Kind == "Pod" && owner.Name == m.name
+		earlierSet := owner.Kind == "StatefulSet" && owner.Name == set.Name && owner.UID != set.UID
+		return ownPod || earlierSet
+	}
+	return m.any(func(pvc *corev1.PersistentVolumeClaim) bool {
+		return stopping || slices.ContainsFunc(pvc.OwnerReferences, leaves)
+	})
 }
 
 func (s *scaler) current() int32 { return max(0, ptr.Deref(s.StatefulSet.Spec.Replicas, 1)) }
@@ -71,15 +90,19 @@ func (m *member) hasPVC() bool {
 }
 
 func (m *member) losesPVC() bool {
-	return m.any(func(pvc *corev1.PersistentVolumeClaim) bool { return pvc.DeletionTimestamp != nil })
+	return m.condemned || m.any(func(pvc *corev1.PersistentVolumeClaim) bool { return pvc.DeletionTimestamp != nil })
 }
 
-func (m *member) inState(states ...fill.State) bool {
-	return m.any(func(pvc *corev1.PersistentVolumeClaim) bool { return slices.Contains(states, fill.RecordOf(pvc).State) })
+func (m *member) inState(state fill.State) bool {
+	return m.any(func(pvc *corev1.PersistentVolumeClaim) bool { return fill.RecordOf(pvc).State == state })
 }
 
 // halfCloned reports whether a Job has yet to fill the member's PVCs. They hold nothing but part of a copy.
-func (m *member) halfCloned() bool { return m.inState(fill.AwaitingBackup, fill.Cloning) }
+func (m *member) halfCloned() bool { return m.any(isHalfCloned) }
+
+func isHalfCloned(pvc *corev1.PersistentVolumeClaim) bool {
+	return pvc != nil && slices.Contains([]fill.State{fill.AwaitingBackup, fill.Cloning}, fill.RecordOf(pvc).State)
+}
 
 func (m *member) unfilled() bool {
 	return m.any(func(pvc *corev1.PersistentVolumeClaim) bool { return fill.RecordOf(pvc).State != fill.Filled })

@@ -82,7 +82,8 @@ func (s *scaler) fillFromSnapshot(members []*member) {
 			}
 		}
 	case snapshot.read.Status.Error.Message != "":
-		s.block(plan.ReasonSnapshotFailed, "VolumeSnapshot "+snapshot.name+" failed; delete it to try again: "+snapshot.read.Status.Error.Message)
+		// The snapshot controller tries again, and clears the error once it succeeds.
+		s.wait(plan.ReasonCloneWaiting, "VolumeSnapshot "+snapshot.name+" is being retried after an error: "+snapshot.read.Status.Error.Message)
 	default:
 		s.wait(plan.ReasonCloneWaiting, "VolumeSnapshot "+snapshot.name+" is not ready to use yet")
 	}

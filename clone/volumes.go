@@ -3,6 +3,7 @@ package clone
 import (
 	"slices"
 	"strconv"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 
@@ -113,6 +114,9 @@ func (s *scaler) needsData(m *member) bool {
 		s.wait(plan.ReasonCloneWaiting, "waiting for the PVCs of "+m.name+" to be deleted")
 	case !m.hasPVC() || m.halfCloned():
 		return true
+	case s.source == nil:
+		s.block(plan.ReasonUnusableClaims, m.name+" needs "+strings.Join(m.dataNames, " and ")+
+			" to exist and be filled; no member is ready, so what it has may be the only data: supply the rest, or restore a backup")
 	default:
 		s.block(plan.ReasonUnusableClaims, "the PVCs of "+m.name+" are not a whole set of filled ones: delete them")
 	}
@@ -144,7 +148,7 @@ func (s *scaler) discard(m *member) {
 		return
 	}
 	for _, pvc := range m.data {
-		if pvc != nil {
+		if isHalfCloned(pvc) || workload.AwaitsSnapshot(pvc, s.snapshot.name) {
 			s.change(fill.Delete(kind.Claim, pvc, "its clone was abandoned")...)
 		}
 	}

@@ -3,6 +3,7 @@ package clone_test
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -129,12 +130,75 @@ func TestSomeoneElsesJobOrSnapshotIsNeitherUsedNorDeleted(t *testing.T) {
 	wantBlocked(t, request, "ForeignObject")
 }
 
-func TestAFailedSnapshotBlocks(t *testing.T) {
+func TestASnapshotThatReportsAnErrorIsAwaited(t *testing.T) {
 	request := growing(1, 2)
 	request.Fill, request.BySnapshot = nil, true
 	create(&request)
 	request.Snapshots[0].Object["status"] = map[string]any{"error": map[string]any{"message": "no space"}}
-	wantBlocked(t, request, "SnapshotFailed")
+	scaling := testcluster.Must(clone.Volumes(request))
+	if scaling.Status != plan.Progressing || !strings.Contains(scaling.Text(), "no space") || len(scaling.Actions) > 0 || scaling.Replicas != 1 {
+		t.Errorf("got %d replicas and:\n%s", scaling.Replicas, scaling.Text())
+	}
+	request.Snapshots[0].Object["status"] = map[string]any{"readyToUse": true}
+	wantCreated(t, &request, "logs-shop-1", "data-shop-1")
+}
+
+func TestTheCountDoesNotRiseOntoAPVCThatKubernetesIsAboutToDelete(t *testing.T) {
+	ownedBy := func(owner metav1.OwnerReference) func(*clone.Request) {
+		return func(r *clone.Request) {
+			r.Pods, r.Claims[1].OwnerReferences = r.Pods[:1], []metav1.OwnerReference{owner}
+		}
+	}
+	for _, c := range []struct {
+		reason string
+		change func(*clone.Request)
+		want   int32
+	}{
+		{"its Pod is stopping under whenScaled: Delete", func(*clone.Request) {}, 1},
+		{"the Pod that owns it is gone", ownedBy(metav1.OwnerReference{Kind: "Pod", Name: "shop-1"}), 1},
+		{"an earlier set owns it", ownedBy(metav1.OwnerReference{Kind: "StatefulSet", Name: "shop", UID: "earlier"}), 1},
+		{"this set owns it, so it stays", ownedBy(metav1.OwnerReference{Kind: "StatefulSet", Name: "shop", UID: "present"}), 2},
+		{"it is retained", func(r *clone.Request) { r.StatefulSet.Spec.PersistentVolumeClaimRetentionPolicy.WhenScaled = "Retain" }, 2},
+	} {
+		request := growing(2, 2)
+		request.StatefulSet.UID, *request.StatefulSet.Spec.Replicas = "present", 1
+		request.StatefulSet.Spec.PersistentVolumeClaimRetentionPolicy = &appsv1.StatefulSetPersistentVolumeClaimRetentionPolicy{WhenScaled: "Delete"}
+		c.change(&request)
+		if scaling := testcluster.Must(clone.Volumes(request)); scaling.Replicas != c.want || scaling.Status != plan.Progressing {
+			t.Errorf("%s: got %d replicas and:\n%s", c.reason, scaling.Replicas, scaling.Text())
+		}
+	}
+}
+
+// withLogsAsData makes the second template count as data.
+func withLogsAsData(request clone.Request) clone.Request {
+	request.DataVolumes = nil
+	request.Fill.Spec.Template.Spec.Volumes = append(request.Fill.Spec.Template.Spec.Volumes, corev1.Volume{Name: "logs"})
+	return request
+}
+
+func TestNobodyIsToldToDeleteWhatMayBeTheOnlyData(t *testing.T) {
+	request := withLogsAsData(growing(1, 1))
+	*request.StatefulSet.Spec.Replicas, request.Pods = 0, nil
+	wantBlocked(t, request, "UnusableClaims")
+	if text := testcluster.Must(clone.Volumes(request)).Text(); strings.Contains(text, "delete them") || !strings.Contains(text, "logs-shop-0") {
+		t.Error(text)
+	}
+}
+
+func TestAnAbandonedCloneTakesNoFilledPVCWithIt(t *testing.T) {
+	request := growing(1, 2)
+	wantCreated(t, &request, "logs-shop-1", "data-shop-1")
+	request.Replicas = 1
+	var deleted []string
+	for _, action := range testcluster.Must(clone.Volumes(withLogsAsData(request))).Actions {
+		if action.Verb == plan.Delete {
+			deleted = append(deleted, action.Ref.Name)
+		}
+	}
+	if diff := cmp.Diff([]string{"data-shop-1"}, deleted); diff != "" {
+		t.Error(diff)
+	}
 }
 
 func BenchmarkVolumes(b *testing.B) {

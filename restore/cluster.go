@@ -7,10 +7,12 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/utils/ptr"
 
 	"github.com/podwright/podwright/internal/fill"
+	"github.com/podwright/podwright/model"
 )
 
 // cluster is the part of the namespace that a request is about.
@@ -23,6 +25,8 @@ type cluster struct {
 	target      []*corev1.PersistentVolumeClaim
 	// others are the other members' data PVCs, and all has the target's too. Both hold only those that exist.
 	others, all []*corev1.PersistentVolumeClaim
+	// doubtful is one of others that only its name ties to the cluster, or nil.
+	doubtful *corev1.PersistentVolumeClaim
 	// names are those of all, and of the target's missing PVCs.
 	names []string
 	// jobs are those that Decide or clone.Volumes made, and that mount one of these PVCs.
@@ -39,11 +43,14 @@ func readCluster(r *Request) *cluster {
 	c.names = slices.Clone(c.targetNames)
 	templates, listed := c.dataTemplates(), sets.New(r.OtherClaims...)
 	for _, pvc := range c.PVCs {
-		switch {
+		switch set := c.setOf(templates, pvc.Name); {
 		case slices.Contains(c.target, pvc):
 			c.all = append(c.all, pvc)
-		case listed.Has(pvc.Name) || c.isFrom(templates, pvc.Name):
+		case listed.Has(pvc.Name) || set != nil:
 			c.all, c.others, c.names = append(c.all, pvc), append(c.others, pvc), append(c.names, pvc.Name)
+			if !listed.Has(pvc.Name) && !hasLabelsOf(set, pvc) {
+				c.doubtful = pvc
+			}
 		}
 	}
 	ours := sets.New(c.names...)
@@ -62,7 +69,7 @@ func (c *cluster) dataTemplates() []string {
 	for _, set := range c.sets {
 		for i := range set.Spec.VolumeClaimTemplates {
 			name := set.Spec.VolumeClaimTemplates[i].Name
-			if slices.ContainsFunc(c.targetNames, func(pvc string) bool { return c.isFrom([]string{name}, pvc) }) {
+			if slices.ContainsFunc(c.targetNames, func(pvc string) bool { return c.setOf([]string{name}, pvc) != nil }) {
 				names = append(names, name)
 			}
 		}
@@ -71,15 +78,22 @@ func (c *cluster) dataTemplates() []string {
 	return slices.Compact(names)
 }
 
-func (c *cluster) isFrom(templates []string, pvc string) bool {
+// setOf returns the StatefulSet that gives a member the PVC of a name, for one of the templates, or nil.
+func (c *cluster) setOf(templates []string, pvc string) *appsv1.StatefulSet {
 	for _, set := range c.sets {
 		for _, template := range templates {
-			if _, ok := fill.OrdinalOf(set, template, pvc); ok {
-				return true
+			// A number that no count reaches is more likely the date on a copy that someone has kept.
+			if ordinal, ok := fill.OrdinalOf(set, template, pvc); ok && ordinal < fill.FirstOrdinal(set)+model.MaxMembers {
+				return set
 			}
 		}
 	}
-	return false
+	return nil
+}
+
+// hasLabelsOf reports whether a PVC has the labels that the StatefulSet controller gives to those that it makes.
+func hasLabelsOf(set *appsv1.StatefulSet, pvc *corev1.PersistentVolumeClaim) bool {
+	return set.Spec.Selector == nil || labels.SelectorFromSet(set.Spec.Selector.MatchLabels).Matches(labels.Set(pvc.Labels))
 }
 
 // unaccounted returns a PVC that is named like another member's, where the request names no other members at all.

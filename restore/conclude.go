@@ -42,7 +42,11 @@ func (d *decider) halfRestored() []*corev1.PersistentVolumeClaim {
 func (d *decider) stayFailed() Decision {
 	half := d.halfRestored()
 	id := fill.RecordOf(half[0]).LastRestore
-	message := purposeOf(id) + " did not finish; ask again with a higher ID, or delete PVC " + half[0].Name + " to go on with the other members' data"
+	message := purposeOf(id) + " did not finish; ask again with a higher ID"
+	// A Job that failed early has left the data whole, and there may be no other copy.
+	if len(inState(d.others, fill.Filled)) > 0 {
+		message += ", or delete PVC " + half[0].Name + " to go on with the other members' data"
+	}
 	failed := d.endedJob(id, workload.JobFailed)
 	if failed != nil {
 		message += ": " + workload.FailureOf(failed, d.Pods)
@@ -56,10 +60,15 @@ func (d *decider) stayFailed() Decision {
 	return d.hold(Failed, id, message, actions...)
 }
 
-// dropBootstrap deletes what a withdrawn bootstrap has left. No member has run on it.
+// dropBootstrap deletes what a withdrawn bootstrap has left, unless a member may be writing to it.
 func (d *decider) dropBootstrap() Decision {
+	left := inState(d.all, fill.Bootstrapping)
+	if slices.ContainsFunc(d.sets, wantsMembers) {
+		return d.hold(Failed, bootstrapID, "a member was started before the bootstrap had filled PVC "+left[0].Name+
+			": remove the annotation "+fill.StateKey+" to keep its data, or scale the StatefulSet to zero to have it deleted", d.confirmed(d.removeJobs(nil))...)
+	}
 	var actions []plan.Action
-	for _, pvc := range inState(d.all, fill.Bootstrapping) {
+	for _, pvc := range left {
 		actions = append(actions, fill.Delete(kind.Claim, pvc, "the bootstrap was withdrawn")...)
 	}
 	return d.hold(Wait, bootstrapID, "deleting the PVCs of the withdrawn bootstrap", slices.Concat(actions, d.removeJobs(nil))...)

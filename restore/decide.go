@@ -3,6 +3,7 @@ package restore
 import (
 	"slices"
 	"strconv"
+	"strings"
 
 	batchv1 "k8s.io/api/batch/v1"
 
@@ -20,16 +21,26 @@ import (
 //
 // A restore in place gives up the cluster's data. Once its Job has succeeded, the other members' data PVCs
 // are deleted, because a member with the old data could be elected and undo the restore.
+//
+// With an error, the decision says Hold and has the request's status, so storing it loses nothing.
 func Decide(request Request) (Decision, error) {
+	refused := Decision{Status: request.Status, Hold: true}
 	digests, errs := request.validate()
 	if len(errs) > 0 {
-		return Decision{}, invalid.Error(errs)
+		return refused, invalid.Error(errs)
 	}
 	d := decider{cluster: readCluster(&request), request: &request}
 	d.lastID = d.highestUsedID()
 
 	succeeded, inPlaceDue, bootstrapDue := d.succeeded(), d.inPlaceDue(), d.bootstrapDue()
 	if succeeded || inPlaceDue || bootstrapDue {
+		if errs := request.checkTargetStartsFirst(); len(errs) > 0 {
+			return refused, invalid.Error(errs)
+		}
+		if pvc := d.doubtful; pvc != nil {
+			return d.hold(Wait, request.Status.ID, "PVC "+pvc.Name+" has a member's name but not the labels of its StatefulSet's selector: "+
+				"if the restore may delete it, add those labels or list it in OtherClaims, and otherwise leave it out of Claims"), nil
+		}
 		if pvc := d.unaccounted(); pvc != nil {
 			return d.hold(Wait, request.Status.ID, "PVC "+pvc.Name+" may hold another member's data, which could undo the restore: "+
 				"pass its StatefulSet, created with no replicas if need be, or list it in OtherClaims, or leave it out of Claims"), nil
@@ -63,6 +74,12 @@ func purposeOf(id int64) string {
 	return restorePrefix + strconv.FormatInt(id, 10)
 }
 
+// idOf returns the ID in the purpose of a restore in place, and 0 for any other purpose.
+func idOf(purpose string) int64 {
+	id, _ := strconv.ParseInt(strings.TrimPrefix(purpose, restorePrefix), 10, 64) // Text that is no number reads as 0.
+	return id
+}
+
 type decider struct {
 	*cluster
 	request *Request
@@ -76,14 +93,23 @@ func (d *decider) highestUsedID() int64 {
 	status := d.request.Status
 	id := status.LastID
 	// A withdrawn ID is used up, or reverting a commit would restore a cluster that has long moved on.
-	if withdrawn := d.request.InPlace == nil || d.request.ID != status.ID; withdrawn {
+	if !d.asksFor(status.ID) {
 		id = max(id, status.ID)
 	}
 	for _, pvc := range d.all {
 		id = max(id, fill.RecordOf(pvc).LastRestore)
 	}
+	for _, job := range d.jobs {
+		// If the status is lost, a Job that never started is the only record of its ID.
+		request := fill.RequestOf(job)
+		if unstarted := request.PVCs == ""; unstarted && len(d.all) > 0 && !d.asksFor(idOf(request.Purpose)) {
+			id = max(id, idOf(request.Purpose))
+		}
+	}
 	return id
 }
+
+func (d *decider) asksFor(id int64) bool { return d.request.InPlace != nil && d.request.ID == id }
 
 // endedJob returns the Job of a restore if it has reached a phase on the target's PVCs, whatever its options were.
 func (d *decider) endedJob(id int64, phase workload.JobPhase) *batchv1.Job {

@@ -18,7 +18,7 @@ const (
 	Wait Step = "Wait"
 	// Done means that the restore has succeeded, and that the restored member may start.
 	Done Step = "Done"
-	// Failed means that the Job failed, or was withdrawn after it had started. A person has to act.
+	// Failed means that the restore failed, or was withdrawn when a Job or a member may have written to the PVCs. A person has to act.
 	Failed Step = "Failed"
 )
 

@@ -21,6 +21,7 @@ func Example() {
 	set.Spec.Template.Spec.Containers = []corev1.Container{{
 		Name: "db", Image: "registry.example/db:1", VolumeMounts: []corev1.VolumeMount{{Name: "data", MountPath: "/data"}},
 	}}
+	set.Spec.VolumeClaimTemplates = []corev1.PersistentVolumeClaim{{ObjectMeta: metav1.ObjectMeta{Name: "data"}}}
 	claims := []corev1.PersistentVolumeClaim{{ObjectMeta: metav1.ObjectMeta{Name: "data-shop-0", Namespace: "store"}}}
 
 	job, err := restore.JobFrom(&set.Spec.Template, restore.Task{

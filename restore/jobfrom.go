@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strings"
 
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -89,6 +90,9 @@ func (t Task) validate(spec *corev1.PodSpec) field.ErrorList {
 		if !uses(&spec.Containers[i], volume) {
 			c.Invalid(p, volume, "name a volume that the container mounts")
 		}
+		if name := t.podVariableIn(&spec.Containers[i], volume); name != "" {
+			c.Invalid(p, volume, "its subPathExpr would lead the Job's Pod to another folder than the member's: set "+validate.Printable(name)+" in env")
+		}
 	}
 	for j, volume := range t.Volumes {
 		p := validate.Top("volumes").Index(j)
@@ -101,6 +105,21 @@ func (t Task) validate(spec *corev1.PodSpec) field.ErrorList {
 		}
 	}
 	return c.Errs
+}
+
+// podVariableIn returns a variable that chooses a volume's folder and differs from Pod to Pod, or nothing.
+func (t Task) podVariableIn(container *corev1.Container, volume string) string {
+	for _, variable := range podedit.MergeEnv(container.Env, t.Env) {
+		source := variable.ValueFrom
+		ofPod := source != nil && source.FieldRef != nil && source.FieldRef.FieldPath != "metadata.namespace"
+		chooses := func(m corev1.VolumeMount) bool {
+			return m.Name == volume && strings.Contains(m.SubPathExpr, "$("+variable.Name+")")
+		}
+		if ofPod && slices.ContainsFunc(container.VolumeMounts, chooses) {
+			return variable.Name
+		}
+	}
+	return ""
 }
 
 func uses(container *corev1.Container, volume string) bool {

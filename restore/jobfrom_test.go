@@ -91,3 +91,17 @@ func BenchmarkJobFrom(b *testing.B) {
 		})
 	}
 }
+
+func TestJobFromRefusesAFolderThatIsNamedAfterThePod(t *testing.T) {
+	set, _, _ := testcluster.StatefulSet(0)
+	main, task := &set.Spec.Template.Spec.Containers[0], fetch()
+	main.Env = []corev1.EnvVar{{Name: "POD", ValueFrom: &corev1.EnvVarSource{FieldRef: &corev1.ObjectFieldSelector{FieldPath: "metadata.name"}}}}
+	main.VolumeMounts[0].SubPathExpr = "$(POD)"
+	_, err := restore.JobFrom(&set.Spec.Template, task)
+	testcluster.WantErrorAt(t, err, "claims[data]")
+
+	task.Env = []corev1.EnvVar{{Name: "POD", Value: "shop-0"}}
+	if _, err := restore.JobFrom(&set.Spec.Template, task); err != nil {
+		t.Error(err)
+	}
+}

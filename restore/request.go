@@ -2,6 +2,8 @@ package restore
 
 import (
 	"slices"
+	"strconv"
+	"strings"
 
 	appsv1 "k8s.io/api/apps/v1"
 	batchv1 "k8s.io/api/batch/v1"
@@ -23,13 +25,14 @@ type Request struct {
 	// ID numbers the restore in place, from 1. It runs only if ID is higher than every ID used before.
 	ID int64
 	// Target holds the data PVCs of the member to restore on, as they are to be created if they are missing.
-	// Under a StatefulSet, use its first member. Always set it, also when no restore is asked for.
+	// Under a StatefulSet, it must be the first member. Always set it, also when no restore is asked for.
 	Target []corev1.PersistentVolumeClaim
 	// Status is that of the last decision.
 	Status Status
 
 	// StatefulSets are those that run this cluster's members. Create a missing one first, with no replicas. A restore scales them to zero.
 	// When a restore in place has succeeded, the other members' PVCs for the templates of Target are deleted.
+	// One that lacks the labels of the set's selector may be someone else's, and keeps the restore from starting.
 	StatefulSets []appsv1.StatefulSet
 	// OtherClaims names the other members' data PVCs, where no StatefulSet does. They are deleted in the same way.
 	OtherClaims []string
@@ -82,6 +85,29 @@ func (r *Request) validate() (options, field.ErrorList) {
 	}
 	digests := options{r.checkJob(&c, "bootstrap", r.Bootstrap), r.checkJob(&c, "inPlace", r.InPlace)}
 	return digests, c.Errs
+}
+
+// checkTargetStartsFirst refuses a target on which no StatefulSet could start a member alone. A restore would delete
+// the PVCs of the member that has to start first, or would succeed on a PVC that no member reads.
+func (r *Request) checkTargetStartsFirst() field.ErrorList {
+	if len(r.StatefulSets) == 0 {
+		return nil
+	}
+	var first []string
+	for i := range r.StatefulSets {
+		set := &r.StatefulSets[i]
+		for j := range set.Spec.VolumeClaimTemplates {
+			first = append(first, set.Spec.VolumeClaimTemplates[j].Name+"-"+set.Name+"-"+strconv.Itoa(fill.FirstOrdinal(set)))
+		}
+		first = append(first, fill.PVCNames(&set.Spec.Template.Spec)...)
+	}
+	var c validate.Checker
+	for i := range r.Target {
+		if name := r.Target[i].Name; !slices.Contains(first, name) {
+			c.Invalid(validate.Top("target").Index(i).Child("name"), name, "use a PVC of a StatefulSet's first member: "+validate.Printable(strings.Join(first, ", ")))
+		}
+	}
+	return c.Errs
 }
 
 func (r *Request) checkJob(c *validate.Checker, name string, job *batchv1.Job) hash.Digest {

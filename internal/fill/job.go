@@ -7,6 +7,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/util/validation/field"
+	"k8s.io/utils/ptr"
 
 	"github.com/podwright/podwright/hash"
 	"github.com/podwright/podwright/internal/kind"
@@ -62,6 +63,9 @@ func CheckJob(job *batchv1.Job, path *field.Path, sets ...appsv1.StatefulSet) (h
 	if parallelism := job.Spec.Parallelism; parallelism != nil && *parallelism != 1 {
 		errs = append(errs, field.Invalid(spec.Child("parallelism"), *parallelism, "use 1, since two Pods must never write to a PVC at once"))
 	}
+	if completions := job.Spec.Completions; completions != nil && *completions != 1 {
+		errs = append(errs, field.Invalid(spec.Child("completions"), *completions, "use 1, since the Job must succeed when one Pod has done the work, and only then"))
+	}
 	for i := range sets {
 		selector, err := metav1.LabelSelectorAsSelector(sets[i].Spec.Selector)
 		if err == nil && selector.Matches(labels.Set(job.Spec.Template.Labels)) {
@@ -87,5 +91,7 @@ func NewJob(desired *batchv1.Job, namespace, name string, request Request) *batc
 	}
 	// A finished Job that vanished before its outcome was recorded would run again.
 	job.Spec.TTLSecondsAfterFinished = nil
+	// By default a Pod is replaced as soon as it is terminating, when it may still be writing.
+	job.Spec.PodReplacementPolicy = ptr.To(batchv1.Failed)
 	return job
 }

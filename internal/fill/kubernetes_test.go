@@ -68,6 +68,7 @@ func (w *world) statefulSetController() {
 		for _, template := range set.Spec.VolumeClaimTemplates {
 			pvc := template.DeepCopy()
 			if pvc.Name, pvc.Namespace = template.Name+"-"+name, namespace; w.pvc(pvc.Name) == nil {
+				pvc.Labels = set.Spec.Selector.MatchLabels
 				w.store(pvc)
 			}
 			source := corev1.VolumeSource{PersistentVolumeClaim: &corev1.PersistentVolumeClaimVolumeSource{ClaimName: pvc.Name}}

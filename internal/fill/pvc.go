@@ -18,7 +18,8 @@ import (
 )
 
 const (
-	stateKey       = naming.DefaultDomain + "/unfilled"
+	// StateKey is the annotation that holds a [State].
+	StateKey       = naming.DefaultDomain + "/unfilled"
 	lastRestoreKey = naming.DefaultDomain + "/last-restore"
 )
 
@@ -53,14 +54,14 @@ type Record struct {
 // RecordOf reads the annotations of a PVC.
 func RecordOf(pvc *corev1.PersistentVolumeClaim) Record {
 	id, _ := strconv.ParseInt(pvc.Annotations[lastRestoreKey], 10, 64) // Most PVCs have none, which reads as 0.
-	return Record{State(pvc.Annotations[stateKey]), id}
+	return Record{State(pvc.Annotations[StateKey]), id}
 }
 
 // annotations maps each key to its value, or to nil where it is left out.
 func (r Record) annotations() map[string]*string {
-	values := map[string]*string{stateKey: nil, lastRestoreKey: nil}
+	values := map[string]*string{StateKey: nil, lastRestoreKey: nil}
 	if state := string(r.State); r.State != Filled {
-		values[stateKey] = &state
+		values[StateKey] = &state
 	}
 	if id := strconv.FormatInt(r.LastRestore, 10); r.LastRestore > 0 {
 		values[lastRestoreKey] = &id

@@ -101,5 +101,13 @@ func OrdinalOf(set *appsv1.StatefulSet, template, pvc string) (int, bool) {
 	return ordinal, ours && err == nil && ordinal >= 0 && strconv.Itoa(ordinal) == digits
 }
 
+// FirstOrdinal returns the ordinal of the member that a StatefulSet starts first.
+func FirstOrdinal(set *appsv1.StatefulSet) int {
+	if set.Spec.Ordinals == nil {
+		return 0
+	}
+	return int(set.Spec.Ordinals.Start)
+}
+
 // UpToDate reports whether the controller has acted on a StatefulSet's spec. Until then it may still make a Pod for an earlier count.
 func UpToDate(set *appsv1.StatefulSet) bool { return set.Status.ObservedGeneration >= set.Generation }

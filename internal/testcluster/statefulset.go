@@ -32,7 +32,7 @@ func StatefulSet(members int) (*appsv1.StatefulSet, []corev1.PersistentVolumeCla
 	claims, pods := make([]corev1.PersistentVolumeClaim, members), make([]corev1.Pod, members)
 	for i := range members {
 		name := "shop-" + strconv.Itoa(i)
-		claims[i].ObjectMeta = metav1.ObjectMeta{Name: "data-" + name, Namespace: "store"}
+		claims[i].ObjectMeta = metav1.ObjectMeta{Name: "data-" + name, Namespace: "store", Labels: map[string]string{"app": "shop"}}
 		source := corev1.VolumeSource{PersistentVolumeClaim: &corev1.PersistentVolumeClaimVolumeSource{ClaimName: claims[i].Name}}
 		pods[i] = corev1.Pod{
 			ObjectMeta: metav1.ObjectMeta{Name: name, Namespace: "store"},
