@@ -141,9 +141,9 @@ func (s *scaler) createPVCs(m *member, least resource.Quantity, finish func(*cor
 			s.change(fill.Create(s.newPVC(m, template, resource.Quantity{}), fill.Record{}, reason))
 		default:
 			// A set's templates cannot change, so its PVCs may have been expanded beyond them.
-			size := s.source.data[j].Spec.Resources.Requests.Storage().DeepCopy()
-			if least.Cmp(size) > 0 {
-				size = least.DeepCopy()
+			size := least.DeepCopy()
+			if s.source != nil && s.source.data[j].Spec.Resources.Requests.Storage().Cmp(size) > 0 {
+				size = s.source.data[j].Spec.Resources.Requests.Storage().DeepCopy()
 			}
 			data = append(data, s.newPVC(m, template, size))
 		}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
 
 	"github.com/podwright/podwright/internal/fill"
 	"github.com/podwright/podwright/internal/invalid"
@@ -112,6 +113,8 @@ func (s *scaler) needsData(m *member) bool {
 	case !m.wanted || s.mayStart(m):
 	case m.losesPVC():
 		s.wait(plan.ReasonCloneWaiting, "waiting for the PVCs of "+m.name+" to be deleted")
+	case s.founds(m):
+		s.found(m)
 	case !m.hasPVC() || m.halfCloned():
 		return true
 	case s.source == nil:
@@ -169,20 +172,32 @@ func (s *scaler) idle(m *member) bool {
 }
 
 // mayStart reports whether the count may cover a member.
-func (s *scaler) mayStart(m *member) bool {
-	if m.whole() {
-		return !s.abandoned(m)
+func (s *scaler) mayStart(m *member) bool { return m.whole() && !s.abandoned(m) }
+
+// founds reports whether a member is the first of a new set, which has no data to copy.
+// A set that only lacks its first member's data would come up empty beside the rest.
+func (s *scaler) founds(m *member) bool {
+	first := m == s.members[0] && s.current() == 0
+	empty := !m.hasPVC() || m.inState(fill.Founding)
+	return first && empty && !slices.ContainsFunc(s.members[1:], (*member).hasPVC)
+}
+
+// found creates the first member's PVCs, which the set would do too. But a creation fails if the PVC exists and is
+// only missing from a stale cache, where the set would start the member on whatever a bootstrap has left there.
+func (s *scaler) found(m *member) {
+	if s.lacksPVC(m) {
+		s.createPVCs(m, resource.Quantity{}, func(*corev1.PersistentVolumeClaim) fill.State { return fill.Founding })
+	} else {
+		s.annotate(m.data, fill.Filled, "the first member starts on empty PVCs")
 	}
-	// A new set has no data to copy. One that only lacks its first member's would come up empty beside it.
-	founds := m == s.members[0] && s.current() == 0
-	return founds && !slices.ContainsFunc(s.members, (*member).hasPVC)
+	s.wait(plan.ReasonCloneWaiting, "creating the PVCs of the first member, "+m.name)
 }
 
 // raise returns the safe count.
 func (s *scaler) raise() int32 {
 	wanted := slices.DeleteFunc(slices.Clone(s.members), func(m *member) bool { return !m.wanted })
 	count := safeCount(s.current(), s.Replicas, func(i int32) bool { return s.mayStart(wanted[i]) })
-	if stuck := count == 0 && len(wanted) > 0; stuck && !wanted[0].hasPVC() {
+	if stuck := count == 0 && len(wanted) > 0 && !s.founds(wanted[0]); stuck && !wanted[0].hasPVC() {
 		s.block(plan.ReasonUnusableClaims, wanted[0].name+" has no data, and the StatefulSet cannot start another member first: "+
 			"restore a backup, or start that member with spec.ordinals")
 	}
@@ -200,9 +215,7 @@ func (s *scaler) raise() int32 {
 }
 
 func (s *scaler) confirm(pvc *corev1.PersistentVolumeClaim) {
-	if pvc != nil {
-		s.actions = append(s.actions, fill.Confirm(kind.Claim, pvc))
-	}
+	s.actions = append(s.actions, fill.Confirm(kind.Claim, pvc))
 }
 
 // change adds actions that rely on a member being beyond the set's count, and so on the set being as it was observed.

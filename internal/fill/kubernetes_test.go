@@ -266,6 +266,7 @@ func (w *world) storage() {
 // forgetWithdrawnBootstrap allows for a Job that succeeds just as its bootstrap is withdrawn. The user has asked for an empty cluster.
 func (w *world) forgetWithdrawnBootstrap(deleted plan.Object) {
 	if pvc, ok := deleted.(*corev1.PersistentVolumeClaim); ok && fill.RecordOf(pvc).State == fill.Bootstrapping {
+		w.require(!w.served[pvc.UID], "%s is deleted, though a member has run on it", pvc.Name)
 		w.line = ""
 	}
 }

@@ -38,6 +38,8 @@ const (
 	Restored State = "restored"
 	// RestoreFailed is a PVC on which a restore failed or was withdrawn.
 	RestoreFailed State = "restore-failed"
+	// Founding is an empty PVC of a new set's first member, which waits until that member has all of its PVCs.
+	Founding State = "founding"
 	// AwaitingBackup is a new member's PVC for which a fresh backup has yet to be taken.
 	AwaitingBackup State = "awaiting-backup"
 	// Cloning is a new member's PVC that a Job has yet to fill.

@@ -238,3 +238,31 @@ func TestTheCountDoesNotRiseOntoAPVCThatIsOnlyInTheCache(t *testing.T) {
 	w.reconcile()
 	w.require(*w.set().Spec.Replicas == 2, "the set was raised, and would make an empty PVC")
 }
+
+func TestTheFirstMemberDoesNotStartOnAPVCThatTheCacheLacks(t *testing.T) {
+	w := newWorld(t, spec{replicas: 1, method: "peer", bootstrap: "monday"}, "data")
+	for w.pvc("data-shop-0") == nil {
+		w.round()
+	}
+	w.spec.bootstrap = ""
+	delete(w.cache, "Job")
+	w.reconcile()
+	w.require(*w.set().Spec.Replicas == 0, "the set was raised onto the bootstrap's PVC")
+	w.settle()
+	w.requireHealthy(founded)
+}
+
+func TestANewSetStartsAfterACrashAtAnyWrite(t *testing.T) {
+	for writes := range 5 {
+		for rounds := range 4 {
+			w := newWorld(t, spec{replicas: 1, method: "peer"}, "data", "wal")
+			for range rounds {
+				w.round()
+			}
+			w.writesLeft = writes
+			w.round()
+			w.settle()
+			w.requireHealthy(founded)
+		}
+	}
+}
