@@ -22,12 +22,11 @@ import (
 // A restore in place gives up the cluster's data. Once its Job has succeeded, the other members' data PVCs
 // are deleted, because a member with the old data could be elected and undo the restore.
 //
-// With an error, the decision says Hold and has the request's status, so storing it loses nothing.
+// On an error, keep the stored status and end the reconcile.
 func Decide(request Request) (Decision, error) {
-	refused := Decision{Status: request.Status, Hold: true}
 	digests, errs := request.validate()
 	if len(errs) > 0 {
-		return refused, invalid.Error(errs)
+		return Decision{}, invalid.Error(errs)
 	}
 	d := decider{cluster: readCluster(&request), request: &request}
 	d.lastID = d.highestUsedID()
@@ -35,7 +34,7 @@ func Decide(request Request) (Decision, error) {
 	succeeded, inPlaceDue, bootstrapDue := d.succeeded(), d.inPlaceDue(), d.bootstrapDue()
 	if succeeded || inPlaceDue || bootstrapDue {
 		if errs := request.checkTargetStartsFirst(); len(errs) > 0 {
-			return refused, invalid.Error(errs)
+			return Decision{}, invalid.Error(errs)
 		}
 		if pvc := d.doubtful; pvc != nil {
 			return d.hold(Wait, request.Status.ID, "PVC "+pvc.Name+" has a member's name but not the labels of its StatefulSet's selector: "+
