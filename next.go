@@ -1,6 +1,8 @@
 package podwright
 
 import (
+	"time"
+
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/podwright/podwright/internal/planner"
@@ -24,6 +26,9 @@ type Input struct {
 	// The plan is then Blocked with it, and only brings members back as the Pods that their claims record.
 	// A teardown goes ahead, even without an engine, and keeps the claims.
 	Invalid string
+	// Now is the present time, since a plan reads no clock. With it, a wait that has lasted too long becomes Blocked,
+	// and a check that is too old is made again. If it is zero, neither happens. Package driver sets it.
+	Now time.Time
 }
 
 // Result is what to do next, and how the cluster stands.
@@ -43,6 +48,8 @@ type Result struct {
 	Ready int32 `json:"ready"`
 	// Backups says when the last good backup ended, and what can be restored.
 	Backups model.Backups `json:"backups,omitzero"`
+	// LookAgainAt is when to plan again even if no object has changed. It is zero if there is no such time, as always without [Input.Now].
+	LookAgainAt time.Time `json:"lookAgainAt,omitzero"`
 }
 
 // MemberStatus is how one member stands.
@@ -75,7 +82,9 @@ func Next(input Input) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	planned, err := planner.Next(planner.Request{Cluster: c, State: &input.State, Observed: input.Observed, Deleting: input.Deleting, Invalid: input.Invalid})
+	planned, err := planner.Next(planner.Request{
+		Cluster: c, State: &input.State, Observed: input.Observed, Deleting: input.Deleting, Invalid: input.Invalid, Now: input.Now,
+	})
 	if err == nil {
 		err = admitActions(planned.View, planned.Actions)
 	}
@@ -94,7 +103,9 @@ func (input Input) resolve() (*resolve.Resolved, error) {
 
 func resultOf(planned planner.Result) Result {
 	view := planned.View
-	result := Result{Plan: planned.Plan, State: planned.State, Conditions: planned.Conditions, Available: view.Available(), Backups: planned.Backups}
+	result := Result{
+		Plan: planned.Plan, State: planned.State, Conditions: planned.Conditions, Available: view.Available(), Backups: planned.Backups, LookAgainAt: planned.LookAgainAt,
+	}
 	if view.Primary != nil {
 		result.Primary = view.Primary.Name
 	}

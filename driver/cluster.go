@@ -78,7 +78,7 @@ func (t *clusterTurn) run(ctx context.Context, d *Driver, owner Owner[model.Stat
 	planned, requeue, err := loop[model.State]{
 		Driver: d, owner: owner, state: t.input.State, confirm: t.input.Deleting, types: types,
 		queries: t.queries, excuse: t.excuse, beforeActing: t.beforeActing,
-		next:     func(observed plan.Observation) (step[model.State], error) { return t.next(d, observed) },
+		next:     func(observed plan.Observation) (step[model.State], error) { return t.next(ctx, d, observed) },
 		acted:    func(done []write) { d.noteOverruled(done, t.input.Cluster.LabelKeys()) },
 		fallBack: func(fault error) { t.doWithout(cmp.Or(t.setAside, fault)) },
 	}.turn(ctx)
@@ -88,6 +88,10 @@ func (t *clusterTurn) run(ctx context.Context, d *Driver, owner Owner[model.Stat
 	if planned && err == nil && requeue == 0 && t.result.State.Nodes != "" && !t.input.Deleting {
 		// A drain waits for the next turn, and the caller may not watch Nodes.
 		requeue = whileBlocked
+	}
+	if at := t.result.LookAgainAt; err == nil && !at.IsZero() {
+		due := max(time.Until(at), afterWriting)
+		requeue = min(cmp.Or(requeue, due), due)
 	}
 	return ClusterResult{Result: t.result, RequeueAfter: requeue}, err
 }
@@ -117,13 +121,17 @@ func (t *clusterTurn) excuse(q plan.Query, err error) bool {
 	return further
 }
 
-func (t *clusterTurn) next(d *Driver, observed plan.Observation) (_ step[model.State], err error) {
+func (t *clusterTurn) next(ctx context.Context, d *Driver, observed plan.Observation) (_ step[model.State], err error) {
 	var notes []plan.Note
 	t.observed = observed
 	if t.input.Observed, notes = d.acceptOverruled(observed); t.screen != nil {
 		t.input.Observed = t.screen(t.input.Observed)
 	}
-	if t.result, err = podwright.Next(t.input); err != nil {
+	input := t.input
+	if input.Now.IsZero() {
+		input.Now = time.Now()
+	}
+	if t.result, err = podwright.Next(input); err != nil {
 		return step[model.State]{}, err
 	}
 	result := &t.result
@@ -131,7 +139,7 @@ func (t *clusterTurn) next(d *Driver, observed plan.Observation) (_ step[model.S
 	if t.setAside != nil && t.input.Invalid == "" && !t.input.Deleting {
 		invalid = []plan.Note{{Status: plan.Blocked, Reason: plan.ReasonInvalid, Message: "the last valid spec stays in force until this is corrected: " + t.setAside.Error()}}
 	}
-	result.Plan = plan.New(result.Actions, slices.Concat(invalid, result.Notes, t.notes, notes))
+	result.Plan = plan.New(result.Actions, slices.Concat(invalid, result.Notes, t.notes, notes, d.refusedPods(ctx, result.Plan, observed)))
 	return step[model.State]{
 		plan: result.Plan, state: result.State, partial: t.input.Invalid != "",
 		conditions: append([]metav1.Condition{availability(t.input.Cluster, *result)}, result.Conditions...),

@@ -4,8 +4,10 @@ package driver_test
 
 import (
 	"context"
+	"strings"
 	"testing"
 
+	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
 	"k8s.io/apimachinery/pkg/api/meta"
@@ -121,5 +123,31 @@ func startPods(t *testing.T, namespace string) {
 		role := map[bool]string{true: "master", false: "replica"}[pod.Name == "shop-0"]
 		must(t, server.Patch(t.Context(), &pod, mergePatch(t, "metadata: {labels: {"+naming.KeysFor("").Role+": "+role+"}}")))
 		must(t, server.Status().Patch(t.Context(), &pod, mergePatch(t, `status: {phase: Running, conditions: [{type: Ready, status: "True"}]}`)))
+	}
+}
+
+func TestAQuotaThatRefusesAJobsPodIsQuoted(t *testing.T) {
+	d := drive(t)
+	d.settle()
+	cluster := d.input.Cluster
+	quota := object(t, cluster.Namespace, `{apiVersion: v1, kind: ResourceQuota, metadata: {name: q}, spec: {hard: {pods: 3}}}`)
+	must(t, server.Create(t.Context(), quota))
+	must(t, server.Status().Patch(t.Context(), quota, mergePatch(t, "status: {hard: {pods: 3}, used: {pods: 3}}")))
+	awaitQuota(t, cluster.Namespace)
+
+	cluster.Spec.Image = "registry.example/postgres:17.1"
+	var err error
+	cluster.Engine, err = postgres.Engine(cluster, postgres.Options{})
+	must(t, err)
+	turn := func() driver.ClusterResult {
+		result, err := (&driver.Driver{Client: server}).Cluster(t.Context(), d.input, driver.Owner[model.State]{Save: func(context.Context, model.State) error { return nil }})
+		must(t, err)
+		return result
+	}
+	turn()
+	trial := &batchv1.Job{ObjectMeta: metav1.ObjectMeta{Namespace: cluster.Namespace, Name: "shop-trial"}}
+	must(t, server.Status().Patch(t.Context(), trial, mergePatch(t, `status: {startTime: "2030-01-01T00:00:00Z"}`)))
+	if result := turn(); result.Status != plan.Blocked || !strings.Contains(result.Text(), "exceeded quota: q") || strings.Contains(result.Text(), "is running") {
+		t.Errorf("the quota is not quoted:\n%s", result.Text())
 	}
 }

@@ -208,7 +208,7 @@ type TLS struct {
 
 // Rollout controls how members are replaced when their Pod changes.
 type Rollout struct {
-	// Paused stops no running member and applies no changed setting. Missing Pods are still created.
+	// Paused stops no running member and applies no changed setting, script or declaration. Missing Pods are still created.
 	Paused bool `json:"paused,omitempty"`
 	// HoldPrimary replaces the replicas, and then waits for someone to switch the primary over.
 	HoldPrimary bool `json:"holdPrimary,omitempty"`

@@ -13,6 +13,8 @@ type State struct {
 	Clone CloneState `json:"clone,omitempty,omitzero"`
 	// Changeover says that an upgrade or a change of role has been asked for, so that a Pod is made only from a current view.
 	Changeover bool `json:"changeover,omitempty"`
+	// Adopted says that the cluster has adopted claims, so that the next queries still ask for whatever may use them.
+	Adopted bool `json:"adopted,omitempty"`
 	// Nodes names the members' nodes, separated by spaces, under environment.watchNodes. The next queries ask for them.
 	Nodes string `json:"nodes,omitempty"`
 	// Kinds names the kinds of the cluster's further objects, separated by spaces. The next queries ask for

@@ -15,12 +15,14 @@ const (
 	ReasonTrialWaiting        = "TrialWaiting"        // A new image is tried once the cluster is available.
 	ReasonResizing            = "Resizing"            // The kubelet has yet to resize a Pod.
 	ReasonReadingNodes        = "ReadingNodes"        // The next plan reads the members' Nodes.
+	ReasonReadingWorkloads    = "ReadingWorkloads"    // The next plan reads whatever else may use adopted PVCs.
 	ReasonNodeDraining        = "NodeDraining"        // The primary's node is being drained.
 	ReasonJoinWaiting         = "JoinWaiting"         // A peer cannot join yet.
 	ReasonLeaveWaiting        = "LeaveWaiting"        // A peer cannot leave yet.
 	ReasonStaleView           = "StaleView"           // The observed objects contradict each other.
 
 	ReasonJobRunning         = "JobRunning"         // A Job is at work.
+	ReasonJobHasNoPod        = "JobHasNoPod"        // The API server may be refusing a Job's Pod.
 	ReasonJobStopping        = "JobStopping"        // A Job is being deleted.
 	ReasonWaitingForFiles    = "WaitingForFiles"    // The ConfigMap has yet to be written.
 	ReasonObjectDeleting     = "ObjectDeleting"     // An object is being deleted.
@@ -64,6 +66,7 @@ const (
 	ReasonBootstrapIgnored    = "BootstrapIgnored"    // The cluster has data, so spec.bootstrap does nothing.
 	ReasonRestoreIDUsed       = "RestoreIDUsed"       // The ID in spec.restore is used up.
 	ReasonInspectionPutOff    = "InspectionPutOff"    // A PVC is inspected once the old Pod is gone.
+	ReasonTakeOverUsed        = "TakeOverUsed"        // The cluster has taken over, so what is left of spec.standby asks for nothing.
 	ReasonAdoptionOver        = "AdoptionOver"        // The cluster has its own data, so spec.adopt does nothing.
 
 	ReasonPruneSkipped  = "PruneSkipped"  // An object that a component no longer has is kept.

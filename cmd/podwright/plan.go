@@ -4,6 +4,7 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"time"
 
 	"github.com/podwright/podwright"
 	"github.com/podwright/podwright/clusterfile"
@@ -15,7 +16,7 @@ import (
 var planCommand = command{
 	name:    "plan",
 	summary: "print what an operator would do next",
-	help: `Usage: podwright plan FILE [--observed FILE] [--state FILE] [--deleting] [-o text|yaml|json]
+	help: `Usage: podwright plan FILE [--observed FILE] [--state FILE] [--deleting] [--now TIME] [-o text|yaml|json]
 
 Prints the next actions for one cluster, and why. It changes nothing. The exit status is 0
 whenever there is a plan, even a blocked one.
@@ -25,6 +26,8 @@ Flags:
                         what it lacks counts as absent. Without it, nothing exists yet
   --state FILE          the output of the last plan in YAML or JSON, or only its state
   --deleting            plan the cluster's teardown
+  --now TIME            the present time, such as 2030-01-02T15:04:05Z. Without it,
+                        no wait ever becomes Blocked, and no check grows stale
   -o, --output FORMAT   text (the default), yaml or json
 
 Examples:
@@ -36,6 +39,8 @@ Examples:
 		output := outputFlag(flags, "text", "yaml", "json")
 		observedFile, stateFile := fileFlag(flags, "observed"), fileFlag(flags, "state")
 		deleting := flags.Bool("deleting", false, "")
+		var now time.Time
+		flags.TextVar(&now, "now", time.Time{}, "")
 		return func(in *input, files []string) ([]byte, error) {
 			if len(files) > 1 {
 				return nil, usageError("name one cluster file")
@@ -49,7 +54,7 @@ Examples:
 			if len(documents) > 1 {
 				return nil, documents[1].Locate(errors.New("a plan is for one cluster: move this second one to a file of its own"))
 			}
-			result, err := next(documents[0], podwright.Input{State: state, Deleting: *deleting}, seen, *observedFile)
+			result, err := next(documents[0], podwright.Input{State: state, Deleting: *deleting, Now: now}, seen, *observedFile)
 			if err != nil {
 				return nil, err
 			}

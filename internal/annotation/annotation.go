@@ -9,9 +9,11 @@ type Keys struct {
 
 	// These are on every PVC that holds data.
 	Data, DataVolumes, Origin, LastPod             string
+	PodVersion, StaleLabel, Untouched, UsedWaivers string
 	Term, Standing, StalePrimary                   string
 	RestoreID, ClosedRestoreID                     string
 	UpgradeID, ClosedUpgradeID, UpgradeFrom, Image string
+	LastPodSuperseded, UndoneUpgradeID             string
 	Following, StoppedFor                          string
 	Membership, JoinState                          string
 
@@ -23,7 +25,7 @@ type Keys struct {
 	Named string
 	// ResizeTries counts how often a Pod's resize has been sent again without being recorded.
 	ResizeTries string
-	// Adopted is on the first Pod of an adoption, and lists the UIDs of the PVCs that were inspected.
+	// Adopted is on the first Pod of an adoption, and lists the UIDs of the PVCs that were inspected. It is also on each adopted PVC.
 	Adopted string
 	// Fence moves a Pod's resource version on, which voids a pending conditional delete.
 	Fence string
@@ -63,7 +65,9 @@ func keysUnder(domain string) (Keys, map[string]bool) {
 		Term: key("term"), Standing: key("standing"), StalePrimary: key("name-spent"),
 		RestoreID: key("restore-id"), ClosedRestoreID: key("closed-id"),
 		UpgradeID: key("upgrade-id"), ClosedUpgradeID: key("upgrade-spent"), UpgradeFrom: key("upgrade-from"), Image: key("image"),
-		Following: key("standby"), StoppedFor: key("stopped-for"),
+		LastPodSuperseded: key("last-pod-superseded"),
+		UndoneUpgradeID:   key("upgrade-undone"), Following: key("standby"), StoppedFor: key("stopped-for"),
+		PodVersion: key("pod-version"), StaleLabel: key("stale-label"), Untouched: key("untouched"), UsedWaivers: key("used-waivers"),
 		Membership: key("roster"), JoinState: key("seat"),
 
 		Size: key("size"), MadeFor: key("made-for"), Named: key("named"),

@@ -26,7 +26,7 @@ func ConfigMap(c *resolve.Resolved) (*corev1.ConfigMap, error) {
 		view := c.In(&c.Spec.Groups[i])
 		own := startFiles(view)
 		for _, name := range groupFiles(view) {
-			data[groupKey(view.Group, name)] = own[name]
+			data[groupKey(view.Group.Name, name)] = own[name]
 		}
 	}
 	files := &corev1.ConfigMap{TypeMeta: kind.ConfigMap.Type(), ObjectMeta: c.Meta(kind.ConfigMap, naming.ConfigMap(c.Name)), Data: data}
@@ -88,7 +88,7 @@ func digestFiles(files map[string]string) string {
 	return string(hash.Strings(parts...))
 }
 
-// KeepFiles gives a cluster's engine the settings that a ConfigMap holds, and reports whether any differed.
+// KeepFiles gives a cluster's engine the settings and scripts that a ConfigMap holds, and reports whether any differed.
 // It needs only a shallow copy of the cluster.
 func KeepFiles(c *resolve.Resolved, live *corev1.ConfigMap) bool {
 	differed := keepGroupFiles(c, live)
@@ -100,8 +100,32 @@ func KeepFiles(c *resolve.Resolved, live *corev1.ConfigMap) bool {
 			}
 		}
 	}
+	return keepScripts(c, live) || differed
+}
+
+// keepScripts takes every file of a ConfigMap for a script, unless it is a group's or one that a plan writes.
+// Settings are among them, and [ConfigMap] writes the same text over those.
+func keepScripts(c *resolve.Resolved, live *corev1.ConfigMap) bool {
+	kept := maps.Clone(live.Data)
+	for _, name := range []string{PrimaryFile, NamedPrimaryFile, membersFile, foundersFile, neverPrimaryFile} {
+		delete(kept, name)
+	}
+	for group, files := range c.Engine.GroupFiles {
+		for name := range files {
+			delete(kept, groupKey(group, name))
+		}
+	}
+	differed := false
+	for name, text := range c.Engine.Scripts {
+		had, has := live.Data[name]
+		differed = differed || !has || had != text
+	}
+	c.Engine.Scripts = kept
 	return differed
 }
+
+// NamedPrimaryFile is the script in which a plan asks the agent to promote a member.
+const NamedPrimaryFile = "named-primary"
 
 // PrimaryFile is the file that names the primary, where the caller does.
 const PrimaryFile = "primary"

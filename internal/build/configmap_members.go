@@ -8,8 +8,13 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/podwright/podwright/internal/resolve"
-	"github.com/podwright/podwright/model"
 	"github.com/podwright/podwright/naming"
+)
+
+const (
+	membersFile      = "members"
+	foundersFile     = "founders"
+	neverPrimaryFile = "never-primary"
 )
 
 // addRosterFiles adds the lists of members, with a Pod's name on each line. Like scripts, they restart nobody.
@@ -22,10 +27,10 @@ func addRosterFiles(c *resolve.Resolved, data map[string]string) {
 		return text.String()
 	}
 	if c.Engine.Peers() {
-		data["members"], data["founders"] = lines(c.Roster.Members), lines(c.Roster.Founders)
+		data[membersFile], data[foundersFile] = lines(c.Roster.Members), lines(c.Roster.Founders)
 	}
 	if c.SomeNeverPrimary() {
-		data["never-primary"] = lines(c.Roster.NeverPrimary)
+		data[neverPrimaryFile] = lines(c.Roster.NeverPrimary)
 	}
 }
 
@@ -50,14 +55,14 @@ func groupFiles(view *resolve.Resolved) []string {
 	return names
 }
 
-func groupKey(group *model.Group, file string) string { return group.Name + "." + file }
+func groupKey(group, file string) string { return group + "." + file }
 
 // filesSource mounts the ConfigMap. A group's own files take the others' places, so that an engine need not know of groups.
 func filesSource(c *resolve.Resolved) corev1.VolumeSource {
 	ref, mode := corev1.LocalObjectReference{Name: naming.ConfigMap(c.Name)}, int32(0o555)
 	own := &corev1.ConfigMapProjection{LocalObjectReference: ref}
 	for _, name := range groupFiles(c) {
-		own.Items = append(own.Items, corev1.KeyToPath{Key: groupKey(c.Group, name), Path: name})
+		own.Items = append(own.Items, corev1.KeyToPath{Key: groupKey(c.Group.Name, name), Path: name})
 	}
 	if len(own.Items) == 0 {
 		return corev1.VolumeSource{ConfigMap: &corev1.ConfigMapVolumeSource{LocalObjectReference: ref, DefaultMode: &mode}}
@@ -76,7 +81,7 @@ func keepGroupFiles(c *resolve.Resolved, live *corev1.ConfigMap) bool {
 		view := c.In(&c.Spec.Groups[i])
 		files, owned := map[string]string{}, groupFiles(view)
 		for name, text := range startFiles(view) {
-			had, has := live.Data[groupKey(view.Group, name)]
+			had, has := live.Data[groupKey(view.Group.Name, name)]
 			if has {
 				files[name] = had
 			}

@@ -15,7 +15,7 @@ func TestNextDeletesAScaledAwayClaimOnlyBesideHealthyMembers(t *testing.T) {
 	r := run(t, plain(model.ByLabel))
 	r.cluster.Spec.Members, r.cluster.Spec.Claims.WhenScaled = ptr.To[int32](2), model.Delete
 	r.remove("shop-2")
-	r.next(plan.Progressing, "Delete PersistentVolumeClaim data-shop-2", "Apply PodDisruptionBudget shop")
+	r.next(plan.Progressing, "Apply PodDisruptionBudget shop", "Delete PersistentVolumeClaim data-shop-2")
 	live[*corev1.Pod](r, "shop-1").Status.Conditions = nil
 	r.next(plan.Progressing, "Apply PodDisruptionBudget shop")
 }

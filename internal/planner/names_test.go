@@ -37,7 +37,7 @@ func TestNextRenamesAServiceInHibernation(t *testing.T) {
 	r := run(t, plain(model.ByLabel, testcluster.WithOwnNames))
 	r.objects = slices.DeleteFunc(r.objects, func(obj plan.Object) bool { _, isPod := obj.(*corev1.Pod); return isPod })
 	r.cluster.Names.ReplicaService, r.cluster.Spec.Hibernate = "shop-read", true
-	r.next(plan.Progressing, "Apply ConfigMap shop-files", "Apply Service shop-read", "Delete Service shop-ro")
+	r.next(plan.Progressing, "Apply Service shop-read", "Apply ConfigMap shop-files", "Delete PodDisruptionBudget shop", "Delete Service shop-ro")
 }
 
 func TestNextMovesNoMemberToAnotherClaim(t *testing.T) {

@@ -4,6 +4,7 @@ package planner
 
 import (
 	"slices"
+	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
@@ -36,21 +37,24 @@ type Request struct {
 	Deleting bool
 	// Invalid is the validation error of the user's spec, if it has one. Cluster is then what refusal.Salvage has left of it.
 	Invalid string
+	// Now may be zero.
+	Now time.Time
 }
 
 // Result is a finished plan, and what it was made from.
 type Result struct {
 	plan.Plan
-	State      model.State
-	Conditions []metav1.Condition
-	Clones     cloning.Statuses
-	Backups    model.Backups
-	View       *observed.View
+	State       model.State
+	Conditions  []metav1.Condition
+	Clones      cloning.Statuses
+	Backups     model.Backups
+	LookAgainAt time.Time
+	View        *observed.View
 }
 
 // Queries returns what [Next] needs to see, in the order in which to fetch it.
 func Queries(c *resolve.Resolved, state *model.State) []plan.Query {
-	return slices.Concat(syncing.Queries(c, state), restoring.Queries(c), cloning.Queries(c, state), rollout.Queries(c, state), observed.Queries(c), adoption.Queries(c))
+	return slices.Concat(syncing.Queries(c, state), restoring.Queries(c), cloning.Queries(c, state), rollout.Queries(c, state), observed.Queries(c), adoption.Queries(c, state))
 }
 
 // Next makes one of four kinds of plan: for a spec that is refused, a teardown, an adoption, or the cluster's ordinary life.
@@ -64,21 +68,21 @@ func Next(request Request) (Result, error) {
 	case err != nil:
 		return Result{}, err
 	case len(refusals) > 0:
-		return keepAlive(v, request.State, refusals)
+		return keepAlive(v, request, refusals)
 	case request.Deleting:
-		return tearDown(v, request.State)
+		return tearDown(v, request)
 	case adoption.Due(v):
-		return adopt(v, request.State)
+		return adopt(v, request)
 	}
-	return advance(inforce.Resolve(v), request.State)
+	return advance(inforce.Resolve(v), request)
 }
 
 // advance runs the steps in their order of precedence. Each holds the members that those after it must leave alone.
-func advance(spec inforce.Result, state *model.State) (Result, error) {
-	v, p := spec.View, begin(spec.View, state)
+func advance(spec inforce.Result, request Request) (Result, error) {
+	v, p := spec.View, begin(spec.View, request)
 	p.ReportForeignMembers()
 	p.Note(spec.Notes...)
-	changeover.RecordImages(spec, p)
+	changeover.Record(spec, p)
 
 	objects := syncing.New(v, p)
 	objects.SyncShared()
@@ -86,16 +90,15 @@ func advance(spec inforce.Result, state *model.State) (Result, error) {
 	adoption.Conclude(v, p)
 
 	restores := restoring.Step(v, p)
-	changesOver := changeover.Step(spec, p, restores)
+	changesOver := changeover.Step(spec, p, restores, spec.Upgrade.From != "" && backup.CoversCurrentData(v, p))
+	cloning.CheckRefill(v, p)
 	membership.Step(v, p)
 	clones := cloning.Step(v, p)
 	schedules := backup.Step(v, p, restores || changesOver)
 	rollout.Step(v, p)
 	p.ReportStuckJobs()
 
-	for _, schedule := range schedules {
-		objects.Sync(schedule)
-	}
+	objects.SyncSchedules(schedules)
 	objects.SyncMore()
 	objects.Prune("the model no longer has it")
 	remarkOnOverlays(v, p)
@@ -104,17 +107,20 @@ func advance(spec inforce.Result, state *model.State) (Result, error) {
 }
 
 // keepAlive only brings members back, as the Pods that their PVCs record.
-func keepAlive(v *observed.View, state *model.State, refusals []plan.Note) (Result, error) {
-	p := begin(v, state)
+func keepAlive(v *observed.View, request Request, refusals []plan.Note) (Result, error) {
+	p := begin(v, request)
 	p.ReportForeignMembers()
 	p.Note(refusals...)
+	if !adoption.Due(v) {
+		adoption.Guard(v, p)
+	}
 	rollout.KeepAlive(v, p)
 	health.Step(v, p)
 	return finish(v, p, nil)
 }
 
-func tearDown(v *observed.View, state *model.State) (Result, error) {
-	p := begin(v, state)
+func tearDown(v *observed.View, request Request) (Result, error) {
+	p := begin(v, request)
 	// Under spec.adopt this calls the adoption off, and the old objects are meant to stay.
 	if v.Cluster.Spec.Adopt == nil {
 		p.ReportForeignMembers()
@@ -125,8 +131,8 @@ func tearDown(v *observed.View, state *model.State) (Result, error) {
 }
 
 // adopt expects someone else's PVCs and Pods, and so does not report them as such.
-func adopt(v *observed.View, state *model.State) (Result, error) {
-	p := begin(v, state)
+func adopt(v *observed.View, request Request) (Result, error) {
+	p := begin(v, request)
 	syncing.New(v, p).SyncForJobs()
 	if !p.AllHeld() {
 		adoption.Step(v, p)
@@ -134,8 +140,9 @@ func adopt(v *observed.View, state *model.State) (Result, error) {
 	return finish(v, p, nil)
 }
 
-func begin(v *observed.View, state *model.State) *draft.Plan {
-	p := draft.New(v, state)
+func begin(v *observed.View, request Request) *draft.Plan {
+	p := draft.New(v, request.State)
+	p.Now = request.Now
 	recording.Step(v, p)
 	return p
 }
@@ -145,7 +152,9 @@ func finish(v *observed.View, p *draft.Plan, clones cloning.Statuses) (Result, e
 	if err != nil {
 		return Result{}, err
 	}
-	return Result{Plan: finished, State: p.State, Conditions: p.Conditions, Clones: clones, Backups: health.Backups(v, p.Conditions), View: v}, nil
+	return Result{
+		Plan: finished, State: p.State, Conditions: p.Conditions, Clones: clones, Backups: health.Backups(v, p.Conditions), LookAgainAt: p.LookAgainAt, View: v,
+	}, nil
 }
 
 // remarkOnOverlays reports a layer that matches nothing. It is no reason to stop looking after a cluster.

@@ -86,13 +86,19 @@ func (r *running) input() podwright.Input {
 	return input
 }
 
-// next plans, and checks the status and each action's verb, kind and name.
-func (r *running) next(status plan.Status, actions ...string) podwright.Result {
+func (r *running) plan() podwright.Result {
 	r.tb.Helper()
 	result, err := podwright.Next(r.input())
 	if err != nil {
 		r.tb.Fatal(err)
 	}
+	return result
+}
+
+// next plans, and checks the status and each action's verb, kind and name.
+func (r *running) next(status plan.Status, actions ...string) podwright.Result {
+	r.tb.Helper()
+	result := r.plan()
 	var got []string
 	for _, action := range result.Actions {
 		got = append(got, string(action.Verb)+" "+action.Ref.Kind+" "+action.Ref.Name)
@@ -214,7 +220,7 @@ func TestNextRepairsHandEdits(t *testing.T) {
 	r := run(t, plain(model.ByLabel, func(c *model.Cluster) { c.Engine.Scripts = map[string]string{"start.sh": "exec server"} }))
 	live[*corev1.ConfigMap](r, "shop-files").Data["start.sh"] = "exit"
 	delete(live[*corev1.Service](r, "shop-primary").Labels, defaultKeys.Cluster)
-	r.next(plan.Progressing, "Apply ConfigMap shop-files", "Apply Service shop-primary")
+	r.next(plan.Progressing, "Apply Service shop-primary", "Apply ConfigMap shop-files")
 }
 
 func TestNextNeverPatchesAJob(t *testing.T) {

@@ -1,6 +1,7 @@
 package planner_test
 
 import (
+	"encoding/json"
 	"strings"
 	"testing"
 
@@ -11,6 +12,7 @@ import (
 
 	"github.com/podwright/podwright/model"
 	"github.com/podwright/podwright/plan"
+	"github.com/podwright/podwright/podspec"
 )
 
 func mark(r *running, claim string, marks map[string]string) {
@@ -101,4 +103,66 @@ func TestNextHoldsAPrimaryThatIsNotReady(t *testing.T) {
 	r.cluster.Spec.Image, r.cluster.Spec.Rollout.HoldPrimary = "registry.example/store:2", true
 	live[*corev1.Pod](r, "shop-0").Status.Conditions = nil
 	requireNote(t, r.next(plan.Blocked), "PrimaryHeld", "spec.rollout.holdPrimary")
+}
+
+// patch plans, and carries out the patches of one Pod.
+func (r *running) patch(pod *corev1.Pod) {
+	r.tb.Helper()
+	for _, action := range r.plan().Actions {
+		if action.Verb == plan.Patch && action.Ref.Name == pod.Name {
+			if err := json.Unmarshal(action.Patch, pod); err != nil {
+				r.tb.Fatal(err)
+			}
+		}
+	}
+}
+
+// A container reads the file that names the primary as it starts, and may have restarted while that named its member.
+func TestNextReplacesAPodWhoseRoleHasMovedAndMovedBack(t *testing.T) {
+	r := run(t, plain(model.ByCaller, func(c *model.Cluster) { delete(c.Engine.Tasks, model.TaskReconfigure) }))
+	pod := live[*corev1.Pod](r, "shop-1")
+	r.cluster.Spec.Primary = ptr.To[int32](1)
+	r.patch(pod)
+	if pod.Labels[defaultKeys.Role] != "primary" {
+		t.Fatalf("the role has not moved: %v", pod.Labels)
+	}
+	r.cluster.Spec.Primary, pod.Labels[defaultKeys.Role] = nil, "replica"
+	r.next(plan.Progressing, "Delete Pod shop-1")
+}
+
+// A replica of such an engine is ready only beside a primary, and the primary leads only once it has restarted.
+func TestNextRestartsANamedPrimaryThatTheOthersWaitFor(t *testing.T) {
+	r := recorded(t, plain(model.ByCaller, func(c *model.Cluster) { delete(c.Engine.Tasks, model.TaskReconfigure) }))
+	r.remove("shop-0", "data-shop-0")
+	r.cluster.Spec.Primary = ptr.To[int32](1)
+	desired, err := podspec.Pod(r.cluster, 2)
+	if err != nil {
+		t.Fatal(err)
+	}
+	live[*corev1.Pod](r, "shop-2").Annotations = desired.Annotations
+	for _, name := range []string{"shop-1", "shop-2"} {
+		live[*corev1.Pod](r, name).Status.Conditions = nil
+	}
+	r.patch(live[*corev1.Pod](r, "shop-1"))
+	if result := r.plan(); !plans(result, plan.Delete, "shop-1") {
+		t.Errorf("shop-1 is not restarted:\n%s", result.Text())
+	}
+}
+
+func TestNextNamesTheClaimThatAPodWaitsFor(t *testing.T) {
+	r := run(t, plain(model.ByLabel))
+	live[*corev1.Pod](r, "shop-2").Status = corev1.PodStatus{Phase: corev1.PodPending}
+	live[*corev1.PersistentVolumeClaim](r, "data-shop-2").Status.Phase = corev1.ClaimPending
+	if text := r.next(plan.Progressing).Text(); !strings.Contains(text, "data-shop-2 has no volume") {
+		t.Errorf("the claim is not named:\n%s", text)
+	}
+}
+
+func TestNextHoldsScriptsWhileTheRolloutIsPaused(t *testing.T) {
+	r := run(t, plain(model.ByLabel, func(c *model.Cluster) { c.Engine.Scripts = map[string]string{"kept.sh": "old", "removed.sh": "old"} }))
+	r.cluster.Engine.Scripts = map[string]string{"kept.sh": "new", "declared.json": "drop"}
+	r.cluster.Spec.Rollout.Paused = true
+	requireNote(t, r.next(plan.Blocked), "RolloutPaused", "spec.rollout.paused")
+	r.cluster.Spec.Rollout.Paused = false
+	r.next(plan.Progressing, "Apply ConfigMap shop-files")
 }

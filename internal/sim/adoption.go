@@ -77,7 +77,7 @@ func (s *Sim) runOld() {
 	if s.old.members == 0 {
 		return
 	}
-	if s.Pod(oldPod(s.old.leader)) != nil {
+	if s.Pod(oldPod(s.old.leader)) != nil && !s.old.succeeded {
 		before := s.Acked
 		s.Acked.Rows++
 		for number := range s.old.members {
@@ -131,9 +131,10 @@ func (s *Sim) retireOld(string) bool {
 	return true
 }
 
-// reviveOld goes back to the old workload, which is allowed until a member starts. The operator sees it.
+// reviveOld brings the old workload back, as GitOps may at any time. The operator sees it.
+// Beside a member, its Pods find the data directory locked, and take no writes.
 func (s *Sim) reviveOld(string) bool {
-	if s.old.members == 0 || s.old.succeeded || s.Get("StatefulSet", oldName) != nil {
+	if s.old.members == 0 || s.Get("StatefulSet", oldName) != nil {
 		return false
 	}
 	s.Put(&appsv1.StatefulSet{
@@ -150,7 +151,7 @@ func (s *Sim) reviveOld(string) bool {
 // usurp has the old workload fail over, perhaps as it stops. The new primary catches up first, and then writes.
 func (s *Sim) usurp(member string) bool {
 	number, _ := naming.MemberOf(s.Cluster.Name, member)
-	if int(number) == s.old.leader || s.Pod(oldPod(int(number))) == nil {
+	if s.old.succeeded || int(number) == s.old.leader || s.Pod(oldPod(int(number))) == nil {
 		return false
 	}
 	s.old.leader = int(number)
@@ -184,3 +185,19 @@ func (s *Sim) checkForeign(action plan.Action) {
 		s.Failf("%s cannot be called off, and no member has started", action)
 	}
 }
+
+// checkNoSecondServer holds a new Pod to the rule that the old workload cannot run on its claims.
+func (s *Sim) checkNoSecondServer(pod *corev1.Pod) {
+	isOld := func(claim string) bool { return strings.HasPrefix(claim, "disk-"+oldName+"-") }
+	if s.Get("StatefulSet", oldName) != nil && slices.ContainsFunc(claimsOf(pod), isOld) {
+		s.Failf("%s is made on a claim that the old workload uses", pod.Name)
+	}
+}
+
+// oldMayRun reports whether anything of the old workload is there, or the last plan had yet to look for it.
+func (s *Sim) oldMayRun() bool {
+	return s.Get("StatefulSet", oldName) != nil || slices.ContainsFunc(s.List("Pod"), isOldPod) ||
+		slices.ContainsFunc(s.Result.Notes, func(note plan.Note) bool { return note.Reason == "ReadingWorkloads" })
+}
+
+func isOldPod(pod plan.Object) bool { return strings.HasPrefix(pod.GetName(), oldName+"-") }

@@ -91,7 +91,9 @@ func (s *Sim) serve(pod *corev1.Pod) {
 	}
 	delete(s.stopped, pod.Name)
 	Edit(s.Server, pod, func(pod *corev1.Pod) {
-		pod.Status.Conditions = []corev1.PodCondition{{Type: corev1.PodReady, Status: corev1.ConditionTrue}}
+		if !Ready(pod) {
+			pod.Status.Conditions = []corev1.PodCondition{s.readiness(corev1.ConditionTrue)}
+		}
 		if s.agentElects() && !s.leaderless() {
 			pod.Labels[s.Keys.Role] = role
 		}
@@ -163,7 +165,7 @@ func (s *Sim) promote(pod *corev1.Pod) {
 	old := s.Pod(s.Leader)
 	s.Leader, s.lastLeader, s.crashed = pod.Name, pod.Name, true
 	s.moves++
-	if old != nil {
+	if s.alive(old) {
 		s.serve(old)
 	}
 	s.serve(pod)

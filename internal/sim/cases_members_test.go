@@ -45,7 +45,7 @@ var memberCases = []plannerCase{
 	{name: "a majority of claims is lost", steps: "quorum/3: settle; wipe 0; wipe 1; settle",
 		want: plan.Blocked, check: all(says("QuorumLost", "1 of 3"), histories(1))},
 	{name: "a peer loses its claims while another may have left",
-		steps: "quorum/3: settle; members 1; run 2; wipe 1; run 2; cancel; settle",
+		steps: "quorum/3: settle; members 1; until create Job; wipe 1; run 2; cancel; settle",
 		want:  plan.Blocked, check: says("QuorumLost", "shop-2 may have left")},
 	{name: "the only data is lost before a new peer has copied it", steps: "any/2: die 1; settle; wipe 0; mend; settle",
 		want: plan.Blocked, check: says("NoUsableData", "unless a new member becomes ready")},

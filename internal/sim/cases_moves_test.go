@@ -53,7 +53,7 @@ var moveCases = []plannerCase{
 	{name: "a standby is promoted once the other follows", steps: standby + "; yield; promote; settle",
 		check: all(healthy, isStandby(false), states("BackedUp", "BackupExists"))},
 	{name: "a standby takes over", steps: standby + "; standby takeover; settle", check: all(healthy, isStandby(false))},
-	{name: "a reverted promotion gives no row up", steps: standby + "; standby takeover; settle; promote; standby; settle",
+	{name: "a reverted promotion gives no row up", steps: standby + "; standby takeover; settle; promote; settle; standby; settle",
 		want: plan.Blocked, check: all(says("DemotionRefused", "rewind"), isStandby(false))},
 	{name: "a primary becomes a standby", steps: "postgres/3: settle; standby; settle", check: all(healthy, isStandby(true), histories(1))},
 	{name: "a standby is not upgraded", steps: standby + "; upgrade; settle", want: plan.Blocked, check: all(says("UpgradeRefused", "standby"), runs("shop-0", oldImage))},

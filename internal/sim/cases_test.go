@@ -34,7 +34,7 @@ const (
 	movedAndAsleep = "settle; failover 1; settle; hibernate; settle"
 )
 
-var cases = slices.Concat(custodyCases, memberCases, adoptionCases, moveCases)
+var cases = slices.Concat(custodyCases, memberCases, adoptionCases, moveCases, evidenceCases, requestCases)
 
 var custodyCases = []plannerCase{
 	{name: "claims are replaced one member at a time", steps: "postgres+wal/3: settle; migrate slow; settle",
@@ -165,7 +165,7 @@ var custodyCases = []plannerCase{
 		steps: "valkey/2: " + movedAndAsleep + "; members 1; settle; replace; members 2; wake; settle"},
 	{name: "a restore touches nothing while a member has a Pod", steps: "valkey/3: settle; die 2; restore unchecked; settle",
 		want: plan.Progressing, check: all(holdsRows("shop-1"), leads("shop-0"))},
-	{name: "a primary that nobody saw is gone without a trace", steps: "postgres/2: settle; evict 0; tick 1; wipe 1; members 1; recover",
+	{name: "a primary that nobody saw is gone without a trace", steps: "postgres/2: settle; evict 0; tick 1; wipe 1; tick 2; members 1; recover",
 		check: healthy, excused: sim.Excused{Named: 1}},
 	{name: "a name from before a member was cloned gives nothing up", check: all(healthy, leads("shop-0")),
 		steps: "postgres/1: settle; members 2; primary 1; until its data has been cloned; die 0; run 3; mend; settle"},
@@ -175,7 +175,7 @@ var custodyCases = []plannerCase{
 		steps: "postgres+csi/2: settle; restore; members 3; run 5; hibernate; recover"},
 	{name: "hibernation stops a member that has lost its claim", steps: "postgres/2: settle; kill 0; wipe 0; tick 1; hibernate; settle", check: nobodyRuns},
 	{name: "a restore that moved to another member loses that one's claim", want: plan.Blocked, check: says("NoUsableData", "restore"),
-		steps: "postgres/2: settle; restore; run 6; members 1; run 7; wipe 0; settle"},
+		steps: "postgres/2: settle; restore; until replaces the data of; tick 2; members 1; until has finished; wipe 0; settle"},
 	{name: "a named primary that has just been cloned does not lead", check: all(healthy, leads("shop-1")),
 		steps: "named/2: settle; primary 1; wipe 1; until its data has been cloned; evict 0; settle"},
 	{name: "a kept claim stays until another member serves", want: plan.Progressing, check: holdsRows("shop-2"),

@@ -56,6 +56,8 @@ type process struct {
 	joiner bool
 	// patience is how many more ticks it waits for a member with better data.
 	patience int
+	// unnoticed is how many more ticks its Pod stays Ready on a node that is dead.
+	unnoticed int
 }
 
 // database is the engine and its agent. Replication is asynchronous: a ready replica has every row unless it lags.
@@ -84,8 +86,10 @@ type database struct {
 	evicted   map[string]bool
 	seenReady map[types.UID]bool
 	// named holds the members that spec.primary has named since the operator last saw that there was no outage.
-	named      map[string]bool
-	lastLeader string
+	named map[string]bool
+	// deadAtScaleIn holds the members whose nodes were dead when spec.members last changed. It is never changed in place.
+	deadAtScaleIn map[string]bool
+	lastLeader    string
 	// crashed says that no plan stopped the last primary, and unseen that the operator never saw it lead.
 	crashed, unseen bool
 	excused         Excused
@@ -209,7 +213,7 @@ func (s *Sim) writeRow() {
 		if s.alive(pod) {
 			s.processes[pod.UID] = process{joiner: true}
 		}
-		if Ready(pod) && (pod.Name == s.Leader || s.peers() || !s.faults[lagging.on(pod.Name)]) {
+		if s.serves(pod) && (pod.Name == s.Leader || s.peers() || !s.faults[lagging.on(pod.Name)]) {
 			s.write(pod.Name, Disk{Data: s.Acked, ran: true})
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/resource"
 	"k8s.io/utils/ptr"
 
+	"github.com/podwright/podwright/internal/annotation"
 	"github.com/podwright/podwright/model"
 	"github.com/podwright/podwright/naming"
 	"github.com/podwright/podwright/plan"
@@ -31,7 +32,21 @@ func (s *Sim) edit(change func(*model.Cluster)) bool {
 	if primary := s.Cluster.Spec.Primary; (primary != nil || !s.agentElects()) && !ptr.Equal(primary, was.Spec.Primary) {
 		s.named[s.member(int(ptr.Deref(primary, 0)))] = true
 	}
+	if !ptr.Equal(s.Cluster.Spec.Members, was.Spec.Members) {
+		s.deadAtScaleIn = map[string]bool{}
+		for _, pod := range s.MemberPods() {
+			s.deadAtScaleIn[pod.Name] = s.unnoticed(pod)
+		}
+	}
+	s.noteWaivers(was.Spec.Standby)
 	return true
+}
+
+// undo puts the whole spec back as it was so many edits ago, as a revert in Git does.
+func undo(s *Sim, c *model.Cluster, edits string) {
+	if i := len(s.earlier) - int(*number(edits)); i >= 0 {
+		c.Spec = *s.earlier[i].Spec.DeepCopy()
+	}
 }
 
 // acceptIfNothingIsLeft lets a cluster that has no claims become any other.
@@ -48,6 +63,7 @@ func (s *Sim) acceptIfNothingIsLeft() {
 	}
 	if len(s.cached(claimKind)) == 0 {
 		s.accepted, s.Keys = s.Cluster, s.Cluster.LabelKeys()
+		s.Private = annotation.Under(s.Keys.Domain)
 	}
 }
 
@@ -96,6 +112,8 @@ var editSteps = map[string]func(s *Sim, c *model.Cluster, value string){
 	"upgrade":   askForUpgrade,
 	"standby":   askForRole,
 	"promote":   func(_ *Sim, c *model.Cluster, _ string) { c.Spec.Standby = nil },
+	"takeover":  setTakeOver,
+	"undo":      undo,
 	"bootstrap": bootstrap,
 	"adopt":     adopt,
 	"rename":    func(_ *Sim, c *model.Cluster, name string) { c.Names.ReplicaService = name },

@@ -48,6 +48,9 @@ func (s *Sim) refuses(action plan.Action) bool {
 	if pod, ok := action.Object.(*corev1.Pod); ok && s.faults[refused.on(pod.Spec.Containers[0].Image)] {
 		return true
 	}
+	if pod, ok := action.Replacement.(*corev1.Pod); ok && s.faults[refused.on(pod.Spec.Containers[0].Image)] {
+		return true
+	}
 	return len(s.faults) > 0 && s.faults[refused.on(what[string(action.Verb)+" "+action.Ref.Kind])]
 }
 
@@ -58,6 +61,7 @@ var faultSteps = map[string]func(s *Sim, target string) bool{
 	"blip":     onPod((*Sim).blip),
 	"failover": (*Sim).handOver,
 	"die":      (*Sim).die,
+	"vanish":   (*Sim).vanish,
 	// force removes a Pod without waiting for its node.
 	"force":   (*Sim).force,
 	"stall":   lasting(stalled),
@@ -67,6 +71,7 @@ var faultSteps = map[string]func(s *Sim, target string) bool{
 	"lose":    (*Sim).loseVolume,
 	"wipe":    func(s *Sim, member string) bool { return s.deleteClaims(member, len(dataVolumes(s.accepted))) },
 	"tear":    func(s *Sim, member string) bool { return s.deleteClaims(member, 1) },
+	"drop":    (*Sim).dropService,
 	"cancel":  onJobs(func(s *Sim, job *batchv1.Job) { s.Terminate(job) }),
 	"suspend": onJobs((*Sim).suspend),
 	"forget":  func(s *Sim, _ string) bool { s.State = model.State{}; return s.catchUp() },
@@ -82,8 +87,15 @@ var faultSteps = map[string]func(s *Sim, target string) bool{
 		s.otherWrites, s.otherLacks = false, false
 		return was != s.site
 	},
-	"unmark": (*Sim).unmark,
-	"mend":   func(s *Sim, _ string) bool { mended := len(s.faults) > 0; clear(s.faults); return mended },
+	// rise is the other cluster being promoted.
+	"rise": func(s *Sim, _ string) bool {
+		was := s.site
+		s.otherWrites = true
+		return was != s.site
+	},
+	"unmark":    (*Sim).unmark,
+	"downgrade": (*Sim).downgrade,
+	"mend":      (*Sim).mend,
 }
 
 func lasting(kind faultKind) func(*Sim, string) bool {
@@ -125,21 +137,14 @@ func (s *Sim) kill(pod *corev1.Pod) {
 }
 
 func (s *Sim) blip(pod *corev1.Pod) {
-	if Ready(pod) {
+	if s.serves(pod) {
 		s.faults[unready.on(pod.Name)] = true
 		s.failProbes(pod)
 	}
 }
 
 func (s *Sim) failProbes(pod *corev1.Pod) {
-	s.setStatus(pod, corev1.PodStatus{Phase: corev1.PodRunning, Conditions: []corev1.PodCondition{{Type: corev1.PodReady, Status: corev1.ConditionFalse}}})
-}
-
-func (s *Sim) die(member string) bool {
-	if pod := s.Pod(member); pod != nil && pod.Status.Phase == corev1.PodRunning && len(pod.Status.ContainerStatuses) == 0 {
-		s.failProbes(pod)
-	}
-	return lasting(dead)(s, member)
+	s.setStatus(pod, corev1.PodStatus{Phase: corev1.PodRunning, Conditions: []corev1.PodCondition{s.readiness(corev1.ConditionFalse)}})
 }
 
 func (s *Sim) force(member string) bool {
@@ -202,4 +207,31 @@ func (s *Sim) unmark(string) bool {
 		})
 	}
 	return true
+}
+
+// downgrade is a failover under the first release, which gives the new primary a term and knows no standings.
+func (s *Sim) downgrade(member string) bool {
+	if !s.handOver(member) {
+		return false
+	}
+	for _, claim := range s.dataClaims(member) {
+		Edit(s.Server, claim, func(claim *corev1.PersistentVolumeClaim) { claim.Annotations[s.Private.Term] = "100" })
+	}
+	return true
+}
+
+func (s *Sim) dropService(name string) bool {
+	exists := s.Get("Service", name) != nil
+	s.Remove("Service", name)
+	return exists
+}
+
+// mend ends every fault. A member whose node returns unnoticed hears from its agent at once.
+func (s *Sim) mend(string) bool {
+	mended, unnoticed := len(s.faults) > 0, s.misleads()
+	clear(s.faults)
+	if unnoticed {
+		s.runAgent()
+	}
+	return mended
 }

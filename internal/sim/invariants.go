@@ -24,8 +24,13 @@ func (s *Sim) checkAction(action plan.Action, live plan.Object, informed bool) {
 	if s.Cluster != s.accepted && action.Verb == plan.Apply && !s.Deleting && s.Acked.History != 0 && s.runsOnData() && informed {
 		s.Failf("%s carries out a change that must be refused", action)
 	}
-	if job, ok := action.Object.(*batchv1.Job); ok {
-		s.checkNotBarred(job)
+	switch created := action.Object.(type) {
+	case *batchv1.Job:
+		s.checkNotBarred(created)
+	case *corev1.Pod:
+		if informed {
+			s.checkNoSecondServer(created)
+		}
 	}
 	switch live := live.(type) {
 	case *corev1.PersistentVolumeClaim:
@@ -116,7 +121,7 @@ func (s *Sim) checkPause(live, desired *corev1.ConfigMap) {
 
 // checkKeptAlive requires a Pod for each member that was evicted from a cluster which still has its primary.
 func (s *Sim) checkKeptAlive() {
-	if !s.Result.Available || s.mayStopAll() || s.faults[refused.on("patches")] {
+	if !s.Result.Available || s.mayStopAll() || s.faults[refused.on("patches")] || s.oldMayRun() {
 		return
 	}
 	for member, disk := range s.disksOfMembers() {
@@ -129,6 +134,9 @@ func (s *Sim) checkKeptAlive() {
 
 // checkResult holds a plan that was made from the truth to saying the truth.
 func (s *Sim) checkResult() {
+	if s.misleads() {
+		return
+	}
 	if primary := s.Result.Primary; primary != "" && primary != s.Leader && s.agentElects() {
 		s.Failf("%s is called the primary, and that is %q", primary, s.Leader)
 	}
@@ -205,7 +213,7 @@ func (s *Sim) whatIsBroken() string {
 	if s.Cluster != s.accepted {
 		return "the spec has a change that must be refused"
 	}
-	if asked := s.Cluster.Spec.Standby; s.Standby != (asked != nil && !asked.TakeOver) {
+	if asked := s.Cluster.Spec.Standby; s.Standby != (asked != nil && !asked.TakeOver) && !s.staysPrimary() {
 		return "the cluster has the other role"
 	}
 	if s.barred(s.Leader) {

@@ -84,7 +84,7 @@ func (s *Sim) finishJob(job *batchv1.Job, pod *corev1.Pod) {
 	}
 	s.setStatus(pod, status)
 	Edit(s.Server, job, func(job *batchv1.Job) {
-		job.Status.Conditions = []batchv1.JobCondition{{Type: outcome, Status: corev1.ConditionTrue}}
+		job.Status.Conditions = []batchv1.JobCondition{{Type: outcome, Status: corev1.ConditionTrue, LastTransitionTime: metav1.NewTime(s.now)}}
 	})
 }
 

@@ -4,6 +4,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -16,6 +17,8 @@ const BadImage = "example.test/missing:1"
 
 // tick lets everything but the operator take a step. In a storm, each may dawdle.
 func (s *Sim) tick() {
+	s.now = s.now.Add(time.Second)
+	s.runNodeController()
 	s.runStorage()
 	s.runOld()
 	s.runJobs()
@@ -77,7 +80,8 @@ func (s *Sim) finishPod(pod *corev1.Pod) {
 // open starts a member's database.
 func (s *Sim) open(pod *corev1.Pod) {
 	for _, claim := range s.dataClaims(pod.Name) {
-		if claim != nil && len(s.users(claim.Name)) > 1 {
+		// The old workload may return after the Pod was made, which is for checkNoSecondServer to judge.
+		if claim != nil && slices.ContainsFunc(s.users(claim.Name), func(user *corev1.Pod) bool { return user != pod && !isOldPod(user) }) {
 			s.Failf("%s starts while a Job uses its claim %s", pod.Name, claim.Name)
 		}
 	}

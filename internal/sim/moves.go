@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	batchv1 "k8s.io/api/batch/v1"
@@ -11,6 +12,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/podwright/podwright/model"
+	"github.com/podwright/podwright/plan"
 )
 
 // site is this cluster's role, and what the cluster at another site does.
@@ -21,8 +23,10 @@ type site struct {
 	otherWrites bool
 	// otherLacks says that it does not follow this one.
 	otherLacks bool
-	// gaveUp says that the spec has waived the check since the role last changed.
+	// gaveUp says that the spec has had takeOver since the role last changed.
 	gaveUp bool
+	// rewinds says that the user has set spec.standby.rewind since then, and tookOver that takeOver has ever been set.
+	rewinds, tookOver bool
 }
 
 const imageName = "example.test/database"
@@ -62,9 +66,28 @@ func askForUpgrade(s *Sim, c *model.Cluster, how string) {
 	}
 }
 
-func askForRole(s *Sim, c *model.Cluster, how string) {
+func askForRole(_ *Sim, c *model.Cluster, how string) {
 	c.Spec.Standby = &model.Standby{Host: "other.example.test", TakeOver: how == "takeover", Rewind: how == "rewind"}
-	s.gaveUp = s.gaveUp || how != ""
+}
+
+// setTakeOver changes that one field, and leaves the rest of spec.standby in the file.
+func setTakeOver(_ *Sim, c *model.Cluster, how string) {
+	if c.Spec.Standby != nil {
+		c.Spec.Standby.TakeOver = how == "on"
+	}
+}
+
+// noteWaivers keeps track of what an edit has given up. A field that merely stays in the file gives up nothing.
+func (s *Sim) noteWaivers(before *model.Standby) {
+	was, now := ptr.Deref(before, model.Standby{}), ptr.Deref(s.Cluster.Spec.Standby, model.Standby{})
+	s.rewinds = s.rewinds || now.Rewind && !was.Rewind
+	s.gaveUp = s.gaveUp || now.TakeOver
+	s.tookOver = s.tookOver || now.TakeOver
+}
+
+// staysPrimary reports whether a plan has said that what is left of a takeover in the spec asks for nothing.
+func (s *Sim) staysPrimary() bool {
+	return s.tookOver && !s.Standby && slices.ContainsFunc(s.Result.Notes, func(note plan.Note) bool { return note.Reason == "TakeOverUsed" })
 }
 
 func (s *Sim) changeoverAsked() bool {
@@ -105,10 +128,9 @@ func (s *Sim) finishMove(job *batchv1.Job, pod *corev1.Pod) error {
 
 func (s *Sim) checkRole(pod, leader *corev1.Pod) error {
 	switch role := Env(pod, "PODWRIGHT_NEW_ROLE"); {
-	case !Ready(leader):
+	case !s.serves(leader):
 		return errors.New("the primary cannot be reached")
 	case Env(pod, "PODWRIGHT_GIVE_UP") != "":
-		s.gaveUp = true
 	case Env(pod, "PODWRIGHT_SERVER_HOST") == "":
 		return errors.New("a repository does not show whether its cluster has later writes")
 	case role == "primary" && s.otherWrites:
@@ -152,12 +174,12 @@ func (s *Sim) takeRole(pod *corev1.Pod, newData bool) {
 	switch {
 	case standby == s.Standby:
 		return
-	case newData || s.gaveUp:
+	case newData, !standby && s.gaveUp, standby && s.rewinds:
 	case standby && s.otherLacks:
 		s.Failf("rows lost: %s follows a cluster that lacks its writes", pod.Name)
 	case !standby && s.otherWrites:
 		s.Failf("rows lost: %s is promoted while the other cluster takes writes", pod.Name)
 	}
 	asked := ptr.Deref(s.Cluster.Spec.Standby, model.Standby{})
-	s.site = site{Standby: standby, otherWrites: standby, otherLacks: s.otherWrites, gaveUp: asked.TakeOver || asked.Rewind}
+	s.site = site{Standby: standby, otherWrites: standby, otherLacks: s.otherWrites, gaveUp: asked.TakeOver, tookOver: s.tookOver}
 }

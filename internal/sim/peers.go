@@ -19,6 +19,12 @@ import (
 // roll holds, for each member that the engine counts, the claims that it has run on. They are empty until it has.
 type roll map[string]string
 
+// learner stands in a roll for a member that has been added without a vote, which it gets once it has caught up.
+const learner = "learner"
+
+// hasLearners reports whether the engine adds members as etcd does: without a vote, and only while every voter is up.
+func (s *Sim) hasLearners() bool { return s.accepted.Engine.Quorum && s.leaderless() }
+
 func (s *Sim) peers() bool { return s.accepted.Engine.Peers() }
 
 func (s *Sim) leaderless() bool { return s.accepted.Engine.Primary.By == model.ByNone }
@@ -50,6 +56,20 @@ func rollOf(members []string) roll {
 		r[member] = ""
 	}
 	return r
+}
+
+func (r roll) voters() []string {
+	return slices.DeleteFunc(slices.Collect(maps.Keys(r)), func(member string) bool { return r[member] == learner })
+}
+
+// checkLeave holds a scale-in to the rule that it does not hand the majority to a member which was dead when it was asked for.
+// A node that dies later could as well have died once the scale-in was over.
+func (s *Sim) checkLeave(leaver string) {
+	staying := slices.DeleteFunc(s.Histories[s.Acked.History].roll.voters(), func(member string) bool { return member == leaver })
+	up := slices.DeleteFunc(slices.Clone(staying), func(member string) bool { return s.deadAtScaleIn[member] && s.unnoticed(s.Pod(member)) })
+	if s.accepted.Engine.Quorum && s.serves(s.Pod(leaver)) && len(up) < s.needed(len(staying)) {
+		s.Failf("%s leaves, and the majority is lost", leaver)
+	}
 }
 
 // enrol changes the roll of a history. Rolls are shared between forks, so it works on a copy.
@@ -118,19 +138,24 @@ func (s *Sim) gather(running []*corev1.Pod, history int) []*corev1.Pod {
 	var up, unknown []*corev1.Pod
 	for _, pod := range running {
 		claims, counted := r[pod.Name]
-		disk := s.Disk(pod.Name)
+		disk, learns := s.Disk(pod.Name), claims == learner
+		if learns {
+			claims = ""
+		}
 		switch replaced := claims != "" && claims != claimSet(s.dataClaims(pod.Name)); {
 		case replaced && s.has(model.TaskLeave):
 			s.Failf("%s takes the place that it had with other claims, without leaving first", pod.Name)
 		case counted && claims == "" && disk.ran && s.has(model.TaskLeave) && s.has(model.TaskDiscard):
 			s.Failf("%s joins with the data from before it left", pod.Name)
+		case learns:
+			unknown = append(unknown, pod)
 		case counted:
 			up = append(up, pod)
 		case !s.has(model.TaskJoin) && slices.Contains(s.listed("members"), pod.Name):
 			unknown = append(unknown, pod)
 		}
 	}
-	if len(up) < s.needed(len(r)) || !slices.ContainsFunc(up, func(pod *corev1.Pod) bool { return s.Disk(pod.Name).History != 0 }) {
+	if len(up) < s.needed(len(r.voters())) || !slices.ContainsFunc(up, func(pod *corev1.Pod) bool { return s.Disk(pod.Name).History != 0 }) {
 		return nil
 	}
 	return append(up, unknown...)
@@ -162,11 +187,20 @@ func (s *Sim) reseat(task model.TaskName, member string) error {
 		}
 		return errors.New("no majority answers")
 	}
-	s.enrol(s.Acked.History, func(r roll) {
-		if delete(r, member); joins {
-			r[member] = ""
-		}
-	})
+	voterIsDown := slices.ContainsFunc(s.Histories[s.Acked.History].roll.voters(), func(voter string) bool { return !s.serves(s.Pod(voter)) })
+	switch {
+	case joins && s.hasLearners() && voterIsDown && s.scripted:
+		return errNotYet
+	case joins && s.hasLearners() && voterIsDown:
+		return errors.New("the cluster is unhealthy")
+	case joins && s.hasLearners():
+		s.enrol(s.Acked.History, func(r roll) { r[member] = learner })
+	case joins:
+		s.enrol(s.Acked.History, func(r roll) { r[member] = "" })
+	default:
+		s.checkLeave(member)
+		s.enrol(s.Acked.History, func(r roll) { delete(r, member) })
+	}
 	if pod := s.Pod(member); !joins && Ready(pod) {
 		s.failProbes(pod)
 	}
@@ -201,7 +235,7 @@ func (s *Sim) checkPeerStop(pod *corev1.Pod) {
 			others++
 		}
 	}
-	if s.accepted.Engine.Quorum && len(r) > 1 && others < s.needed(len(r)) {
+	if size := len(r.voters()); s.accepted.Engine.Quorum && size > 1 && others < s.needed(size) {
 		s.Failf("%s is stopped, and the majority needs it", pod.Name)
 	}
 }

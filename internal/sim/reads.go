@@ -22,7 +22,7 @@ const allKinds = ""
 
 // cached returns the objects of a kind as the operator's cache has them.
 func (s *Sim) cached(kind string) objects {
-	return s.history[max(s.cursors[allKinds], s.cursors[kind])][kind]
+	return s.history[max(0, max(s.cursors[allKinds], s.cursors[kind])-s.setBack[kind])][kind]
 }
 
 // lag moves the cache on by chance.
@@ -52,6 +52,9 @@ func (s *Sim) catchUp() bool {
 }
 
 func (s *Sim) fresh() bool {
+	if len(s.setBack) > 0 {
+		return false
+	}
 	for kind := range s.history[s.head()] {
 		if max(s.cursors[allKinds], s.cursors[kind]) != s.head() {
 			return false

@@ -121,7 +121,8 @@ func (s *Sim) remedy(note plan.Note, choice int) {
 		}
 	case "AdoptionRefused":
 		oneOf([2]Step{"raise spec.members", enough}, [2]Step{"set spec.primary", "primary"}, [2]Step{"neverPrimary off", "bar"},
-			[2]Step{"list only volumes", "volume wal"}, [2]Step{"give the old claim's name", Step("adopt").on(s.old.leader)}, [2]Step{"remove spec.adopt", "adopt"})
+			[2]Step{"list only volumes", "volume wal"}, [2]Step{"give the old claim's name", Step("adopt").on(s.old.leader)}, [2]Step{"remove spec.adopt", "adopt"},
+			[2]Step{"holds no data: delete it", "tidy"})
 	case "IncompleteClaims":
 		if !s.revert() {
 			oneOf([2]Step{"delete all", "wipe " + member}, [2]Step{"own claims", "tidy"})
@@ -141,7 +142,7 @@ func (s *Sim) remedy(note plan.Note, choice int) {
 	case "PromotionRefused":
 		oneOf([2]Step{"delete Job", "yield; cancel"}, [2]Step{"takeOver", "standby takeover"}, [2]Step{"spec.standby back", "standby"})
 	case "DemotionRefused":
-		oneOf([2]Step{"delete Job", "yield; cancel"}, [2]Step{"rewind", "standby rewind"}, [2]Step{"remove spec.standby", "promote"})
+		oneOf([2]Step{"delete Job", "yield; cancel"}, [2]Step{"rewind", "standby; turn; standby rewind"}, [2]Step{"remove spec.standby", "promote"})
 	case "PrimaryBarred":
 		oneOf([2]Step{"neverPrimary off", "bar"})
 	case "MajorityNeeded":

@@ -124,8 +124,11 @@ func (s *Server) admits(action plan.Action) (plan.Object, error) {
 func (s *Server) run(action plan.Action, live plan.Object) error {
 	switch action.Verb {
 	case plan.Create:
-		if pod, ok := action.Object.(*corev1.Pod); ok {
-			defaultRequests(pod)
+		switch created := action.Object.(type) {
+		case *corev1.Pod:
+			defaultRequests(created)
+		case *corev1.PersistentVolumeClaim:
+			created.Status.Phase = corev1.ClaimPending
 		}
 		s.Put(action.Object)
 	case plan.Apply:

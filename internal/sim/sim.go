@@ -11,8 +11,10 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"time"
 
 	"k8s.io/apimachinery/pkg/api/equality"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/podwright/podwright"
 	"github.com/podwright/podwright/internal/annotation"
@@ -43,6 +45,13 @@ type Sim struct {
 	storm
 	old oldWorkload
 
+	// now is the clock. A tick takes a second, and time passes faster while nothing else happens.
+	now time.Time
+	// jumps counts how often it has done so since the last step.
+	jumps int
+	// earlier holds the cluster as it was before each edit.
+	earlier []*model.Cluster
+
 	preset Preset
 	// accepted is the cluster without the edits that Next must refuse. The members run by it.
 	accepted *model.Cluster
@@ -50,6 +59,8 @@ type Sim struct {
 	olderState model.State
 	// cursors holds, by kind, how far into the server's history the operator's cache has come.
 	cursors map[string]int
+	// setBack holds, by kind, how many writes further back the cache is in this turn, as after a change of leader among operators.
+	setBack map[string]int
 	// queries are those for askedFor. Asking again on every turn would take an eighth of a walk's time.
 	queries     []plan.Query
 	askedFor    asking
@@ -63,6 +74,7 @@ type Sim struct {
 type asking struct {
 	cluster *model.Cluster
 	state   model.CloneState
+	adopted bool
 }
 
 // Preset makes the engine again after each edit.
@@ -71,7 +83,7 @@ type Preset func(*model.Cluster) (model.Engine, error)
 func newSim(cluster *model.Cluster, preset Preset) *Sim {
 	s := &Sim{
 		Server: newServer(), Cluster: cluster.DeepCopy(), Keys: cluster.LabelKeys(), Counts: map[string]int{},
-		database: newDatabase(), faults: faults{}, preset: preset, cursors: map[string]int{},
+		database: newDatabase(), faults: faults{}, now: time.Date(2030, 1, 1, 0, 0, 0, 0, time.UTC), preset: preset, cursors: map[string]int{},
 	}
 	s.Private = annotation.Under(s.Keys.Domain)
 	s.Cluster.Engine, s.err = preset(s.Cluster)
@@ -84,6 +96,7 @@ func (s *Sim) fork() *Sim {
 	c := *s
 	c.Server, c.database = s.Server.fork(), s.database.fork()
 	c.faults, c.cursors, c.Counts = maps.Clone(s.faults), maps.Clone(s.cursors), map[string]int{}
+	c.earlier = slices.Clip(s.earlier)
 	return &c
 }
 
@@ -148,9 +161,9 @@ func (s *Sim) turn(m mishap) {
 }
 
 func (s *Sim) next() {
-	input := podwright.Input{Cluster: s.Cluster, State: s.State, Deleting: s.Deleting}
+	input := podwright.Input{Cluster: s.Cluster, State: s.State, Deleting: s.Deleting, Now: s.now}
 	var err error
-	if asked := (asking{s.Cluster, s.State.Clone}); asked != s.askedFor {
+	if asked := (asking{s.Cluster, s.State.Clone, s.State.Adopted}); asked != s.askedFor {
 		s.queries, err = podwright.Queries(input)
 		s.askedFor = asked
 	}
@@ -182,6 +195,9 @@ func (s *Sim) act(action plan.Action, informed bool) error {
 	}
 	s.checkAction(action, live, informed)
 	s.noteAction(action, live)
+	if action.Verb == plan.Create {
+		action.Object.SetCreationTimestamp(metav1.NewTime(s.now))
+	}
 	if err = s.run(action, live); err == nil {
 		s.Counts[string(action.Verb)+" "+action.Ref.Kind]++
 		if s.Witness != nil {
@@ -200,14 +216,23 @@ func (s *Sim) round() bool {
 	s.catchUp()
 	s.turn(mishap{})
 	s.tick()
-	return s.head() != version || s.moves != moves
+	moved := s.head() != version || s.moves != moves
+	if !moved && s.Result.Status == plan.Progressing && s.Result.LookAgainAt.After(s.now) && s.jumps < maxJumps {
+		s.jumps++
+		s.now, moved = s.Result.LookAgainAt, true
+	}
+	return moved
 }
+
+// maxJumps ends the wait for a plan that asks to be made again for ever.
+const maxJumps = 12
 
 // maxRounds is how long it may take until nothing moves any more, beside the rounds for each member.
 const maxRounds = 400
 
 // settle plays rounds until done, which may be nil, or until nothing moves any more.
 func (s *Sim) settle(done func() bool) {
+	s.jumps = 0
 	rounds := maxRounds + 20*max(int(s.members()), len(s.MemberPods()))
 	for range rounds {
 		if moved := s.round(); !moved || s.err != nil || done != nil && done() {

@@ -4,6 +4,7 @@ import (
 	"reflect"
 	"strconv"
 	"strings"
+	"time"
 
 	"k8s.io/utils/ptr"
 
@@ -20,6 +21,8 @@ import (
 //	tick N      the world moves on, while the operator is down
 //	crash N     the operator crashes after N actions
 //	stale N     it plans from a view that is N writes old
+//	old KIND N  it plans from a view in which only that kind is N writes old
+//	wait        an hour passes, in which nothing moves
 //	race        the world moves on between its observation and its actions
 //	recover     the faults are mended, and the user follows each remedy until the plan is Settled
 type Step string
@@ -59,6 +62,7 @@ func (s *Sim) change(step Step, change func(*model.Cluster)) bool {
 	changed := s.edit(change) && (deleting != s.Deleting || was.Environment != s.Cluster.Environment || !reflect.DeepEqual(&was.Names, &s.Cluster.Names) || !reflect.DeepEqual(&was.Spec, &s.Cluster.Spec))
 	if changed {
 		s.transcript.edit(string(step), &s.Cluster.Spec)
+		s.earlier = append(s.earlier, was)
 		if s.mayStopAll() || was.Spec.Members != nil && *was.Spec.Members != s.members() {
 			clear(s.evicted)
 			clear(s.seenReady)
@@ -91,6 +95,17 @@ func (s *Sim) pass(verb, word string) {
 		s.cursors[allKinds] = max(s.cursors[allKinds], s.head()-n)
 		s.transcript.event("the operator's view is %d writes old", s.head()-s.cursors[allKinds])
 		s.turn(mishap{})
+	case "old":
+		kind, writes, _ := strings.Cut(word, " ")
+		s.catchUp()
+		s.transcript.event("the operator's view of each %s is %s writes old", kind, writes)
+		s.setBack = map[string]int{kind: int(*number(writes))}
+		s.turn(mishap{})
+		s.setBack = nil
+	case "wait":
+		s.transcript.event("an hour passes")
+		s.noticeDeadNodes()
+		s.now = s.now.Add(time.Hour)
 	case "recover":
 		s.recover(n)
 	default:

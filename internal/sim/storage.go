@@ -11,6 +11,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/podwright/podwright/model"
+	"github.com/podwright/podwright/plan"
 )
 
 const (
@@ -70,30 +71,49 @@ func (s *Sim) users(claim string) []*corev1.Pod {
 }
 
 // runStorage binds a claim at once, or once a Pod uses it, as WaitForFirstConsumer does, and removes a deleted one
-// once no Pod that has a node does.
+// once no Pod that has a node does, even one that has ended.
 func (s *Sim) runStorage() {
 	for _, obj := range s.List(snapshotKind) {
-		if snapshot := obj.(*unstructured.Unstructured); snapshot.Object["status"] == nil && !s.Chance(2) {
+		if snapshot := obj.(*unstructured.Unstructured); s.isDue(snapshot) && !s.Chance(2) {
 			s.cut(snapshot)
 		}
 	}
 	for _, obj := range s.List(claimKind) {
 		switch claim := obj.(*corev1.PersistentVolumeClaim); {
 		case claim.DeletionTimestamp != nil:
-			if !slices.ContainsFunc(s.users(claim.Name), func(pod *corev1.Pod) bool { return pod.Status.Phase == corev1.PodRunning }) {
+			if !slices.ContainsFunc(s.List("Pod"), func(obj plan.Object) bool { return protects(obj.(*corev1.Pod), claim.Name) }) {
 				s.Remove(claimKind, claim.Name)
 			}
-		case claim.Status.Phase != "" || !s.bindsAtOnce && len(s.users(claim.Name)) == 0:
+		case claim.Status.Phase == corev1.ClaimBound || claim.Status.Phase == corev1.ClaimLost, !s.bindsAtOnce && len(s.users(claim.Name)) == 0:
 		case claim.Spec.DataSource == nil || !s.Chance(2) && s.provision(claim):
 			Edit(s.Server, claim, func(claim *corev1.PersistentVolumeClaim) { claim.Status.Phase = corev1.ClaimBound })
 		}
 	}
 }
 
-func (s *Sim) cut(snapshot *unstructured.Unstructured) {
+func protects(pod *corev1.Pod, claim string) bool {
+	hasNode := pod.Status.Phase == corev1.PodRunning || ended(pod)
+	return hasNode && slices.Contains(claimsOf(pod), claim)
+}
+
+// isDue reports whether the snapshot controller tries to cut a snapshot, as it does again after an error.
+func (s *Sim) isDue(snapshot *unstructured.Unstructured) bool {
+	_, failed, _ := unstructured.NestedMap(snapshot.Object, "status", "error")
+	return snapshot.Object["status"] == nil || failed && s.canCut(snapshot) != nil
+}
+
+// canCut returns the claim to copy, if that is possible now.
+func (s *Sim) canCut(snapshot *unstructured.Unstructured) *corev1.PersistentVolumeClaim {
 	source, _, _ := unstructured.NestedString(snapshot.Object, "spec", "source", "persistentVolumeClaimName")
-	status := map[string]any{"readyToUse": false, "error": map[string]any{"message": "the quota is used up"}}
 	if claim := s.Claim(source); claim != nil && claim.Status.Phase == corev1.ClaimBound && !s.faults[failing.on("snapshot")] {
+		return claim
+	}
+	return nil
+}
+
+func (s *Sim) cut(snapshot *unstructured.Unstructured) {
+	status := map[string]any{"readyToUse": false, "error": map[string]any{"message": "the quota is used up"}}
+	if claim := s.canCut(snapshot); claim != nil {
 		s.disks[snapshot.GetUID()] = s.Disk(s.memberOf(claim))
 		s.Copies++
 		status = map[string]any{"readyToUse": true, "restoreSize": restoreSize}

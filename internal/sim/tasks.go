@@ -125,7 +125,7 @@ func (s *Sim) switchOver(pod *corev1.Pod) error {
 // handOver moves the primary's role to a member that has every row, and reports whether it could.
 func (s *Sim) handOver(member string) bool {
 	pod := s.Pod(member)
-	if member == s.Leader || !Ready(s.Pod(s.Leader)) || !Ready(pod) || !s.agentElects() || s.excluded(member) || s.Disk(member).Data != s.Acked {
+	if member == s.Leader || !s.serves(s.Pod(s.Leader)) || !s.serves(pod) || !s.agentElects() || s.excluded(member) || s.Disk(member).Data != s.Acked {
 		return false
 	}
 	s.promote(pod)
@@ -134,7 +134,7 @@ func (s *Sim) handOver(member string) bool {
 
 func (s *Sim) backUp(pod *corev1.Pod, forClone bool) error {
 	switch leader := s.Pod(s.Leader); {
-	case !Ready(leader):
+	case !s.serves(leader):
 		return errNotYet
 	case isStandby(leader):
 		return errors.New("a standby takes no backup")
@@ -149,7 +149,7 @@ func (s *Sim) backUp(pod *corev1.Pod, forClone bool) error {
 
 func (s *Sim) clone(pod *corev1.Pod, member string) error {
 	if from := Env(pod, "PODWRIGHT_FROM"); from != "" {
-		if !Ready(s.Pod(from)) {
+		if !s.serves(s.Pod(from)) {
 			return errors.New(from + " is down")
 		}
 		s.fillWithCopy(member, s.Disk(from).Data)

@@ -17,15 +17,17 @@ var (
 		restore; restore; restore; restore unchecked; restore unchecked; abandon; abandon; abandon
 		method Auto; method Empty; method Backup; method Snapshot; replace; prune; migrate 5Gi; migrate slow; migrate fast; stay
 		group #; bar #; bar #; bar
+		undo 1; undo 1; undo 2; undo 3
 		hibernate; hibernate; wake; wake; pause; hold; resume; delete; remake; remake`)
-	walkFaults = Steps(`evict #; evict #; evict #; kill #; blip #; failover #; failover #; die #; die #; force #; stall #; stall jobs; lag #; lag #
+	walkFaults = Steps(`evict #; evict #; evict #; kill #; blip #; failover #; failover #; die #; vanish #; vanish #; force #; stall #; stall jobs; lag #; lag #
 		fail jobs; fail restore; fail restore; fail restore; fail snapshot; fail join; fail leave; cancel; suspend; cron; lose #; wipe #; wipe #; tear #
-		refuse #; refuse claims; refuse jobs; refuse files; refuse services; refuse patches; forget; rewind; mend; mend; mend`)
+		refuse #; refuse claims; refuse jobs; refuse files; refuse services; refuse patches; refuse example.test/database:2; forget; rewind; mend; mend; mend`)
 	// walkMoves are drawn in place of a third of the others, in the walks of a profile that has Moves.
 	walkMoves = Steps(`upgrade; upgrade; upgrade; upgrade waived; upgrade idle; upgrade withdrawn; image 1; fail upgrade; fail upgrade; fail rehearsal
-		standby; standby; standby; standby rewind; standby takeover; promote; promote; yield; yield`)
+		standby; standby; standby; standby rewind; standby takeover; takeover on; takeover off; takeover off; promote; promote; yield; yield`)
 	walkTimes = Steps(`run 1; run 1; run 2; run 3; run 5; run 8; settle; settle; turn; tick 1; tick 1; tick 3
-		crash 0; crash 1; crash 2; stale 1; stale 3; stale 8; race`)
+		crash 0; crash 1; crash 2; stale 1; stale 3; stale 8; race; wait
+		old Pod 3; old Pod 8; old Job 3; old PersistentVolumeClaim 3; old ConfigMap 8`)
 )
 
 // draw returns the steps of one walk. Most begin on a settled cluster.

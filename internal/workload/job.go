@@ -3,8 +3,10 @@
 package workload
 
 import (
+	"cmp"
 	"slices"
 	"strings"
+	"time"
 
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -99,4 +101,19 @@ func TerminationMessage(job *batchv1.Job, pods []*corev1.Pod) (string, bool) {
 func tail(message string) string {
 	message = strings.TrimSpace(message)
 	return strings.ToValidUTF8(message[max(0, len(message)-maxMessage):], "")
+}
+
+// EndOf returns when a Job completed or failed. It is zero if it has not, or does not say.
+func EndOf(job *batchv1.Job) time.Time {
+	if ended := cmp.Or(condition(job, batchv1.JobFailed), condition(job, batchv1.JobComplete)); ended != nil {
+		return ended.LastTransitionTime.Time
+	}
+	return time.Time{}
+}
+
+// HasNoPod reports whether the Job controller has taken a Job up, and has never made a Pod for it.
+func HasNoPod(job *batchv1.Job) bool {
+	suspended := job.Spec.Suspend != nil && *job.Spec.Suspend
+	counted := job.Status.Active + job.Status.Failed + job.Status.Succeeded
+	return job.Status.StartTime != nil && counted == 0 && !suspended && PhaseOf(job) == JobRunning
 }

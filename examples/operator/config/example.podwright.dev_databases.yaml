@@ -7294,6 +7294,8 @@ spec:
                 type: object
               state:
                 properties:
+                  adopted:
+                    type: boolean
                   backup:
                     properties:
                       base:

@@ -6,6 +6,7 @@ package adoption
 import (
 	"slices"
 	"strings"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -74,13 +75,36 @@ func started(v *observed.View, m *observed.Member) bool {
 	return m.HasPod() && metav1.HasAnnotation(m.Pod.ObjectMeta, v.Cluster.Private.Adopted)
 }
 
-// Conclude removes what an adoption that is over, or was called off, has left, and reports an old workload that is back.
+// Conclude removes what an adoption that is over, or was called off, has left, and then does what [Guard] does.
 func Conclude(v *observed.View, p *draft.Plan) {
-	a := adopter{View: v, plan: p, old: readWorkload(v)}
-	a.removeJobs("no adoption is under way")
-	if v.Cluster.Spec.Adopt != nil && a.oldStaysGone() {
-		p.Remark(plan.ReasonAdoptionOver, adoptField, "the cluster has data of its own, so spec.adopt does nothing: remove it")
+	adopter{View: v, plan: p}.removeJobs("no adoption is under way")
+	if Guard(v, p) && v.Cluster.Spec.Adopt != nil {
+		p.Remark(plan.ReasonAdoptionOver, adoptField, "the cluster has data of its own, so spec.adopt does nothing more, and can be removed")
 	}
+}
+
+// Guard keeps members from starting beside an old workload that is back, and reports whether there is none.
+// It goes on for as long as any adopted PVC exists.
+func Guard(v *observed.View, p *draft.Plan) bool {
+	a, asked := adopter{View: v, plan: p, old: readWorkload(v, &p.State)}, Queries(v.Cluster, &p.State) != nil
+	p.State.Adopted = slices.ContainsFunc(v.PVCs, a.wasAdopted)
+	switch {
+	case asked:
+		// No watch sees the old workload, which has none of the cluster's labels.
+		p.LookAgainIn(lookForOldWorkload)
+		a.holdSharedMembers()
+		return a.oldStaysGone()
+	case p.State.Adopted:
+		p.Wait(plan.ReasonReadingWorkloads, "the next plan reads whatever else may use the adopted claims")
+		a.holdStopped(func(*observed.Member) bool { return true })
+	}
+	return !p.State.Adopted
+}
+
+const lookForOldWorkload = 30 * time.Second
+
+func (a adopter) wasAdopted(pvc *corev1.PersistentVolumeClaim) bool {
+	return a.HasClusterLabel(pvc) && metav1.HasAnnotation(pvc.ObjectMeta, a.Cluster.Private.Adopted)
 }
 
 func (a adopter) removeJobs(reason string) {
@@ -93,7 +117,7 @@ func (a adopter) removeJobs(reason string) {
 
 // Step plans an adoption that is due.
 func Step(v *observed.View, p *draft.Plan) {
-	a := adopter{View: v, plan: p, first: firstMember(v), old: readWorkload(v)}
+	a := adopter{View: v, plan: p, first: firstMember(v), old: readWorkload(v, &p.State)}
 	a.services = a.readServices()
 	for _, m := range v.Members {
 		if hasPVCsToAdopt(m) {

@@ -6,6 +6,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/utils/ptr"
 
 	"github.com/podwright/podwright/internal/build"
 	"github.com/podwright/podwright/internal/converge"
@@ -29,19 +30,22 @@ func (a adopter) takeOver() {
 	for _, s := range a.services {
 		a.takeService(s)
 	}
+	if !a.noStrangerUses(a.foundPVCs()) {
+		// Once the first member's PVCs were labelled, nothing would adopt the rest.
+		return
+	}
 	for _, m := range a.found {
-		if m != a.first && a.mayTake(m) {
+		if m != a.first && a.wasInspected(m) {
 			a.takePVCs(m)
 		}
 	}
 	a.takePVCs(a.first)
 }
 
-// mayTake reports whether a member's PVCs are those that were inspected, and in nobody's use.
-func (a adopter) mayTake(m *observed.Member) bool {
+// wasInspected reports whether a member's PVCs are those that were inspected.
+func (a adopter) wasInspected(m *observed.Member) bool {
 	inspected := strings.Fields(a.first.Pod.Annotations[a.Cluster.Private.Adopted])
-	return len(a.old.users(pvcsOf(m))) == 0 &&
-		!slices.ContainsFunc(m.UnlabelledPVCs, func(pvc *corev1.PersistentVolumeClaim) bool { return !slices.Contains(inspected, string(pvc.UID)) })
+	return !slices.ContainsFunc(m.UnlabelledPVCs, func(pvc *corev1.PersistentVolumeClaim) bool { return !slices.Contains(inspected, string(pvc.UID)) })
 }
 
 // takePVCs labels a member's PVCs. All but the first member count as behind until they have been ready.
@@ -69,6 +73,7 @@ func (a adopter) takePVCs(m *observed.Member) {
 		if volume.Data {
 			metadata.Annotations = a.plan.EditsFor(annotations...)
 		}
+		metadata.Annotations = metadata.Annotations.With(a.Cluster.Private.Adopted, ptr.To("true"))
 		for key, value := range desired.Labels {
 			metadata.Labels = metadata.Labels.With(key, &value)
 		}
@@ -97,7 +102,7 @@ func (a adopter) patchMetadata(k *kind.Kind, live plan.Object, reason string, me
 //
 //guard:return true breaks TestCases/an adopted cluster grows
 func (a adopter) disown() bool {
-	if !a.retainPVCs(a.allUsers()) {
+	if !a.retainPVCs(a.old.users(a.foundPVCs())) {
 		// Its controller would put the references back.
 		return false
 	}

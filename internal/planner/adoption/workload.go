@@ -18,9 +18,10 @@ import (
 	"github.com/podwright/podwright/plan"
 )
 
-// Queries asks, under spec.adopt only, for whatever may use a PVC. The controllers come before their Pods.
-func Queries(c *resolve.Resolved) []plan.Query {
-	if c.Spec.Adopt == nil {
+// Queries asks for whatever may use a PVC, in a cluster that adopts or has adopted. GitOps can bring the old workload back
+// at any time. The controllers come before their Pods.
+func Queries(c *resolve.Resolved, state *model.State) []plan.Query {
+	if c.Spec.Adopt == nil && !state.Adopted {
 		return nil
 	}
 	return []plan.Query{every(c, "apps/v1", "StatefulSet"), every(c, "apps/v1", "Deployment"), every(c, "v1", "Pod")}
@@ -37,9 +38,9 @@ type oldWorkload struct {
 	pods        []*corev1.Pod
 }
 
-func readWorkload(v *observed.View) oldWorkload {
+func readWorkload(v *observed.View, state *model.State) oldWorkload {
 	c := v.Cluster
-	if c.Spec.Adopt == nil {
+	if Queries(c, state) == nil {
 		return oldWorkload{}
 	}
 	return oldWorkload{
@@ -114,12 +115,12 @@ func pvcPrefix(set *appsv1.StatefulSet, pvc string) (string, bool) {
 	return "", false
 }
 
-func (a adopter) allUsers() []user {
+func (a adopter) foundPVCs() []*corev1.PersistentVolumeClaim {
 	var pvcs []*corev1.PersistentVolumeClaim
 	for _, m := range a.found {
 		pvcs = append(pvcs, pvcsOf(m)...)
 	}
-	return a.old.users(pvcs)
+	return pvcs
 }
 
 // retainPVCs reports whether the users can be deleted without their PVCs, and says which cannot.
@@ -145,7 +146,7 @@ func deletesPVCs(set *appsv1.StatefulSet) bool {
 //
 //guard:return true breaks TestAdoptionWaitsForWhateverUsesAClaim
 func (a adopter) oldIsGone() bool {
-	users := a.allUsers()
+	users := a.old.users(a.foundPVCs())
 	for _, pod := range a.old.pods {
 		hasMembersName := a.Some(func(m *observed.Member) bool { return m.Name == pod.Name })
 		if hasMembersName && !slices.ContainsFunc(users, func(u user) bool { return u.Object == pod }) {
@@ -166,9 +167,37 @@ func (a adopter) oldIsGone() bool {
 // oldStaysGone reports whether nothing has come back to the PVCs that are now the cluster's, and names whatever has.
 func (a adopter) oldStaysGone() bool {
 	pvcs := slices.DeleteFunc(slices.Clone(a.PVCs), func(pvc *corev1.PersistentVolumeClaim) bool { return !a.HasClusterLabel(pvc) || pvc == a.Repository })
-	users := lessControlledPods(slices.DeleteFunc(a.old.users(pvcs), func(u user) bool { return u.isPod() && a.HasClusterLabel(u) }))
+	return a.noStrangerUses(pvcs)
+}
+
+// strangers returns the users of some PVCs, less the cluster's own Pods.
+func (a adopter) strangers(pvcs []*corev1.PersistentVolumeClaim) []user {
+	return slices.DeleteFunc(a.old.users(pvcs), func(u user) bool { return u.isPod() && a.HasClusterLabel(u) })
+}
+
+// holdSharedMembers keeps a member from starting as the second server on its PVCs.
+//
+//guard:return breaks TestCases/no member starts beside an old workload
+func (a adopter) holdSharedMembers() {
+	a.holdStopped(func(m *observed.Member) bool { return len(a.strangers(pvcsOf(m))) > 0 })
+}
+
+func (a adopter) holdStopped(test func(*observed.Member) bool) {
+	for _, m := range a.Members {
+		if !m.HasPod() && test(m) {
+			a.plan.Hold(m)
+		}
+	}
+}
+
+func (a adopter) noStrangerUses(pvcs []*corev1.PersistentVolumeClaim) bool {
+	users := lessControlledPods(a.strangers(pvcs))
 	if a.retainPVCs(users) {
 		for _, u := range users {
+			if observed.Deleting(u) {
+				a.plan.Wait(plan.ReasonOldWorkloadStopping, u.String()+" is stopping")
+				continue
+			}
 			a.plan.Block(plan.ReasonOldWorkloadRuns, adoptField, u.String()+" can start a second server on the cluster's claims, which would corrupt them: stop whatever made it, and then delete "+u.String())
 		}
 	}

@@ -74,13 +74,11 @@ func (b backer) reportVerification(backedUp bool) {
 
 // timing says how long a Job took and when it ended, if its status tells.
 func timing(job *batchv1.Job, lead string) string {
-	for _, c := range job.Status.Conditions {
-		final := c.Type == batchv1.JobComplete || c.Type == batchv1.JobFailed
-		if final && job.Status.StartTime != nil && !c.LastTransitionTime.IsZero() {
-			return lead + c.LastTransitionTime.Sub(job.Status.StartTime.Time).String() + ", at " + c.LastTransitionTime.UTC().Format(time.RFC3339)
-		}
+	end := workload.EndOf(job)
+	if end.IsZero() || job.Status.StartTime == nil {
+		return ""
 	}
-	return ""
+	return lead + end.Sub(job.Status.StartTime.Time).String() + ", at " + end.UTC().Format(time.RFC3339)
 }
 
 // releaseScratch deletes a verification's Pods, since their PVCs last as long as they do.

@@ -45,6 +45,14 @@ func Step(v *observed.View, p *draft.Plan, replacing bool) []*batchv1.CronJob {
 	return schedules
 }
 
+// CoversCurrentData reports whether a backup of the cluster's present data has been seen to complete, in its present
+// repository. One from before a restore or a fresh start is of another database.
+//
+//guard:return p.State.Backup.Base != "" breaks TestCases/a backup from before a restore
+func CoversCurrentData(v *observed.View, p *draft.Plan) bool {
+	return v.Cluster.Spec.Backup != nil && p.State.Backup.Base == backer{View: v, plan: p}.base()
+}
+
 // isStandby keeps a standby from writing to a repository, which may be that of the cluster that it follows.
 //
 //guard:return false breaks TestCases/a standby is filled

@@ -4,6 +4,12 @@
 package changeover
 
 import (
+	"cmp"
+	"strings"
+	"time"
+
+	"k8s.io/utils/ptr"
+
 	"github.com/podwright/podwright/internal/build"
 	"github.com/podwright/podwright/internal/planner/draft"
 	"github.com/podwright/podwright/internal/planner/inforce"
@@ -18,6 +24,8 @@ type changer struct {
 	*observed.View
 	plan    *draft.Plan
 	upgrade inforce.Upgrade
+	// backedUp says that the repository has a backup of the present data.
+	backedUp bool
 }
 
 // change is one request to stop the cluster.
@@ -28,6 +36,8 @@ type change struct {
 	// check must pass before anything stops. If it fails, the plan is Blocked with refusal, and says the remedy.
 	check           build.JobRequest
 	refusal, remedy string
+	// perishable says that the check is about another cluster, which may change at any time.
+	perishable bool
 	// work, if there is any, runs on the stopped primary.
 	work *build.JobRequest
 	// commit is what the primary's PVCs record once the change is made.
@@ -35,8 +45,8 @@ type change struct {
 }
 
 // Step plans after a restore, to which it gives way. It reports whether the cluster is being stopped, or is about to be.
-func Step(spec inforce.Result, p *draft.Plan, restoring bool) bool {
-	c := changer{spec.View, p, spec.Upgrade}
+func Step(spec inforce.Result, p *draft.Plan, restoring, backedUp bool) bool {
+	c := changer{spec.View, p, spec.Upgrade, backedUp}
 	var next *change
 	if !restoring {
 		next = c.next()
@@ -46,14 +56,16 @@ func Step(spec inforce.Result, p *draft.Plan, restoring bool) bool {
 	stopped := c.First(func(m *observed.Member) bool { return m.StoppedFor != "" && !m.Foreign })
 	p.State.Changeover = p.State.Changeover || next != nil || stopped != nil
 	switch {
-	case stopped != nil && next != nil && c.ranAloneSince(stopped, next):
+	case stopped != nil && next != nil && c.ranAloneSince(stopped, next) && !c.checkHasExpired(next):
 		c.carryOut(stopped, next)
 	case stopped != nil:
 		c.callOff(stopped)
-	case !c.removeWork() || next == nil || !c.mayBegin(next) || !c.checkPasses(next):
+	case !c.removeWork() || next == nil || !c.mayBegin(next):
 		return false
-	default:
+	case c.checkPasses(next):
 		c.stopReplicas(next)
+	case !c.isFinalCheck(next) || c.checkFailed(next):
+		return false
 	}
 	p.HoldAll()
 	return true
@@ -77,8 +89,7 @@ func (c changer) removeOtherChecks(next *change) {
 // removeWork removes the upgrade's Job, and reports whether nothing can come of it any more.
 func (c changer) removeWork() bool {
 	name := c.JobName(model.TaskUpgrade)
-	// A failed Job's Pod would keep a PVC from going.
-	keptForItsLog := c.upgrade.Failed && workload.PhaseOf(c.Jobs[name]) == workload.JobFailed && !c.Some((*observed.Member).HasDeletingPVC)
+	keptForItsLog := c.upgrade.Failed && workload.PhaseOf(c.Jobs[name]) == workload.JobFailed
 	return keptForItsLog || c.plan.RemoveJob(name, "its upgrade is over")
 }
 
@@ -105,14 +116,56 @@ func (c changer) mayBegin(next *change) bool {
 //
 //guard:return true breaks TestCases/an upgrade that fails its rehearsal
 func (c changer) checkPasses(next *change) bool {
-	// Any edit may be the remedy, and no check counts for other data than it has seen.
+	if c.checkHasExpired(next) {
+		c.plan.RemoveJob(next.check.Name, "what it found may no longer hold")
+		return false
+	}
 	check := next.check
-	check.ID = string(next.id) + "/" + c.plan.Fingerprint() + "/" + c.Origin.String()
+	check.ID = c.checkID(next)
+	if c.checkFailed(next) {
+		// The replicas start again after a final check has failed, and it still stands.
+		check.ID = c.RequestOf(c.Jobs[check.Name])
+	} else if c.isFinalCheck(next) {
+		check.ID += "/final"
+	}
 	outcome := c.plan.RunJob(check, next.what+" is checked before anything stops")
 	if outcome.Failed {
 		c.plan.Block(next.refusal, next.field, "nothing is stopped for "+next.what+"; delete Job "+check.Name+" to try again, or "+next.remedy+": "+outcome.Why)
 	}
 	return outcome.Complete
+}
+
+// checkID changes with any edit, which may be the remedy, and with the data, since a check counts only for what it has seen.
+func (c changer) checkID(next *change) string {
+	return string(next.id) + "/" + c.plan.Fingerprint() + "/" + c.Origin.String()
+}
+
+func (c changer) checkFailed(next *change) bool {
+	live := c.Jobs[next.check.Name]
+	return workload.PhaseOf(live) == workload.JobFailed && strings.TrimSuffix(c.RequestOf(live), "/final") == c.checkID(next)
+}
+
+// isFinalCheck reports whether the replicas have stopped, so that the other cluster must be checked once more. That can
+// have taken any time, in which the other cluster may have been promoted.
+//
+//guard:return false breaks TestCases/a promotion is checked again
+func (c changer) isFinalCheck(next *change) bool {
+	return next.perishable && !c.SomeOther(c.Primary, (*observed.Member).HasPod)
+}
+
+// checkLifetime is how long the primary may take to stop after the final check, beyond its grace period.
+const checkLifetime = 5 * time.Minute
+
+// checkHasExpired reports whether a check of the other cluster passed so long ago that it must be made again.
+//
+//guard:return false breaks TestCases/and again if the primary took long
+func (c changer) checkHasExpired(next *change) bool {
+	live := c.Jobs[next.check.Name]
+	if !next.perishable || workload.PhaseOf(live) != workload.JobComplete {
+		return false
+	}
+	grace := cmp.Or(c.Cluster.Spec.Pod.TerminationGracePeriodSeconds, c.Cluster.Engine.Template.Spec.TerminationGracePeriodSeconds)
+	return c.plan.HasLasted(workload.EndOf(live), checkLifetime+time.Duration(ptr.Deref(grace, 0))*time.Second)
 }
 
 // stopReplicas leaves the primary alone, and only then annotates it, so that no member can have later writes.

@@ -12,13 +12,13 @@ func (c changer) roleChange() *change {
 	if wantsStandby, isStandby := wanted != nil, c.Cluster.Standby != nil; wantsStandby == isStandby {
 		return nil
 	}
-	next := &change{field: "spec.standby", check: build.RoleRequest(c.Cluster), commit: []observed.Annotation{observed.Follow(wanted)}}
+	next := &change{field: "spec.standby", check: build.RoleRequest(c.Cluster), perishable: true, commit: []observed.Annotation{observed.Follow(wanted)}}
 	if wanted == nil {
 		next.id, next.what, next.refusal = "promotion", "the promotion", plan.ReasonPromotionRefused
 		next.remedy = "put spec.standby back, with takeOver to give up the writes that have not arrived"
 	} else {
 		next.id, next.what, next.refusal = "demotion", "the change to a standby", plan.ReasonDemotionRefused
-		next.remedy = "remove spec.standby, or set its rewind to give up the writes that the other cluster lacks"
+		next.remedy = "remove spec.standby, or set its rewind anew to give up the writes that the other cluster lacks"
 	}
 	if !c.Cluster.Has(next.check.Task) {
 		c.plan.Block(next.refusal, next.field, "the claims are those of a standby, and the engine has no role task: use the engine that they were made with")

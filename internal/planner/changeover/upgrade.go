@@ -15,8 +15,8 @@ import (
 	"github.com/podwright/podwright/plan"
 )
 
-// RecordImages writes on the PVCs what package inforce needs to hold the old image in later plans.
-func RecordImages(spec inforce.Result, p *draft.Plan) {
+// Record writes on the PVCs what package inforce needs in later plans: the old image, and the requests that are used up.
+func Record(spec inforce.Result, p *draft.Plan) {
 	u := spec.Upgrade
 	for _, m := range spec.Members {
 		if m.Foreign {
@@ -32,6 +32,10 @@ func RecordImages(spec inforce.Result, p *draft.Plan) {
 			p.Record(m, "upgrade "+text(u.ClosedID)+" must not run again", observed.ClosedUpgradeID(u.ClosedID))
 		}
 		p.Record(m, "the claims keep the old image for as long as an upgrade is due", observed.UpgradeFrom(u.From))
+		if spec.UndoneUpgradeID > 0 {
+			p.Record(m, "a restore has replaced the upgraded data", observed.UndoneUpgradeID(spec.UndoneUpgradeID))
+		}
+		p.Record(m, "a field of spec.standby gives writes up only once", spec.UsedWaivers)
 	}
 }
 
@@ -68,8 +72,7 @@ func (c changer) dueUpgrade() *change {
 //
 //guard:return false breaks TestCases/the only copy is not upgraded
 func (c changer) hasOnlyOneCopy() bool {
-	backedUp := c.Cluster.Spec.Backup != nil && c.plan.State.Backup.Base != ""
-	return !backedUp && c.Count(func(m *observed.Member) bool { return m.Wanted && c.HasCurrentData(m) }) < 2
+	return !c.backedUp && c.Count(func(m *observed.Member) bool { return m.Wanted && c.HasCurrentData(m) }) < 2
 }
 
 func (c changer) failure() string {
@@ -94,6 +97,8 @@ func (c changer) reportUpgrade() {
 		condition.Reason, condition.Message = "Due", "the data still needs "+c.upgrade.From
 	case spec.ID != c.UpgradeID:
 		condition.Reason, condition.Message = "NotUpgraded", "it has not run: an upgrade takes a new spec.image together with a higher ID"
+	case spec.ID == c.UndoneUpgradeID:
+		condition.Reason, condition.Message = "Restored", "it ran, and a restore has replaced the upgraded data since"
 	case c.Some(lacksData) || awaitsPrimary:
 		condition.Reason, condition.Message = "Rejoining", "some members have yet to run on the upgraded data"
 	default:

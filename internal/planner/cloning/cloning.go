@@ -44,7 +44,7 @@ func StepBeside(v *observed.View, p *draft.Plan, replicas int32) Statuses {
 		return nil
 	}
 	c := &cloner{View: v, plan: p, replicas: replicas}
-	c.source, c.snapshot = c.chooseSource(), c.findSnapshot()
+	c.source, c.snapshot = c.chooseSource(nil), c.findSnapshot()
 	for _, m := range v.Members {
 		c.sort(m)
 	}
@@ -136,12 +136,12 @@ func (c *cloner) ensureStopped(m *observed.Member) bool {
 
 // chooseSource prefers a replica, which spares the primary the load, and one that stays.
 // One with neverPrimary may be far behind on purpose.
-func (c *cloner) chooseSource() *observed.Member {
+func (c *cloner) chooseSource(except *observed.Member) *observed.Member {
 	if c.Hibernates() || !c.Available() || !c.HasCurrentData(c.Server) {
 		return nil
 	}
 	replica := c.First(func(m *observed.Member) bool {
-		return m != c.Server && m.Wanted && !c.plan.Held(m) && m.Ready() && c.HasCurrentData(m) && c.Electable(m)
+		return m != c.Server && m != except && m.Wanted && !c.plan.Held(m) && m.Ready() && c.HasCurrentData(m) && c.Electable(m)
 	})
 	return cmp.Or(replica, c.Server)
 }
@@ -172,7 +172,7 @@ func (c *cloner) begin() bool {
 	c.plan.Remark(plan.ReasonCloneMethod, methodField, "new members get their data by the method "+string(choice.method)+": "+choice.reason)
 	if choice.method == model.CloneEmpty {
 		for _, m := range c.fresh {
-			c.plan.CreatePVCs(m, needs(m), observed.Empty, observed.CloneByEngine)
+			c.plan.CreatePVCsOfHeld(m, needs(m), observed.Empty, observed.CloneByEngine)
 			c.set(m, model.CloneInProgress, model.CloneEmpty, "its claims are being created")
 		}
 		return false

@@ -6,12 +6,34 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/podwright/podwright/internal/kind"
+	"github.com/podwright/podwright/internal/planner/draft"
 	"github.com/podwright/podwright/internal/planner/observed"
 	"github.com/podwright/podwright/internal/planner/safety"
 	"github.com/podwright/podwright/model"
+	"github.com/podwright/podwright/plan"
 )
 
 const otherClassOrSize = "its class or size is not the spec's, and spec.claims.whenChanged is Delete"
+
+// CheckRefill runs before any step stops a member for new PVCs, and blocks if those could then not be filled.
+//
+//guard:return breaks TestCases/a method that cannot refill
+func CheckRefill(v *observed.View, p *draft.Plan) {
+	for _, m := range v.Members {
+		if !v.NeedsNewPVCs(m) || !m.WasFilled() {
+			continue
+		}
+		c := &cloner{View: v, plan: p, fresh: []*observed.Member{m}}
+		if c.source = c.chooseSource(m); c.source == nil {
+			return
+		}
+		if choice := c.choose(); choice.field != "" {
+			p.Block(plan.ReasonCloneMethodUnusable, choice.field, "no claim is replaced, because "+choice.reason)
+			p.CannotRefill = true
+			return
+		}
+	}
+}
 
 // isStoppedForNewPVCs reports whether a member's data PVCs are due to be replaced, and the rollout has stopped its Pod.
 // Deleting them under the Pod would let it be promoted on doomed PVCs. If this ceases to hold, the rollout starts it again.
@@ -28,7 +50,7 @@ func (c *cloner) isDueForNewPVCs(m *observed.Member) bool {
 	if allGoing := !slices.ContainsFunc(m.DataPVCs, func(pvc *corev1.PersistentVolumeClaim) bool { return !observed.Deleting(pvc) }); allGoing {
 		return true
 	}
-	return m.Data != observed.Filling && safety.MayReplacePVCs(c.View, m) && !c.UsedByJob(m)
+	return m.Data != observed.Filling && !c.plan.CannotRefill && safety.MayReplacePVCs(c.View, m) && !c.UsedByJob(m)
 }
 
 // replacePVCs deletes a member's data PVCs, after which it is a new member.

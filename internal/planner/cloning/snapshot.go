@@ -113,6 +113,8 @@ func (c *cloner) fromSnapshot(members []*observed.Member, class string) {
 		case s != nil && s.Status.ReadyToUse:
 			c.createFromSnapshot(m)
 			c.progress(m, model.CloneSnapshot, "its claims are being created")
+		case s != nil && s.Status.Error.Message != "" && c.plan.AwaitsRetry(s):
+			c.set(m, model.CloneInProgress, model.CloneSnapshot, "VolumeSnapshot "+name+" is being tried again: "+s.Status.Error.Message)
 		case s != nil && s.Status.Error.Message != "":
 			c.block(m, model.CloneSnapshot, plan.ReasonSnapshotFailed, retryField, "VolumeSnapshot "+name+" failed; "+retry+s.Status.Error.Message)
 		default:
@@ -129,7 +131,7 @@ func (c *cloner) takeSnapshot(name, class string) {
 	}
 	c.plan.State.Clone.Snapshot = name
 	c.plan.RequireUnchanged(c.source)
-	c.plan.Do(converge.Create(desired, "new members are cloned from "+c.source.Name))
+	c.plan.DoOptional(converge.Create(desired, "new members are cloned from "+c.source.Name))
 }
 
 func (c *cloner) createFromSnapshot(m *observed.Member) {
@@ -144,7 +146,7 @@ func (c *cloner) createFromSnapshot(m *observed.Member) {
 		if c.Cluster.Volumes[i].Data {
 			build.FromSnapshot(c.Cluster, pvc, c.snapshot)
 		}
-		c.plan.Do(converge.Create(pvc, needs(m)))
+		c.plan.DoOptional(converge.Create(pvc, needs(m)))
 	}
 }
 

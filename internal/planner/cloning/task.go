@@ -38,7 +38,7 @@ func (c *cloner) reserve(members []*observed.Member) {
 	for _, m := range members {
 		// A finished backup goes first, so that it is never taken for this member's fresh one.
 		if workload.PhaseOf(c.backupJob()) != workload.JobComplete {
-			c.plan.CreatePVCs(m, needs(m), observed.Filling, stage)
+			c.plan.CreatePVCsOfHeld(m, needs(m), observed.Filling, stage)
 		}
 		c.progress(m, model.CloneBackup, "its claims are being created")
 	}
@@ -54,7 +54,7 @@ func (c *cloner) runTasks() {
 			c.release(m, observed.CloneByTask, model.CloneBackup)
 		case c.Hibernates():
 			c.awaitSource(model.CloneBackup, m)
-		case !c.plan.CreatePVCs(m, needs(m), observed.Filling, m.Request):
+		case !c.plan.CreatePVCsOfHeld(m, needs(m), observed.Filling, m.Request):
 			c.progress(m, model.CloneBackup, "its claims are being created")
 		case c.archivesElsewhere() && c.needsBackup() && !c.taskIsFilling(m):
 			c.deferClone(m)

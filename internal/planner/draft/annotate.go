@@ -24,6 +24,14 @@ func (p *Plan) Record(m *observed.Member, reason string, annotations ...observed
 	}
 }
 
+// RecordBehind records that a member misses writes, and as of when.
+func (p *Plan) RecordBehind(m *observed.Member, reason string) {
+	if m.Standing != observed.Behind {
+		p.Record(m, reason, p.view.PodVersion())
+	}
+	p.Record(m, reason, observed.Behind, observed.StaleLabel(""))
+}
+
 // Records reports whether this plan records an annotation for any member.
 func (p *Plan) Records(annotation observed.Annotation) bool {
 	return p.view.Some(func(m *observed.Member) bool { return slices.Contains(p.of(m).records, annotation) })
@@ -36,11 +44,14 @@ func (p *Plan) MayRecord(m *observed.Member) bool { return p.hasRecords(m) || !p
 // A step goes on to its next phase only then.
 func (p *Plan) Annotate(m *observed.Member, reason string, annotations ...observed.Annotation) bool {
 	patches := p.patches(m, reason, annotations)
-	if !p.hasRecords(m) && !p.writesPVCs(m) {
+	if p.MayAnnotate(m) {
 		p.Do(patches...)
 	}
 	return len(patches) == 0
 }
+
+// MayAnnotate reports whether [Plan.Annotate] would write in this plan, for a step whose next action relies on that.
+func (p *Plan) MayAnnotate(m *observed.Member) bool { return !p.hasRecords(m) && !p.writesPVCs(m) }
 
 func (p *Plan) hasRecords(m *observed.Member) bool { return len(p.of(m).records) > 0 }
 

@@ -37,10 +37,12 @@ func (p *Plan) RunJob(request build.JobRequest, reason string) Outcome {
 	case live == nil:
 		if desired, err := build.Job(v.Cluster, request); !p.Fail(err) {
 			metav1.SetMetaDataAnnotation(&desired.ObjectMeta, v.Cluster.Keys.Digest, p.Fingerprint())
-			p.Do(converge.Create(desired, reason))
+			p.DoOptional(converge.Create(desired, reason))
 		}
 	case observed.Deleting(live) || v.RequestOf(live) != request.ID:
 		p.RemoveJob(request.Name, "it was made for an earlier request")
+	case phase == workload.JobRunning && p.hasNoPod(live):
+		// ReportStuckJobs says more.
 	case phase == workload.JobRunning:
 		p.Wait(plan.ReasonJobRunning, "Job "+request.Name+" is running: "+reason)
 	case phase == workload.JobFailed:
@@ -114,8 +116,15 @@ func (p *Plan) StopJobs(except, reason string) bool {
 // since that may be the remedy, and its step then makes it again.
 func (p *Plan) ReportStuckJobs() {
 	for _, job := range p.view.SortedJobs() {
-		if workload.PhaseOf(job) != workload.JobRunning || observed.Deleting(job) || p.writesJob(job.Name) {
+		if observed.Deleting(job) || p.writesJob(job.Name) {
 			continue
+		}
+		if workload.PhaseOf(job) != workload.JobRunning {
+			p.releaseDeletingPVCs(job)
+			continue
+		}
+		if p.hasNoPod(job) {
+			p.Wait(plan.ReasonJobHasNoPod, "Job "+job.Name+" has no Pod, which a quota or an admission policy may be refusing: its events say why")
 		}
 		if ptr.Deref(job.Spec.Suspend, false) {
 			p.Block(plan.ReasonJobSuspended, "", "Job "+job.Name+" is suspended: resume it, or delete it")
@@ -129,6 +138,18 @@ func (p *Plan) ReportStuckJobs() {
 				p.ReportStartFailure(plan.ReasonJobCannotStart, "Job "+job.Name, failure)
 			}
 		}
+	}
+}
+
+// hasNoPod asks the Pods too, since the Job's status can lag behind them.
+func (p *Plan) hasNoPod(job *batchv1.Job) bool {
+	return workload.HasNoPod(job) && len(p.view.PodsOf(job)) == 0
+}
+
+// releaseDeletingPVCs removes a finished Job whose Pod keeps a member's PVC from going.
+func (p *Plan) releaseDeletingPVCs(job *batchv1.Job) {
+	if p.view.Some(func(m *observed.Member) bool { return m.HasDeletingPVC() && p.view.IsFor(job, m) }) {
+		p.RemoveJob(job.Name, "its Pod holds a claim that is being deleted")
 	}
 }
 

@@ -5,6 +5,7 @@ package draft
 import (
 	"cmp"
 	"slices"
+	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
@@ -20,20 +21,25 @@ type Plan struct {
 	// Conditions are reported beside the plan's status. They have no time.
 	Conditions []metav1.Condition
 
+	// Now is the caller's time, or zero. LookAgainAt is when time alone would change the plan, or zero.
+	Now, LookAgainAt time.Time
+
 	// FilesCurrent says that the live ConfigMap is the wanted one, so that a new Job or Pod would read today's files.
 	FilesCurrent bool
 	// MembershipChanging says that a peer has yet to join or leave, so that no ready one may be stopped for a rollout.
 	MembershipChanging bool
+	// CannotRefill says that a member could not be given its data again, so that no PVC may be deleted to be replaced.
+	CannotRefill bool
 	// ClosedRestoreID is what new PVCs inherit as the highest restore that must not run.
 	ClosedRestoreID int64
 
 	view    *observed.View
 	members []memberPlan
 	allHeld bool
-	// The actions run in this order, with the members' records between first and main.
-	first, main, last []entry
-	notes             []plan.Note
-	err               error
+	// The actions run in this order, with the members' records after first.
+	first, apart, main, last []entry
+	notes                    []plan.Note
+	err                      error
 }
 
 // entry is an action. A precondition is an empty patch, which is only there to fail if its object has changed.
@@ -63,7 +69,7 @@ func (p *Plan) DoFirst(action plan.Action, preconditions ...Precondition) {
 	p.first = append(appendPreconditions(p.first, preconditions), entry{Action: optional(action)})
 }
 
-// optional keeps a refused action from ending the plan's run, and with it the records that follow.
+// optional keeps a refused action from ending the plan's run, and with it the records and whatever else follows.
 //
 //guard:return action breaks TestCases/a refused Pod keeps nothing
 func optional(action plan.Action) plan.Action {
@@ -71,9 +77,19 @@ func optional(action plan.Action) plan.Action {
 	return action
 }
 
-// DoLast adds actions that nothing else waits for. A refused action ends a plan's run, so those that
-// a server may refuse for ever, such as growing a PVC, must not stand before replacing a Pod.
-func (p *Plan) DoLast(actions ...plan.Action) { p.last = appendActions(p.last, actions) }
+// A refused action ends a plan's run, unless it is optional. So that a refusal holds up only what depends on it, a step
+// uses [Plan.Do] only for an action on which a later one in the same plan depends, and otherwise one of these three.
+
+// DoOptional is [Plan.Do] for an action that depends on those before it, and on which none after it depends.
+func (p *Plan) DoOptional(action plan.Action) { p.Do(optional(action)) }
+
+// DoApart adds an action that neither depends on another nor has one depend on it. It runs before those of [Plan.Do].
+func (p *Plan) DoApart(action plan.Action) {
+	p.apart = append(p.apart, entry{Action: optional(action)})
+}
+
+// DoLast adds an action that must follow all others, since it moves on a version that they depend on, or takes away what they use.
+func (p *Plan) DoLast(action plan.Action) { p.last = append(p.last, entry{Action: optional(action)}) }
 
 func appendActions(entries []entry, actions []plan.Action) []entry {
 	for _, action := range actions {
@@ -113,7 +129,7 @@ func (p *Plan) Fail(err error) bool {
 
 // Finish returns what the steps have added, or the first error.
 func (p *Plan) Finish() (plan.Plan, error) {
-	entries := slices.Concat(p.first, appendActions(nil, p.recordPatches()), p.main, p.last)
+	entries := slices.Concat(p.first, appendActions(nil, p.recordPatches()), p.apart, p.main, p.last)
 	if err := cmp.Or(p.err, p.view.Err()); err != nil {
 		return plan.Plan{}, err
 	}

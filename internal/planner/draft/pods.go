@@ -42,7 +42,7 @@ func (p *Plan) StopAll(reason string) bool {
 		}
 		p.ForgetLastPod(m)
 		if safety.WasOutlasted(v, m, replicasRun) {
-			p.Record(m, "the primary has outlasted it", observed.Behind)
+			p.RecordBehind(m, "the primary has outlasted it")
 		}
 		awaitsReplicas := safety.StopsLast(v, m) && replicasRun
 		if toStop(m) && !awaitsReplicas && !safety.AwaitsTerm(v, m) {
@@ -54,8 +54,8 @@ func (p *Plan) StopAll(reason string) bool {
 
 // ForgetLastPod drops the record of a member's Pod, so that its next Pod is the desired one.
 func (p *Plan) ForgetLastPod(m *observed.Member) {
-	if m.LastPod != "" {
-		p.Record(m, "its Pod is replaced", observed.LastPod(""))
+	if m.LastPod != "" || m.SupersededPod != "" {
+		p.Record(m, "its Pod is replaced", observed.LastPod(""), observed.Superseded(false))
 	}
 }
 

@@ -56,13 +56,23 @@ func (p *Plan) inherited() []observed.Annotation {
 }
 
 // CreatePVCs creates those of a member's PVCs that are missing, and reports whether none was.
+// If one is refused, the rest of the plan does not run.
 func (p *Plan) CreatePVCs(m *observed.Member, reason string, annotations ...observed.Annotation) bool {
+	return p.createPVCs(m, reason, annotations, func(action plan.Action) { p.Do(action) })
+}
+
+// CreatePVCsOfHeld is [Plan.CreatePVCs] for a member that nothing else in this plan touches, so that a refusal holds nothing up.
+func (p *Plan) CreatePVCsOfHeld(m *observed.Member, reason string, annotations ...observed.Annotation) bool {
+	return p.createPVCs(m, reason, annotations, p.DoOptional)
+}
+
+func (p *Plan) createPVCs(m *observed.Member, reason string, annotations []observed.Annotation, do func(plan.Action)) bool {
 	for i, live := range m.PVCs {
 		if live != nil {
 			continue
 		}
 		if pvc := p.NewPVC(m, i, annotations...); pvc != nil {
-			p.Do(converge.Create(pvc, reason))
+			do(converge.Create(pvc, reason))
 		}
 	}
 	return m.HasAllPVCs()

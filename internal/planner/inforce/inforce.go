@@ -23,6 +23,8 @@ import (
 type Result struct {
 	*observed.View
 	Upgrade Upgrade
+	// UsedWaivers is what the PVCs are to record of spec.standby.
+	UsedWaivers observed.UsedWaivers
 	// Notes tell the user what is held back.
 	Notes []plan.Note
 }
@@ -40,11 +42,12 @@ func Resolve(requested *observed.View) Result {
 	spec := requested.Cluster.ShallowCopy()
 	r := &resolver{Result: Result{View: requested.Under(spec), Upgrade: readUpgrade(requested)}, spec: spec}
 	r.holdImage()
+	r.ignoreUsedWaivers()
 	r.holdClusterRole()
 	r.holdPrimary()
+	r.holdFiles()
 	r.askAgentToPromote()
 	r.listMembers()
-	r.holdFiles()
 	build.GrantLeaving(spec, r.Names(runsOnAfterScaleIn))
 	if r.podsDiffer {
 		r.View = r.WithNewPods()
@@ -56,7 +59,7 @@ func Resolve(requested *observed.View) Result {
 // same. The file is a script, so it restarts nobody, and the term tells one request from the next.
 func (r *resolver) askAgentToPromote() {
 	if named := safety.NamedPrimary(r.View); named != nil && r.Primary == nil && r.AgentRemembers() {
-		scripts := map[string]string{"named-primary": named.Name + " " + strconv.FormatInt(int64(r.NextTerm()), 10)}
+		scripts := map[string]string{build.NamedPrimaryFile: named.Name + " " + strconv.FormatInt(int64(r.NextTerm()), 10)}
 		maps.Copy(scripts, r.spec.Engine.Scripts)
 		r.spec.Engine.Scripts = scripts
 	}
@@ -87,7 +90,7 @@ func (r *resolver) mustBeAbleToLead(m *observed.Member) bool {
 	return isOrWasPrimary || founding
 }
 
-// holdFiles keeps the live settings while the rollout is paused. A member that restarts would read the new ones,
+// holdFiles keeps the live settings and scripts while the rollout is paused. A member that restarts would read the new ones,
 // and an agent may pass them on to all.
 //
 //guard:return breaks TestCases/a paused rollout keeps
@@ -99,7 +102,7 @@ func (r *resolver) holdFiles() {
 	if live != nil && r.Ours(live) && build.KeepFiles(r.spec, live) {
 		r.podsDiffer = true
 		r.Notes = append(r.Notes, plan.Note{
-			Status: plan.Blocked, Reason: plan.ReasonRolloutPaused, Field: "spec.rollout.paused", Message: "settings have changed, and the rollout is paused",
+			Status: plan.Blocked, Reason: plan.ReasonRolloutPaused, Field: "spec.rollout.paused", Message: "settings or scripts have changed, and the rollout is paused",
 		})
 	}
 }

@@ -17,7 +17,7 @@ func (r *resolver) holdPrimary() {
 	name := naming.Member(r.spec.Name, r.RequestedPrimary)
 	switch {
 	case holder == nil && r.lostBeforeCatchingUp(named):
-		// The files name no member until the user decides.
+		// The files must name somebody, so until the user decides they name a member that does not exist.
 		r.namePrimary(r.Members[len(r.Members)-1].Number + 1)
 	case holder == nil || holder.Number == r.RequestedPrimary:
 	case named == nil:

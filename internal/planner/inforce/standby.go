@@ -1,6 +1,47 @@
 package inforce
 
-import "github.com/podwright/podwright/internal/planner/observed"
+import (
+	"github.com/podwright/podwright/internal/planner/observed"
+	"github.com/podwright/podwright/plan"
+)
+
+// ignoreUsedWaivers makes takeOver and rewind count once, although they stay in the file or a revert brings them back.
+func (r *resolver) ignoreUsedWaivers() {
+	if r.spec.Spec.Standby == nil {
+		return
+	}
+	standby, isPrimary := *r.spec.Spec.Standby, r.Following == "" && r.inUse()
+	standby.Rewind = standby.Rewind && !r.rewindIsUsed()
+	if isPrimary && !standby.TakeOver && !standby.Rewind && r.hasTakenOver() {
+		standby.TakeOver = true
+		r.Notes = append(r.Notes, plan.Note{
+			Status: plan.Settled, Reason: plan.ReasonTakeOverUsed, Field: "spec.standby",
+			Message: "this cluster has taken over, and stays the primary: to make it follow again, remove spec.standby and then put it back, or set its rewind anew",
+		})
+	}
+	demotes := isPrimary && !standby.TakeOver
+	r.UsedWaivers.TakeOver = isPrimary && standby.TakeOver
+	// A rewind is fresh only for the demotion that it finds pending.
+	fresh := demotes && standby.Rewind
+	r.UsedWaivers.Rewind = r.spec.Spec.Standby.Rewind && !fresh
+	r.podsDiffer = r.podsDiffer || standby.TakeOver != r.spec.Spec.Standby.TakeOver
+	r.spec.Spec.Standby = &standby
+	r.spec.Standby = r.spec.WantedStandby()
+}
+
+// hasTakenOver keeps the removal of takeOver from asking for a demotion, which would leave both clusters read-only.
+//
+//guard:return false breaks TestCases/removing takeOver leaves
+func (r *resolver) hasTakenOver() bool {
+	return r.Some(func(m *observed.Member) bool { return m.UsedWaivers.TakeOver })
+}
+
+// rewindIsUsed keeps a rewind that was set for one demotion from giving up the writes before another.
+//
+//guard:return false breaks TestCases/a rewind that stayed in the file
+func (r *resolver) rewindIsUsed() bool {
+	return r.Some(func(m *observed.Member) bool { return m.UsedWaivers.Rewind })
+}
 
 // holdClusterRole keeps a standby a standby, and a primary cluster a primary, until package changeover has recorded the change.
 // Only whom a standby follows changes at once, by a rollout.

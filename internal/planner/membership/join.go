@@ -56,8 +56,18 @@ func (r peers) join(m *observed.Member) {
 // callsOffJoin reports whether a member that has yet to run is scaled away, or has lost the PVCs with which it joined.
 func (r peers) callsOffJoin(m *observed.Member) bool {
 	scaledAway := !m.Wanted && !r.cannotShrink()
-	mustGo := scaledAway || r.mustRejoin(m)
+	mustGo := scaledAway || r.mustRejoin(m) || r.standsInTheWay(m)
 	return mustGo && r.Available()
+}
+
+// standsInTheWay reports whether a member has yet to be announced, while another that has lost its PVCs is still counted.
+// Engines such as etcd add nobody while a voter is down, so each would wait for the other.
+//
+//guard:return false breaks TestCases/two dead peers are replaced
+func (r peers) standsInTheWay(m *observed.Member) bool {
+	return m.JoinState != observed.Joined && r.SomeOther(m, func(other *observed.Member) bool {
+		return r.mustRejoin(other) && !other.Ready() && !other.Foreign
+	})
 }
 
 // announce reports whether the engine has been told of a new member.

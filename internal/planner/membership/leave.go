@@ -3,6 +3,7 @@ package membership
 import (
 	"slices"
 	"strconv"
+	"time"
 
 	"github.com/podwright/podwright/internal/planner/observed"
 	"github.com/podwright/podwright/internal/planner/safety"
@@ -57,9 +58,26 @@ func (r peers) leave(m *observed.Member) {
 			r.amend(next, m.Name+" lets another member join first")
 			return
 		}
+		if r.readinessMayBeStale() {
+			r.plan.Wait(plan.ReasonLeaveWaiting, m.Name+" leaves once Kubernetes has had time to notice any member whose node is dead")
+			return
+		}
 	}
 	next.Members = slices.DeleteFunc(slices.Clone(next.Members), func(n int32) bool { return n == m.Number })
 	if r.run(model.TaskLeave, m, r.Available() && staying >= r.QuorumOf(len(next.Members))) {
 		r.amend(next, m.Name+" has left")
 	}
+}
+
+// nodeGrace is longer than Kubernetes takes to mark the Pods of a dead node as not ready, which is 40 to 50 seconds by default.
+const nodeGrace = 75 * time.Second
+
+// readinessMayBeStale reports whether a member that stays could have been dead, and still Ready, when the leave was decided.
+// The majority would then be lost with the member that leaves.
+//
+//guard:return false breaks TestCases/a scale-in waits until a dead peer
+func (r peers) readinessMayBeStale() bool {
+	since := r.Membership.LeavingSince
+	timed := !since.IsZero() && !r.plan.Now.IsZero()
+	return r.Cluster.Engine.Quorum && timed && !r.plan.HasLasted(since, nodeGrace)
 }

@@ -4,6 +4,7 @@ package membership
 
 import (
 	"slices"
+	"time"
 
 	"github.com/podwright/podwright/internal/planner/draft"
 	"github.com/podwright/podwright/internal/planner/observed"
@@ -97,6 +98,10 @@ func (r peers) prepareFounder(m *observed.Member) bool {
 
 // amend writes the next membership on the PVCs.
 func (r peers) amend(membership observed.Membership, reason string) {
+	membership.LeavingSince = time.Time{}
+	if membership.Leaving != nil {
+		membership.LeavingSince = r.plan.Now.UTC().Truncate(time.Second)
+	}
 	next := r.NextMembership(membership)
 	for _, m := range r.Members {
 		if m.Recordable() {
@@ -110,7 +115,8 @@ func (r peers) mustLeave(m *observed.Member) bool {
 	if !r.InMembership(m) {
 		return false
 	}
-	return !m.Wanted || r.mustRejoin(m) || safety.MayLeaveForNewPVCs(r.View, m)
+	forNewPVCs := !r.plan.CannotRefill && safety.MayLeaveForNewPVCs(r.View, m)
+	return !m.Wanted || r.mustRejoin(m) || forNewPVCs
 }
 
 // mustRejoin reports whether the engine counts a member that has lost the PVCs with which it joined, and can strike it off.

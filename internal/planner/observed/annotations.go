@@ -27,7 +27,8 @@ type Data string
 const (
 	// None means that the member has no data PVC.
 	None Data = ""
-	// Empty means that the member has never been seen ready. Some of its PVCs may still be missing.
+	// Empty means that the member has never been seen ready, so nothing is known to be on its PVCs. It may have begun to
+	// copy or make a database all the same. Some of its PVCs may still be missing.
 	Empty Data = "empty"
 	// Filling means that a Job or a snapshot has begun to write, and has not been seen to finish. The member must not start.
 	Filling Data = "filling"
@@ -90,6 +91,14 @@ func (r Request) Restores(id int64) bool {
 // Term is on the PVCs of a member that has been the primary. It rises with each new primary, and 0 is no term.
 type Term int64
 
+// PodVersion is the highest resource version among the members' Pods when a member got its term or fell behind.
+// What a Pod said up to then does not count against that record.
+type PodVersion int64
+
+// StaleLabel says that a member's Pod still had the primary's label when another had taken over. It identifies the Pod and
+// its spell of readiness, so that it ceases to apply once the kubelet has been heard from again.
+type StaleLabel string
+
 // Standing says how a member stood to the primary when both were last seen.
 type Standing string
 
@@ -115,6 +124,16 @@ type StalePrimary bool
 // RestoreID is the restore that the data descends from.
 type RestoreID int64
 
+// Untouched is on PVCs that are reserved for a restore whose Job has never been asked for. They still hold their data, and
+// this is the RestoreID that it had.
+type Untouched struct {
+	Is        bool
+	RestoreID int64
+}
+
+// UsedWaivers lists the fields of spec.standby that have given up what they were set for, and give up nothing more.
+type UsedWaivers struct{ TakeOver, Rewind bool }
+
 // ClosedRestoreID is a restore that must not run: it failed, was abandoned, or stood in the spec of a new cluster.
 type ClosedRestoreID int64
 
@@ -123,6 +142,9 @@ type UpgradeID int64
 
 // ClosedUpgradeID is an upgrade that must not run: it failed, was abandoned, or came with no new image.
 type ClosedUpgradeID int64
+
+// UndoneUpgradeID is an upgrade whose data a restore has replaced since.
+type UndoneUpgradeID int64
 
 // UpgradeFrom is the image that the data needs, while the spec has one that it is to be upgraded for.
 type UpgradeFrom string
@@ -167,6 +189,9 @@ func DataVolumesOf(c *resolve.Resolved) DataVolumes {
 // LastPod is the Pod that a member was last ready as: its digest, a space and its JSON.
 // An evicted member can return as that, whatever has happened to the spec since.
 type LastPod string
+
+// Superseded says that a plan has meant to replace the [LastPod]. The member then returns as that only if the new Pod is refused.
+type Superseded bool
 
 // Digest returns the recorded Pod's digest. It is empty if no Pod is recorded.
 func (p LastPod) Digest() string {

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"slices"
 	"strconv"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 
@@ -38,11 +39,46 @@ func (id ClosedUpgradeID) entry(k *annotation.Keys) (string, string) {
 	return k.ClosedUpgradeID, unlessZero(id)
 }
 
+func (id UndoneUpgradeID) entry(k *annotation.Keys) (string, string) {
+	return k.UndoneUpgradeID, unlessZero(id)
+}
+
 func (s StalePrimary) entry(k *annotation.Keys) (string, string) {
-	if !s {
-		return k.StalePrimary, ""
+	return k.StalePrimary, unlessFalse(s)
+}
+
+func (s Superseded) entry(k *annotation.Keys) (string, string) {
+	return k.LastPodSuperseded, unlessFalse(s)
+}
+
+func (v PodVersion) entry(k *annotation.Keys) (string, string) {
+	return k.PodVersion, unlessZero(v)
+}
+
+func (l StaleLabel) entry(k *annotation.Keys) (string, string) { return k.StaleLabel, string(l) }
+
+func (u Untouched) entry(k *annotation.Keys) (string, string) {
+	if !u.Is {
+		return k.Untouched, ""
 	}
-	return k.StalePrimary, "true"
+	return k.Untouched, strconv.FormatInt(u.RestoreID, 10)
+}
+
+func (w UsedWaivers) entry(k *annotation.Keys) (string, string) {
+	var used []string
+	if w.Rewind {
+		used = append(used, "rewind")
+	}
+	if w.TakeOver {
+		used = append(used, "takeOver")
+	}
+	return k.UsedWaivers, strings.Join(used, ",")
+}
+
+func (w *UsedWaivers) add(stored string) {
+	for name := range strings.SplitSeq(stored, ",") {
+		w.Rewind, w.TakeOver = w.Rewind || name == "rewind", w.TakeOver || name == "takeOver"
+	}
 }
 
 func (m *Membership) entry(k *annotation.Keys) (string, string) {
@@ -65,6 +101,13 @@ func Holds(annotations map[string]string, key, value string) bool {
 // AllHold reports whether each of a member's data PVCs [Holds] a key.
 func (m *Member) AllHold(key, value string) bool {
 	return !slices.ContainsFunc(m.DataPVCs, func(pvc *corev1.PersistentVolumeClaim) bool { return !Holds(pvc.Annotations, key, value) })
+}
+
+func unlessFalse[T ~bool](is T) string {
+	if !is {
+		return ""
+	}
+	return "true"
 }
 
 func unlessZero[T ~int64](n T) string {

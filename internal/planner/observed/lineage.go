@@ -13,6 +13,8 @@ type Lineage struct {
 	RestoreID, UpgradeID int64
 	// ClosedRestoreID is the highest ID of a restore that must not run.
 	ClosedRestoreID int64
+	// UndoneUpgradeID is the highest ID of an upgrade whose data a restore has replaced.
+	UndoneUpgradeID int64
 	// Origin is zero for data that began before any origin was recorded.
 	Origin Origin
 	// Following is empty unless the cluster is a standby.
@@ -24,6 +26,7 @@ func (v *View) readLineage() {
 		v.ClosedRestoreID = max(v.ClosedRestoreID, m.ClosedRestoreID)
 		if m.Data == Filled {
 			v.RestoreID, v.UpgradeID = max(v.RestoreID, m.RestoreID), max(v.UpgradeID, m.UpgradeID)
+			v.UndoneUpgradeID = max(v.UndoneUpgradeID, m.undoneUpgradeID)
 		}
 	}
 }

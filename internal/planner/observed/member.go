@@ -63,13 +63,18 @@ func (m *Member) WasFilled() bool { return m.Data == Filled || m.Data == Broken 
 func (m *Member) FillsFor(purpose Purpose) bool { return m.Data == Filling && m.Request.For == purpose }
 
 // Recordable reports whether what the member's Pod shows is about the data on its PVCs, and so may be written on them.
-func (m *Member) Recordable() bool { return !m.Foreign && m.Data != None && m.Data != Filling }
+func (m *Member) Recordable() bool {
+	return !m.Foreign && m.Data != None && m.Data != Filling && !m.podPredatesPVCs()
+}
 
 // IsBehind reports whether the member is recorded as lacking writes.
 func (m *Member) IsBehind() bool { return m.Standing == Behind || m.Standing == Demoted }
 
 // WasReplica reports whether the member was last recorded beside another that was the primary.
 func (m *Member) WasReplica() bool { return m.Standing != NoStanding }
+
+// WasPrimary reports whether the member was last recorded as the primary, although another may have a later term.
+func (m *Member) WasPrimary() bool { return m.Term > 0 && !m.WasReplica() }
 
 // WasReady reports whether a peer has been seen ready on the data that it has. A clone has no origin until then.
 func (m *Member) WasReady() bool {

@@ -3,6 +3,7 @@ package observed
 import (
 	"encoding/json"
 	"slices"
+	"time"
 
 	"k8s.io/utils/ptr"
 
@@ -20,6 +21,8 @@ type Membership struct {
 	// At most one of these is set. Joining stays until the member has been ready.
 	Joining *int32 `json:"joining,omitempty"`
 	Leaving *int32 `json:"leaving,omitempty"`
+	// LeavingSince is when Leaving was set, if the caller passed a time.
+	LeavingSince time.Time `json:"leavingSince,omitzero"`
 }
 
 // parseMembership returns nil for anything but a membership.

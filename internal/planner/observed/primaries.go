@@ -13,19 +13,24 @@ type Primaries struct {
 	// over without having been seen ready. It is nil among peers.
 	ActingPrimary *Member
 
-	// WasTracked says that the PVCs record terms and standings, or a membership. Those of a rendered cluster do not, so
-	// that it is settled as it stands. Tracked says that they do once this plan has run.
-	WasTracked, Tracked bool
+	// Tracked says that the PVCs record terms and standings, or a membership, once this plan has run. Those of a rendered
+	// cluster do not, so that it is settled as it stands, until its primary moves or spec.primary is set.
+	Tracked bool
+	// WasTracked is Tracked before this plan. The two differ only in the plan that writes the first term.
+	WasTracked bool
 }
 
 func (v *View) readPrimaries() {
+	if !v.Peers() {
+		v.LastPrimary = v.lastPrimary()
+	}
 	v.Primary = v.only(v.servesAsPrimary)
 	v.WasTracked = v.Membership != nil || v.Some(func(m *Member) bool { return m.Term > 0 || m.WasReplica() })
 	v.Tracked = v.WasTracked
 	if v.Peers() {
 		return
 	}
-	v.LastPrimary, v.ActingPrimary = v.lastPrimary(), v.actingPrimary()
+	v.ActingPrimary = v.actingPrimary()
 	if v.ActingPrimary != nil {
 		moved := v.ActingPrimary != v.LastPrimary
 		named := v.Cluster.Spec.Primary != nil && !v.CallerNamesPrimary()
@@ -44,8 +49,10 @@ func (v *View) RunsAsPrimary(m *Member) bool { return m.Running() && v.HasPrimar
 
 // servesAsPrimary asks for readiness too. A Pod on a dead node keeps its label, and must not hide its successor.
 //
-//guard:return v.RunsAsPrimary(m) breaks TestCases/a label on a dead node does not hide
-func (v *View) servesAsPrimary(m *Member) bool { return m.Ready() && v.HasPrimaryLabel(m) }
+//guard:return m.Running() && v.HasPrimaryLabel(m) breaks TestCases/a label on a dead node does not hide
+func (v *View) servesAsPrimary(m *Member) bool {
+	return m.Ready() && v.HasPrimaryLabel(m) && !v.labelIsOutdated(m)
+}
 
 // only returns the one member that passes a test, or nil. Of two that look like the primary, either may be the stale one.
 //
@@ -107,7 +114,7 @@ func (v *View) actingPrimary() *Member {
 //guard:return false breaks TestCases/a primary that is never seen ready
 func (v *View) hasTakenOver(m *Member) bool {
 	hadNoLabel := m.Standing == InSync || m.Standing == Behind
-	return hadNoLabel && v.HasPrimaryLabel(m)
+	return hadNoLabel && v.HasPrimaryLabel(m) && !v.labelIsOutdated(m)
 }
 
 // NextTerm returns the term that makes a member the last primary.

@@ -24,7 +24,8 @@ type Recorded struct {
 	// StalePrimary may be about to change. Ask package safety whether spec.primary counts.
 	StalePrimary bool
 	JoinState    JoinState
-	LastPod      LastPod
+	// At most one of these is set.
+	LastPod, SupersededPod LastPod
 
 	RestoreID, ClosedRestoreID int64
 	UpgradeID, ClosedUpgradeID int64
@@ -32,8 +33,14 @@ type Recorded struct {
 	Image                      Image
 	StoppedFor                 StoppedFor
 
-	origin    Origin
-	following Following
+	Untouched   Untouched
+	UsedWaivers UsedWaivers
+
+	podVersion      int64
+	staleLabel      StaleLabel
+	undoneUpgradeID int64
+	origin          Origin
+	following       Following
 }
 
 func (m *Member) readAnnotations(c *resolve.Resolved) {
@@ -53,8 +60,15 @@ func (m *Member) readAnnotations(c *resolve.Resolved) {
 	m.JoinState = JoinState(first[keys.JoinState])
 	for _, pvc := range m.DataPVCs {
 		m.merge(pvc.Annotations, keys)
+		// A PVC that was restored into another Kubernetes cluster has a version from before its own beginning.
+		if version := parseNumber(pvc.Annotations[keys.PodVersion]); version > 0 && version < parseNumber(pvc.ResourceVersion) {
+			m.podVersion = max(m.podVersion, version)
+		}
 	}
 	m.Request = m.readRequest(keys)
+	if first[keys.LastPodSuperseded] != "" {
+		m.LastPod, m.SupersededPod = "", m.LastPod
+	}
 	if m.JoinState != NotJoined && m.Data != Broken && len(m.DataPVCs) < c.DataVolumeCount() {
 		m.JoinState = inconsistent
 	}
@@ -66,12 +80,18 @@ func (r *Recorded) merge(annotations map[string]string, keys *annotation.Keys) {
 	r.ClosedRestoreID = max(r.ClosedRestoreID, parseNumber(annotations[keys.ClosedRestoreID]))
 	r.UpgradeID = max(r.UpgradeID, parseNumber(annotations[keys.UpgradeID]))
 	r.ClosedUpgradeID = max(r.ClosedUpgradeID, parseNumber(annotations[keys.ClosedUpgradeID]))
+	r.undoneUpgradeID = max(r.undoneUpgradeID, parseNumber(annotations[keys.UndoneUpgradeID]))
 	switch term, standing := Term(parseNumber(annotations[keys.Term])), Standing(annotations[keys.Standing]); {
 	case term > r.Term, term == r.Term && standing.worseThan(r.Standing):
 		r.Term, r.Standing = term, standing
 	}
 	r.StalePrimary = r.StalePrimary || annotations[keys.StalePrimary] != ""
 	r.origin = cmp.Or(r.origin, Origin(ParseRequest(annotations[keys.Origin])))
+	r.staleLabel = cmp.Or(r.staleLabel, StaleLabel(annotations[keys.StaleLabel]))
+	r.UsedWaivers.add(annotations[keys.UsedWaivers])
+	if before, is := annotations[keys.Untouched]; is {
+		r.Untouched = Untouched{Is: true, RestoreID: parseNumber(before)}
+	}
 	r.LastPod = cmp.Or(r.LastPod, LastPod(annotations[keys.LastPod]))
 	if JoinState(annotations[keys.JoinState]) != r.JoinState {
 		r.JoinState = inconsistent

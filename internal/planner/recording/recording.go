@@ -47,16 +47,14 @@ func (r recorder) recordOutdated(m *observed.Member) {
 }
 
 func (r recorder) recordMember(m *observed.Member) {
-	primaryServes := r.ActingPrimary != nil && r.ActingPrimary == r.Primary
 	switch {
-	case !r.Tracked:
+	case !r.Tracked || r.ActingPrimary == nil:
 	case m == r.ActingPrimary:
 		r.recordPrimary(m)
-	case primaryServes && m.Ready():
-		r.plan.Record(m, "the member is in step with the primary", observed.InSync)
-	case primaryServes:
-		standing := r.standingOfUnready(m)
-		r.plan.Record(m, reasons[standing], standing)
+	case r.HasPrimaryLabel(m):
+		r.recordDemoted(m)
+	case r.ActingPrimary == r.Primary || m.WasPrimary():
+		r.recordReplica(m)
 	}
 	if m.Ready() || m == r.ActingPrimary {
 		r.recordData(m)
@@ -68,28 +66,36 @@ func (r recorder) recordMember(m *observed.Member) {
 }
 
 func (r recorder) recordPrimary(m *observed.Member) {
-	term := m.Term
-	if m != r.LastPrimary || term == 0 {
-		term = r.NextTerm()
+	const reason = "the member is the primary, and starts first if all are stopped"
+	if m != r.LastPrimary || m.Term == 0 {
+		r.plan.Record(m, reason, r.NextTerm(), r.PodVersion())
+	} else {
+		r.plan.Record(m, reason, m.Term)
 	}
-	r.plan.Record(m, "the member is the primary, and starts first if all are stopped", term, observed.NoStanding)
+	r.plan.Record(m, reason, observed.NoStanding, observed.StaleLabel(""))
 }
 
-var reasons = map[observed.Standing]string{
-	observed.Demoted: "another member has taken over from it",
-	observed.Behind:  "the primary is ready without it",
-}
-
-// standingOfUnready is for a member that the primary serves without, and that so misses writes. If it still has the
-// primary's label, as a Pod on a dead node does, that is recorded too, or the label would later pass for a takeover.
+// recordDemoted is for a member that still has the primary's label, as a Pod on a dead node does.
+// Without the record, the label would later pass for a takeover.
 //
-//guard:return m.Standing breaks TestCases/a refused Pod keeps nothing
-//guard:return observed.Behind breaks TestCases/a label on a dead node is no sign
-func (r recorder) standingOfUnready(m *observed.Member) observed.Standing {
-	if r.HasPrimaryLabel(m) {
-		return observed.Demoted
+//guard:return breaks TestCases/a former primary is recorded as demoted
+func (r recorder) recordDemoted(m *observed.Member) {
+	r.plan.Record(m, "another member has taken over from it", observed.Demoted, observed.StaleLabelOf(m))
+}
+
+func (r recorder) recordReplica(m *observed.Member) {
+	if m.Ready() && !m.ReadinessIsOutdated() {
+		r.plan.Record(m, "the member is in step with the primary", observed.InSync, observed.StaleLabel(""))
+	} else {
+		r.recordBehind(m)
 	}
-	return observed.Behind
+}
+
+// recordBehind is for a member that misses writes, and so must not start first in the primary's place.
+//
+//guard:return breaks TestCases/a refused Pod keeps nothing
+func (r recorder) recordBehind(m *observed.Member) {
+	r.plan.RecordBehind(m, "the primary is ready without it")
 }
 
 func (r recorder) recordData(m *observed.Member) {

@@ -32,7 +32,7 @@ func (r restorer) reserve(m *observed.Member, request build.JobRequest, reason s
 	case r.mustAwaitFiles(reserved):
 		r.plan.AwaitFiles("Job " + request.Name)
 	default:
-		annotations = append(annotations, observed.Filling, observed.ParseRequest(request.ID), observed.NotJoined, observed.UpgradeID(r.UpgradeID))
+		annotations = append(annotations, observed.Filling, observed.ParseRequest(request.ID), observed.NotJoined, observed.UpgradeID(max(r.UpgradeID, m.UpgradeID)))
 		annotated := r.plan.Annotate(m, reason, annotations...)
 		return r.plan.CreatePVCs(m, reason, annotations...) && annotated
 	}
@@ -68,7 +68,19 @@ func (r restorer) run(m *observed.Member, request build.JobRequest, reason strin
 	if staged(m, request.ID) {
 		return draft.Outcome{Complete: true}
 	}
+	if r.plan.WouldCreateJob(request.Name) && !r.giveUpData(m) {
+		return draft.Outcome{}
+	}
 	return r.plan.RunJobOn(m, request, reason)
+}
+
+// giveUpData takes the last way back off a member's PVCs, and reports whether a Job may follow in this plan.
+// Otherwise a member could start on what that Job has half written.
+//
+//guard:return true breaks TestCases/a restore that has begun to write
+func (r restorer) giveUpData(m *observed.Member) bool {
+	writes := r.plan.MayAnnotate(m)
+	return r.plan.Annotate(m, "its Job may write to it from now on", observed.Untouched{}) || writes
 }
 
 // release annotates a member's PVCs as holding the data that the cluster starts from. The new term makes it start first.
@@ -85,6 +97,7 @@ func (r restorer) release(m *observed.Member, purpose observed.Purpose, requestI
 	}
 	annotations := []observed.Annotation{
 		observed.Filled, observed.Request{}, r.NextTerm(), observed.NoStanding, observed.NewOrigin(m, purpose), observed.Follow(follows), image,
+		observed.UndoneUpgradeID(m.UpgradeID),
 	}
 	if r.Peers() {
 		founders := build.RestoredMembers(r.Cluster, m.Number)

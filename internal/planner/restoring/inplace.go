@@ -76,7 +76,24 @@ func (r restorer) stopAndReserve(target *observed.Member, request build.JobReque
 	}
 	reason := r.title() + " stops the cluster"
 	jobsGone := r.plan.StopJobs(r.JobName(model.TaskRestore), reason)
-	return r.stopMembers(target, reason) && jobsGone && r.reserve(target, request, r.title()+" replaces its data", observed.RestoreID(r.asked))
+	annotations := []observed.Annotation{observed.RestoreID(r.asked)}
+	if r.HasCurrentData(target) && !r.Peers() {
+		annotations = append(annotations, observed.Untouched{Is: true, RestoreID: target.RestoreID})
+	}
+	return r.stopMembers(target, reason) && jobsGone && r.reserve(target, request, r.title()+" replaces its data", annotations...)
+}
+
+// releaseUntouched gives a member its data back, if a restore ended between reserving its PVCs and asking for its Job.
+// It reports whether there is such a member.
+func (r restorer) releaseUntouched() bool {
+	m := r.First(func(m *observed.Member) bool { return m.Untouched.Is && m.FillsFor(observed.ForRestore) })
+	if m == nil {
+		return false
+	}
+	r.plan.Annotate(m, "the restore is over, and has not touched its data", observed.Filled, observed.Request{}, observed.Untouched{},
+		observed.RestoreID(m.Untouched.RestoreID), observed.ClosedRestoreID(max(m.RestoreID, m.ClosedRestoreID)))
+	r.plan.HoldAll()
+	return true
 }
 
 // stopMembers reports whether no member has a Pod. One that ran on could take writes, and be elected with the old data.

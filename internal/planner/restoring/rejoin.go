@@ -13,7 +13,7 @@ import (
 func (r restorer) rejoin() bool {
 	waiting := false
 	for _, m := range r.Members {
-		outdated, returning := safety.MustDiscard(r.View, m), r.returnsAfterLeaving(m)
+		outdated, returning := safety.MustDiscard(r.View, m), safety.ReturnsAfterLeaving(r.View, m)
 		switch keepsData := !outdated && !returning; {
 		case r.plan.Held(m):
 		case r.releaseStaged(m):
@@ -36,14 +36,6 @@ func (r restorer) rejoin() bool {
 		}
 	}
 	return waiting
-}
-
-// returnsAfterLeaving reports whether a peer is wanted again, with the data of a member that the engine has struck off.
-// The engine would refuse it, or count it twice.
-//
-//guard:return false breaks TestCases/a peer that has left returns
-func (r restorer) returnsAfterLeaving(m *observed.Member) bool {
-	return m.Wanted && r.HasLeft(m) && r.Cluster.Has(model.TaskDiscard) && !r.NeedsNewPVCs(m)
 }
 
 func (r restorer) discardOrWait(m *observed.Member, allowed bool) {

@@ -42,7 +42,12 @@ func Step(v *observed.View, p *draft.Plan) bool {
 		r.restore()
 		return true
 	}
-	return r.conclude() || r.startAfresh() || r.bootstrap() || r.rejoin()
+	replacing := r.releaseUntouched() || r.conclude() || r.startAfresh() || r.bootstrap() || r.rejoin()
+	if r.asked > r.RestoreID {
+		// The PVCs that show that it has run may be on their way out, so new ones inherit that.
+		p.ClosedRestoreID = max(p.ClosedRestoreID, r.asked)
+	}
+	return replacing
 }
 
 func (r restorer) refuseWithoutPVCs() {
@@ -60,15 +65,11 @@ func (r restorer) refuseWithoutPVCs() {
 // that has lived and lost every PVC is not new: for that one, the restore is the way back.
 //
 //guard:return false breaks TestCases/a new cluster never runs
-//guard:return r.hasNoMemberObjects() breaks TestCases/a restore that is asked for as the last claim
+//guard:return !r.Some((*observed.Member).HasDataPVC) breaks TestCases/a restore that is asked for as the last claim
 func (r restorer) isNewCluster() bool {
 	hasLived := r.state.ID > 0 || r.plan.State.Backup.Base != ""
 	asksAnew := hasLived && !r.seenToEnd()
-	return r.hasNoMemberObjects() && !asksAnew
-}
-
-func (r restorer) hasNoMemberObjects() bool {
-	return !r.Some((*observed.Member).HasDataPVC) && !r.Some((*observed.Member).HasPod)
+	return !r.Some((*observed.Member).HasDataPVC) && !asksAnew
 }
 
 // isClosed reports whether there is no restore, or the PVCs say that it failed or was abandoned.

@@ -189,7 +189,7 @@ func TestBootstrapFromASnapshot(t *testing.T) {
 	}}}
 	s.says(s.want(""), plan.Progressing, "not ready")
 	status["error"] = map[string]any{"message": "quota exceeded"}
-	s.says(s.want(""), plan.Blocked, "quota exceeded")
+	s.says(s.want(""), plan.Progressing, "quota exceeded")
 
 	status["readyToUse"], status["restoreSize"] = true, "3Gi"
 	claim, _ := s.want("", "Create data-shop-0").Actions[0].Object.(*corev1.PersistentVolumeClaim)

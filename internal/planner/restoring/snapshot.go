@@ -61,6 +61,7 @@ func (r restorer) readySnapshot(snapshots []*build.VolumeSnapshot, name, path st
 		r.plan.Block(plan.ReasonSnapshotMissing, path, "there is no VolumeSnapshot "+name+" in namespace "+r.Cluster.Namespace)
 	case snapshots[i].Status.ReadyToUse:
 		return snapshots[i]
+	case snapshots[i].Status.Error.Message != "" && r.plan.AwaitsRetry(snapshots[i]):
 	case snapshots[i].Status.Error.Message != "":
 		r.plan.Block(plan.ReasonSnapshotFailed, path, "VolumeSnapshot "+name+" is not usable: "+snapshots[i].Status.Error.Message)
 	default:

@@ -58,7 +58,6 @@ func (r rollout) requestSize(live *corev1.PersistentVolumeClaim, size resource.Q
 	})
 	r.plan.Fail(err)
 	// A class without expansion refuses it for ever, and so does a server before 1.32 if it lowers the request.
-	action.Optional = true
 	r.plan.DoLast(action)
 }
 

@@ -48,7 +48,7 @@ func (r rollout) recordLastPod(m *observed.Member) {
 		}
 	}
 	if !r.plan.Fail(err) && len(pod) < room {
-		r.plan.Record(m, "the member returns as this Pod if it is evicted", observed.LastPod(digest+" "+string(pod)))
+		r.plan.Record(m, "the member returns as this Pod if it is evicted", observed.LastPod(digest+" "+string(pod)), observed.Superseded(false))
 	}
 }
 
@@ -60,7 +60,18 @@ func (r rollout) lastPodToReturnAs(m *observed.Member) *corev1.Pod {
 	if m.LastPod.Digest() == "" || r.mayStartAsDesired(m) {
 		return nil
 	}
-	pod := m.LastPod.Pod()
+	return r.restamp(m, m.LastPod)
+}
+
+// fallbackPod returns the Pod that a member had before a plan meant to replace it, or nil. That plan may have been
+// refused, as by a quota, and the member must not stay down for it.
+//
+//guard:return nil breaks TestCases/a refused Pod leaves the record
+func (r rollout) fallbackPod(m *observed.Member) *corev1.Pod { return r.restamp(m, m.SupersededPod) }
+
+// restamp returns a recorded Pod, fit to be created now. It is nil if there is none, or it is the desired one anyway.
+func (r rollout) restamp(m *observed.Member, recorded observed.LastPod) *corev1.Pod {
+	pod := recorded.Pod()
 	if pod == nil {
 		return nil
 	}
@@ -71,7 +82,7 @@ func (r rollout) lastPodToReturnAs(m *observed.Member) *corev1.Pod {
 	}
 	settings := unknownSettings
 	if r.plan.FilesCurrent {
-		if desired := r.DesiredPod(m); desired == nil || r.DigestOf(desired) == m.LastPod.Digest() {
+		if desired := r.DesiredPod(m); desired == nil || r.DigestOf(desired) == recorded.Digest() {
 			return nil
 		}
 		settings = build.SettingsDigest(r.Cluster)

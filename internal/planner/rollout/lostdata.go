@@ -120,6 +120,9 @@ func (r rollout) reportLostPeers() {
 	size, whole := r.Count(r.InMembership), r.Count(r.isWholePeer)
 	// A leave whose Job is gone may have had its effect, and then the member never becomes ready again.
 	leaver := r.First(func(m *observed.Member) bool { return r.IsLeaving(m) && r.isWholePeer(m) && !r.ReadyPeer(m) })
+	// One that is joining may have no vote until it has caught up, which takes a majority of the others.
+	joiner := r.First(func(m *observed.Member) bool { return r.IsJoining(m) && r.isWholePeer(m) && !r.ReadyPeer(m) })
+	othersTooFew := r.Cluster.Engine.Quorum && whole-1 < r.QuorumOf(size-1)
 	// One that has joined and was never seen ready may have copied the data, or have nobody left to copy it from.
 	newcomers := r.Count(func(m *observed.Member) bool {
 		return r.isWholePeer(m) && m.JoinState == observed.Joined && !m.WasReady()
@@ -132,7 +135,10 @@ func (r rollout) reportLostPeers() {
 		r.plan.Block(plan.ReasonQuorumLost, "", fmt.Sprintf("only %d of %d members have their data, and a majority may have had writes that they lack: %s", whole, size, ways))
 	case whole == newcomers:
 		r.plan.Block(plan.ReasonNoUsableData, "", "every member that has been ready has lost its data: unless a new member becomes ready, "+ways)
-	case r.Cluster.Engine.Quorum && leaver != nil && whole-1 < r.QuorumOf(size-1):
+	case othersTooFew && joiner != nil:
+		r.plan.Block(plan.ReasonQuorumLost, "", fmt.Sprintf("%s may have no vote yet, and only %d of the other %d members have their data: "+
+			"unless it becomes ready, %s", joiner.Name, whole-1, size-1, ways))
+	case othersTooFew && leaver != nil:
 		r.plan.Block(plan.ReasonQuorumLost, "", fmt.Sprintf("%s may have left already, and only %d of the other %d members have their data: "+
 			"unless it becomes ready, %s", leaver.Name, whole-1, size-1, ways))
 	}

@@ -11,6 +11,9 @@ const whenChangedField = "spec.claims.whenChanged"
 // stopsForNewPVCs reports whether a running member is next to stop for new PVCs. Once its Pod is gone, the
 // cloning step deletes the old ones. The primary only hands over, and is then due as a replica.
 func (r rollout) stopsForNewPVCs(m *observed.Member) bool {
+	if r.plan.CannotRefill {
+		return false
+	}
 	if m != r.Primary {
 		return safety.MayReplacePVCs(r.View, m)
 	}
@@ -27,7 +30,7 @@ func (r rollout) reportNewPVCs(m *observed.Member) {
 		return r.NeedsNewPVCs(other) || down
 	}
 	switch {
-	case !r.NeedsNewPVCs(m):
+	case !r.NeedsNewPVCs(m) || r.plan.CannotRefill:
 	case r.Hibernates():
 		r.plan.Remark(plan.ReasonReplacingClaims, whenChangedField, "claims are replaced when the cluster wakes")
 	case r.Paused():

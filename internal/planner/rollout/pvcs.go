@@ -76,7 +76,7 @@ func RepositoryPVC(v *observed.View, p *draft.Plan) {
 	switch r := (rollout{View: v, plan: p}); {
 	case p.Fail(err) || desired == nil:
 	case v.Repository == nil:
-		p.Do(converge.Create(desired, "it holds the backups"))
+		p.DoApart(converge.Create(desired, "it holds the backups"))
 	case !v.HasClusterLabel(v.Repository):
 		p.ReportForeign(kind.Claim, desired.Name)
 	case v.Repository.Status.Phase == corev1.ClaimLost:

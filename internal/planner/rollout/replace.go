@@ -6,6 +6,7 @@ import (
 	"github.com/podwright/podwright/internal/drift"
 	"github.com/podwright/podwright/internal/kind"
 	"github.com/podwright/podwright/internal/planner/draft"
+	"github.com/podwright/podwright/internal/planner/observed"
 	"github.com/podwright/podwright/internal/planner/safety"
 	"github.com/podwright/podwright/model"
 	"github.com/podwright/podwright/plan"
@@ -177,8 +178,8 @@ func (r rollout) deletePod(c change) {
 	if !c.scaledAway() {
 		action.Replacement = c.desired
 	}
-	if !r.desiredPodWorks(c.Member) {
-		r.plan.ForgetLastPod(c.Member)
+	if c.LastPod != "" && !r.desiredPodWorks(c.Member) {
+		r.plan.Record(c.Member, "its Pod is replaced", observed.Superseded(true))
 	}
 	r.plan.Do(action)
 }

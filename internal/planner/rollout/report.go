@@ -1,6 +1,7 @@
 package rollout
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -25,9 +26,19 @@ func (r rollout) report() {
 		if failure := workload.StartFailureOf(m.Pod); failure != nil {
 			r.plan.ReportStartFailure(plan.ReasonMemberCannotStart, "Pod "+m.Name, failure)
 		} else if m.Wanted || r.InMembership(m) {
-			r.plan.Wait(plan.ReasonMemberNotReady, "Pod "+m.Name+" is not ready"+mountedSecrets(m.Pod))
+			r.plan.Wait(plan.ReasonMemberNotReady, "Pod "+m.Name+" is not ready"+cmp.Or(unboundPVC(m), mountedSecrets(m.Pod)))
 		}
 	}
+}
+
+// unboundPVC names a PVC that a Pod waits for. Under WaitForFirstConsumer, the Pod's status says nothing of it.
+func unboundPVC(m *observed.Member) string {
+	for _, pvc := range m.PVCs {
+		if pvc != nil && pvc.Status.Phase == corev1.ClaimPending {
+			return ": its claim " + pvc.Name + " has no volume yet, and that claim's events say why"
+		}
+	}
+	return ""
 }
 
 // mountedSecrets names what a Pod may be waiting for. The kubelet reports a Secret that it cannot mount only in an event.

@@ -2,6 +2,9 @@
 package rollout
 
 import (
+	"k8s.io/utils/ptr"
+
+	"github.com/podwright/podwright/hash"
 	"github.com/podwright/podwright/internal/build"
 	"github.com/podwright/podwright/internal/kind"
 	"github.com/podwright/podwright/internal/planner/draft"
@@ -81,8 +84,19 @@ func (r rollout) assignRoles() {
 		for _, m := range r.Members {
 			role, inThisPass := build.NamedRole(r.Cluster, m.Number), promoting == (m.Number == r.Cluster.NamedPrimary())
 			if inThisPass && r.manages(m) && m.Pod.Labels[key] != role {
-				r.plan.Do(r.plan.Patch(kind.Pod, m.Pod, "spec.primary makes it a "+role, draft.Edits{key: &role}, nil))
+				r.plan.Do(r.plan.Patch(kind.Pod, m.Pod, "spec.primary makes it a "+role, draft.Edits{key: &role}, r.voidDigest(m)))
 			}
 		}
 	}
+}
+
+// voidDigest returns the edit that has a Pod replaced even if spec.primary is put back. Its container reads its role as
+// it starts, and may restart while the file names another member.
+//
+//guard:return nil breaks TestNextReplacesAPodWhoseRoleHasMovedAndMovedBack
+func (r rollout) voidDigest(m *observed.Member) draft.Edits {
+	if r.Cluster.Has(model.TaskReconfigure) || r.UpToDate(m) {
+		return nil
+	}
+	return draft.Edits{r.Cluster.Keys.Digest: ptr.To(string(hash.Strings("its role has moved")))}
 }

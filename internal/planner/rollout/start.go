@@ -69,13 +69,17 @@ func (r rollout) fitToStart(m *observed.Member) bool {
 
 func (r rollout) create(m, first *observed.Member, reason string) {
 	pod := r.lastPodToReturnAs(m)
-	urgent := r.mayCreateFirst(m, pod != nil)
+	asLastPod := pod != nil
+	urgent := r.mayCreateFirst(m, asLastPod)
 	switch {
 	case pod == nil && r.Refused:
 		r.plan.Wait(plan.ReasonMemberNotRecorded, "the claims of "+m.Name+" record no Pod, so it returns only once the change is taken back")
 		return
 	case pod == nil:
 		pod = r.DesiredPod(m)
+		if fallback := r.fallbackPod(m); fallback != nil {
+			r.plan.DoLast(converge.Create(withHistory(m, fallback), "its new Pod was refused, so it returns as it was"))
+		}
 	case r.plan.FilesCurrent && !r.Paused():
 		// The server may refuse the Pod that it had, and the new spec may be the remedy. Otherwise the name is taken by then.
 		if desired := r.DesiredPod(m); desired != nil {
@@ -88,13 +92,13 @@ func (r rollout) create(m, first *observed.Member, reason string) {
 	if safety.MustCompareData(r.View, first) {
 		build.Contest(pod)
 	}
-	action, preconditions := converge.Create(withHistory(m, pod), reason), r.preconditionsToStart(m)
+	action, preconditions := converge.Create(withHistory(m, pod), reason), r.preconditionsToStart(m, asLastPod)
 	if urgent {
 		r.plan.DoFirst(action, preconditions...)
 		return
 	}
 	r.plan.Require(preconditions...)
-	r.plan.Do(action)
+	r.plan.DoOptional(action)
 }
 
 // mayCreateFirst reports whether a member's Pod needs nothing else in the plan, so that no refused request can keep it down.
@@ -109,11 +113,13 @@ func (r rollout) mayCreateFirst(m *observed.Member, asLastPod bool) bool {
 	return selfSufficient && !awaitsRecord
 }
 
-func (r rollout) preconditionsToStart(m *observed.Member) []draft.Precondition {
+func (r rollout) preconditionsToStart(m *observed.Member, asLastPod bool) []draft.Precondition {
 	var preconditions []draft.Precondition
 	// Only these write to PVCs that have been in use, so other clusters are spared the requests.
 	restores := r.Cluster.Spec.Restore != nil || r.plan.State.Restore.ID != 0
-	if restores || r.Membership != nil || r.plan.State.Changeover {
+	// A view of the PVCs from before a rollout stopped this member would bring its old Pod back.
+	undoesRollout := asLastPod && r.plan.State.Stopping != nil && r.plan.State.Stopping.Member == m.Number
+	if restores || r.Membership != nil || r.plan.State.Changeover || undoesRollout {
 		preconditions = r.plan.UnchangedPVCs(m)
 	}
 	if safety.NeedsPrimaryToStay(r.View, m) {

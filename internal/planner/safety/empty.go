@@ -8,14 +8,20 @@ import (
 // Data is lost only where the spec asks for that, and each such request has its rule here:
 //
 //	a restore or an upgrade has left the member behind   MustDiscard, MayDiscard
+//	a peer is wanted again after it has left             ReturnsAfterLeaving, MayDiscard
 //	spec.claims.whenChanged                              MayReplacePVCs, MayLeaveForNewPVCs
 //	spec.claims.whenScaled                               MayDeleteScaledAway
 //	spec.scaleOut.keptClaims                             ReplacesKeptPVCs, MayReplaceKeptPVCs
 //	spec.claims.whenDeleted                              MayDeleteWithCluster
 //	spec.bootstrap, spec.standby                         MayBootstrap
 //
-// The first four rest on MayEmpty. Beyond these, spec.restore overwrites the one member that package restoring picks in
-// target.go, and package cloning deletes an unfinished copy on which no member has run.
+// The first five rest on MayEmpty, but for one case in MayDiscard, in which the member has never held a write.
+//
+// Three steps decide for themselves, since they replace the data of the whole cluster or only a copy:
+//
+//	spec.restore overwrites one member, or all for some engines   restoring/target.go, restoring/inplace.go
+//	spec.upgrade rewrites the primary's data                      changeover/changeover.go
+//	a copy on which no member has run is deleted unasked          cloning.abortReason, cloning.TearDown, restoring.dropUnfilledClone
 
 // MayEmpty reports whether a member's data is no longer the only copy of any write that counts: another member
 // serves as the primary on current data, and the PVCs record that. A label alone would not do, since without the record
@@ -67,6 +73,14 @@ func MustDiscard(v *observed.View, m *observed.Member) bool {
 		return false
 	}
 	return !v.InLineage(m) || m.FillsFor(observed.ForRestore) || m.FillsFor(observed.ForDiscard)
+}
+
+// ReturnsAfterLeaving reports whether a peer is wanted again, with the data of a member that the engine has struck off.
+// The engine would refuse it, or count it twice.
+//
+//guard:return false breaks TestCases/a peer that has left returns
+func ReturnsAfterLeaving(v *observed.View, m *observed.Member) bool {
+	return m.Wanted && v.HasLeft(m) && v.Cluster.Has(model.TaskDiscard) && !v.NeedsNewPVCs(m)
 }
 
 // MayDiscard reports whether such a member may be emptied now. Until the new data serves, the old is all there is to go back to.

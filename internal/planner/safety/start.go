@@ -27,8 +27,27 @@ func FirstToStart(v *observed.View) *observed.Member {
 	case lastIsWhole:
 		return last
 	}
-	successor := func(m *observed.Member) bool { return maySucceed(v, m) }
-	return cmp.Or(v.First(func(m *observed.Member) bool { return successor(m) && m.Running() }), v.First(successor))
+	var successor *observed.Member
+	for _, m := range v.Members {
+		if maySucceed(v, m) && isBetterSuccessor(m, successor) {
+			successor = m
+		}
+	}
+	return successor
+}
+
+// isBetterSuccessor prefers a member that runs, and then the one that was the primary last. The first release raised a new
+// primary's term and left its standing, so the highest term may be the last primary's after all. Any member beats nil.
+//
+//guard:return than == nil breaks TestCases/the highest term leads beside
+func isBetterSuccessor(m, than *observed.Member) bool {
+	switch {
+	case than == nil:
+		return true
+	case m.Running() != than.Running():
+		return m.Running()
+	}
+	return m.Term > than.Term
 }
 
 // mayStartEmpty reports whether a member may make a new database. Beside kept data, the other members would copy that

@@ -55,7 +55,7 @@ func (o *Objects) SyncMore() {
 			continue
 		}
 		kinds = append(kinds, k)
-		if o.sync(desired, neededByNothing) && k == kind.Deployment {
+		if o.sync(desired, needsFiles) && k == kind.Deployment {
 			o.await(o.find(k, desired.GetName()))
 		}
 	}

@@ -9,6 +9,10 @@ import (
 )
 
 func (o *Objects) syncPDBs() {
+	if o.view.Hibernates() && !o.view.Some((*observed.Member).HasPod) {
+		// One that asks for Pods of a cluster that has none would set alerts off.
+		return
+	}
 	pdbs, err := build.Budgets(o.view.Cluster, meantToRun(o.view), o.view.Primary != nil)
 	o.plan.Fail(err)
 	for _, pdb := range pdbs {

@@ -5,6 +5,7 @@ package syncing
 import (
 	"slices"
 
+	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/podwright/podwright/internal/build"
@@ -121,32 +122,36 @@ func accountsInUse(v *observed.View) []string {
 	return accounts
 }
 
-// need says how much depends on an object.
-type need int
-
-const (
-	// neededByMembers objects are written before any Pod.
-	neededByMembers need = iota
-	// neededByClients objects are written last, since a server may refuse one, and members can do without it.
-	neededByClients
-	// neededByNothing objects are written last too, and a refusal does not even end the plan's run.
-	neededByNothing
-)
-
 // Sync plans one of the cluster's own objects, and reports whether it is already as desired.
 func (o *Objects) Sync(desired plan.Object) bool {
 	if k := build.KindOf(desired); k.Needed != nil && k.Needed(o.view.Cluster.Naming(), desired.GetName()) {
 		return o.sync(desired, neededByMembers)
 	}
-	return o.sync(desired, neededByClients)
+	return o.sync(desired, standsAlone)
 }
 
-func (o *Objects) sync(desired plan.Object, need need) bool {
-	k := build.KindOf(desired)
+// SyncSchedules plans the CronJobs.
+func (o *Objects) SyncSchedules(schedules []*batchv1.CronJob) {
+	for _, schedule := range schedules {
+		o.sync(schedule, needsFiles)
+	}
+}
+
+// dependency says where an object's actions go, so that a refusal holds up only what depends on it.
+type dependency int
+
+const (
+	neededByMembers dependency = iota
+	standsAlone
+	// needsFiles is for an object whose Pods may read the ConfigMap.
+	needsFiles
+)
+
+func (o *Objects) sync(desired plan.Object, dependency dependency) bool {
 	var existing plan.Object
-	if live := o.find(k, desired.GetName()); live != nil {
+	if live := o.find(build.KindOf(desired), desired.GetName()); live != nil {
 		live.wanted, existing = true, live.Object
-		if !o.mayUpdate(live, desired, need) {
+		if !o.mayUpdate(live, desired, dependency) {
 			return false
 		}
 	}
@@ -156,21 +161,23 @@ func (o *Objects) sync(desired plan.Object, need need) bool {
 	actions, err := converge.Ensure(existing, desired, o.view.Cluster.Keys.Digest)
 	o.plan.Fail(err)
 	for _, action := range actions {
-		if need == neededByMembers {
+		switch dependency {
+		case neededByMembers:
 			o.plan.Do(action)
-		} else {
-			action.Optional = action.Optional || need == neededByNothing
+		case standsAlone:
+			o.plan.DoApart(action)
+		case needsFiles:
 			o.plan.DoLast(action)
 		}
 	}
 	return existing != nil && len(actions) == 0
 }
 
-func (o *Objects) mayUpdate(live *liveObject, desired plan.Object, need need) bool {
+func (o *Objects) mayUpdate(live *liveObject, desired plan.Object, dependency dependency) bool {
 	switch service, isService := desired.(*corev1.Service); {
 	case !o.view.Ours(live):
 		o.plan.ReportForeign(live.kind, live.GetName())
-		if need == neededByMembers {
+		if dependency == neededByMembers {
 			o.plan.HoldAll()
 		}
 		return false

@@ -1,0 +1,46 @@
+package draft
+
+import (
+	"time"
+
+	"github.com/podwright/podwright/internal/build"
+	"github.com/podwright/podwright/plan"
+)
+
+// A plan reads no clock, and the caller need not pass a time. Time may turn waiting into Blocked, or make a check stale.
+// It never proves that a machine is off.
+
+// HasLasted reports whether so much time has passed since a moment. If it has yet to, the plan asks to be made again then.
+// It is false if the caller has passed no time, or the moment is not known.
+func (p *Plan) HasLasted(since time.Time, duration time.Duration) bool {
+	if p.Now.IsZero() || since.IsZero() {
+		return false
+	}
+	end := since.Add(duration)
+	if !p.Now.Before(end) {
+		return true
+	}
+	p.LookAgainIn(end.Sub(p.Now))
+	return false
+}
+
+// LookAgainIn asks for the plan to be made again after a while, even if no object has changed.
+func (p *Plan) LookAgainIn(duration time.Duration) {
+	at := p.Now.Add(duration).UTC()
+	sooner := p.LookAgainAt.IsZero() || at.Before(p.LookAgainAt)
+	if sooner && !p.Now.IsZero() {
+		p.LookAgainAt = at
+	}
+}
+
+// snapshotPatience is how long the snapshot controller is left to retry, which it does after every error.
+const snapshotPatience = 15 * time.Minute
+
+// AwaitsRetry reports whether a VolumeSnapshot with an error may yet succeed, and then says that the plan waits for it.
+func (p *Plan) AwaitsRetry(snapshot *build.VolumeSnapshot) bool {
+	if p.HasLasted(snapshot.CreationTimestamp.Time, snapshotPatience) {
+		return false
+	}
+	p.Wait(plan.ReasonSnapshotNotReady, "VolumeSnapshot "+snapshot.Name+" reports an error, and its controller tries again: "+snapshot.Status.Error.Message)
+	return true
+}

@@ -1,0 +1,52 @@
+package sim_test
+
+import (
+	"github.com/podwright/podwright/internal/sim"
+	"github.com/podwright/podwright/plan"
+)
+
+// In this one the node of shop-0 is dead and its Pod still Ready, and shop-1 is recorded as having taken over.
+const takenOverUnnoticed = "valkey/3: settle; vanish 0; run 3"
+
+// evidenceCases are about what was true once: a label, a probe, a check or a backup.
+var evidenceCases = []plannerCase{
+	{name: "a dead primary that is still ready does not regain the term", check: all(healthy, leads("shop-1")),
+		steps: takenOverUnnoticed + "; blip 1; turn; hibernate; turn; force 0; settle; mend; wake; settle"},
+	{name: "nor does it if the operator crashed before it was demoted", check: all(healthy, leads("shop-1")),
+		steps: "valkey/3: settle; vanish 0; tick 2; crash 1; blip 1; turn; hibernate; turn; force 0; settle; mend; wake; settle"},
+	{name: "a former primary is recorded as demoted", want: plan.Blocked, check: says("NewestDataLost", "gone"),
+		steps: takenOverUnnoticed + "; die 0; stall 2; evict 2; settle; wipe 1; settle"},
+	{name: "its successor counts as the primary beside it", steps: takenOverUnnoticed, want: plan.Settled, check: reportsPrimary("shop-1")},
+	{name: "pods that are older than the claims give no term", want: plan.Progressing, check: hasTerm("data-shop-0", "1"),
+		steps: "valkey/2: settle; failover 1; settle; old Pod 6"},
+	{name: "nor do they put a member back in step", check: all(healthy, leads("shop-1"), hasEveryRow("shop-1")),
+		steps: "mariadb/2: settle; hibernate; turn; run 2; wake; primary 1; old Pod 8; settle"},
+	{name: "a former primary regains the term once its successor follows it", check: all(healthy, reportsPrimary("shop-0")),
+		steps: takenOverUnnoticed + "; mend; tick 2; failover 0; settle"},
+	{name: "or once the node of its successor is found dead", want: plan.Progressing, check: reportsPrimary("shop-0"),
+		steps: takenOverUnnoticed + "; mend; tick 2; failover 0; tick 1; die 1; settle"},
+	{name: "the highest term leads beside a stale standing", check: all(healthy, leads("shop-2")),
+		steps: "postgres/3: settle; failover 1; settle; lag 0; downgrade 2; tick 3; evict 0; evict 1; evict 2; tick 1; delete; settle; remake; mend; settle"},
+	{name: "a backup from before a restore does not cover an upgrade", want: plan.Blocked, check: all(says("UpgradeRefused", "withoutBackup"), onMajor(0)),
+		steps: "postgres/1: settle; fail backup; restore; settle; upgrade; settle"},
+	{name: "a promotion is checked again once the replicas have stopped", want: plan.Blocked, check: all(says("PromotionRefused", "takeOver"), isStandby(true)),
+		steps: standby + "; yield; die 1; promote; settle; rise; force 1; settle"},
+	{name: "and again if the primary took long to stop", want: plan.Blocked, check: all(says("PromotionRefused", "takeOver"), isStandby(true)),
+		steps: "postgres/1: standby; settle; yield; promote; until the cluster stops; die 0; run 3; wait; rise; mend; settle"},
+	{name: "a restore undoes an upgrade", check: all(healthy, states("Upgraded", "Restored")),
+		steps: "postgres/2: settle; upgrade; settle; restore; settle; wipe 0; settle; wipe 1; settle"},
+	{name: "a scale-in waits until a dead peer would have been noticed", want: plan.Progressing, check: available,
+		steps: "replicaset/3: settle; vanish 1; members 2; settle"},
+	{name: "two dead peers are replaced one after the other", check: healthy,
+		steps: "quorum/5: settle; die 3; die 4; settle; wipe 3; force 3; settle; wipe 4; force 4; settle; mend; settle"},
+	{name: "a learner is no voter", want: plan.Blocked, check: says("QuorumLost", "shop-2"),
+		steps: "quorum/2: settle; stall 2; members 3; settle; wipe 0; mend; settle"},
+}
+
+func reportsPrimary(member string) func(*sim.Sim) error {
+	return require(member+" to be reported as the primary", func(s *sim.Sim) bool { return s.Result.Primary == member })
+}
+
+func hasTerm(claim, term string) func(*sim.Sim) error {
+	return require(claim+" to have the term "+term, func(s *sim.Sim) bool { return s.Claim(claim).Annotations[s.Private.Term] == term })
+}
