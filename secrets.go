@@ -24,6 +24,8 @@ type Secret struct {
 	// Generated says that any random password will do for each key, as long as the cluster has no data.
 	// With data from kept claims or from a backup, new passwords lock out the clients that have the old ones.
 	Generated bool `json:"generated,omitempty"`
+	// DNSNames, if there are any, say that it holds a certificate for these names, which any authority may sign.
+	DNSNames []string `json:"dnsNames,omitempty"`
 }
 
 // Secrets lists the Secrets that a cluster needs, sorted by name. A pure function cannot invent a
@@ -59,11 +61,14 @@ func Secrets(cluster *model.Cluster) ([]Secret, error) {
 	for _, key := range c.Engine.ReadSecrets {
 		keys.add(key.Name, key.Key)
 	}
-	if tls := c.Spec.TLS; tls != nil && tls.Issuer != nil {
+	switch certificate := c.CertificateSecret(); {
+	case c.MakesCertificate():
+		keys.add(certificate, corev1.TLSCertKey, corev1.TLSPrivateKeyKey, corev1.ServiceAccountRootCAKey)
+	case c.Spec.TLS != nil && c.Spec.TLS.Issuer != nil:
 		// cert-manager makes it, once the cluster's Certificate is there.
-		delete(keys, tls.SecretName)
-	} else if tls != nil {
-		keys.add(tls.SecretName, corev1.TLSCertKey, corev1.TLSPrivateKeyKey)
+		delete(keys, certificate)
+	case certificate != "":
+		keys.add(certificate, corev1.TLSCertKey, corev1.TLSPrivateKeyKey)
 	}
 	for _, place := range locations(&c.Spec) {
 		for name, needed := range podedit.Secrets(place) {
@@ -83,7 +88,11 @@ func Secrets(cluster *model.Cluster) ([]Secret, error) {
 		needed := slices.Compact(slices.Sorted(slices.Values(keys[name])))
 		// Its other keys are not passwords, if the user keeps several things in one Secret.
 		generated := name == c.Spec.SecretName && len(needed) > 0 && slices.Equal(needed, passwords) && c.Spec.Standby == nil
-		secrets = append(secrets, Secret{Name: name, Keys: needed, Generated: generated})
+		secret := Secret{Name: name, Keys: needed, Generated: generated}
+		if c.MakesCertificate() && name == c.CertificateSecret() {
+			secret.DNSNames = slices.Compact(slices.Sorted(slices.Values(build.CertificateNames(c, objects))))
+		}
+		secrets = append(secrets, secret)
 	}
 	return secrets, nil
 }

@@ -15,7 +15,7 @@ pod:
 sidecars: [{container: {name: x, image: x}, tasks: [{name: restore, env: [{name: A, valueFrom: {secretKeyRef: {name: task, key: b}}}]}]}],
 overlays: [{target: {kind: Pod, name: shop-2}, operations: [{op: add, path: /spec/imagePullSecrets/-, value: {name: one-member}}]}]`, "null")
 	secrets, err := podwright.Secrets(cluster)
-	want := "[{one-member [] false} {projected [a] false} {pull [] false} {shop-credentials [password] true} {shop-s3 [access-key secret-key] false} {task [b] false}]"
+	want := "[{one-member [] false []} {projected [a] false []} {pull [] false []} {shop-credentials [password] true []} {shop-s3 [access-key secret-key] false []} {task [b] false []}]"
 	if got := fmt.Sprint(secrets); err != nil || got != want {
 		t.Errorf("got %s, %v; want %s", got, err, want)
 	}

@@ -56,12 +56,23 @@ func admitActions(view *observed.View, actions []plan.Action) error {
 		}
 	}
 	for _, action := range actions {
-		hasPods := action.Ref.Kind == kind.Deployment.Name || action.Ref.Kind == kind.CronJob.Name
-		if action.Verb == plan.Create || action.Verb == plan.Apply && hasPods {
-			if err := view.Cluster.AdmitMounts(action.Object, own); err != nil {
+		if obj := mayMount(action); obj != nil {
+			if err := view.Cluster.AdmitMounts(obj, own); err != nil {
 				return err
 			}
 		}
+	}
+	return nil
+}
+
+// mayMount returns the object to admit for an action, or nil. A Pod must not be deleted for a replacement that would be refused.
+func mayMount(action plan.Action) plan.Object {
+	hasPods := action.Ref.Kind == kind.Deployment.Name || action.Ref.Kind == kind.CronJob.Name
+	switch {
+	case action.Verb == plan.Create, action.Verb == plan.Apply && hasPods:
+		return action.Object
+	case action.Verb == plan.Delete && action.Ref.Kind == kind.Pod.Name:
+		return action.Replacement
 	}
 	return nil
 }

@@ -15,12 +15,13 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/podwright/podwright"
+	"github.com/podwright/podwright/driver/internal/pki"
 	"github.com/podwright/podwright/model"
 	"github.com/podwright/podwright/naming"
 )
 
 // Connections adds what a plan cannot: beside the ConfigMap of each of the engine's connections, a Secret of the
-// same name that has its entries and the password. The ConfigMap owns the Secret, which therefore goes with it.
+// same name that has its entries, the password, and the certificate's authority as ca.crt. The ConfigMap owns the Secret, which therefore goes with it.
 //
 // Call it after [Driver.Cluster], and again from time to time, since nothing watches the password. It waits for a
 // ConfigMap that is missing, and leaves a Secret that is someone else's alone. For an invalid spec it writes nothing.
@@ -35,17 +36,25 @@ func (d *Driver) Connections(ctx context.Context, cluster *model.Cluster) error 
 
 func (d *Driver) connections(ctx context.Context, cluster *model.Cluster) error {
 	cluster = model.Default(cluster)
+	var authority []byte
+	if name := cluster.CertificateSecret(); name != "" && len(cluster.Engine.Connections) > 0 {
+		certificate, err := d.secret(ctx, cluster.Namespace, name)
+		if err != nil {
+			return fmt.Errorf("the Secret %s: %w", name, err)
+		}
+		authority = dataOf(certificate)[pki.TrustedKey]
+	}
 	var errs []error
 	for i := range cluster.Engine.Connections {
 		connection := &cluster.Engine.Connections[i]
-		if err := d.connection(ctx, cluster, connection); err != nil {
+		if err := d.connection(ctx, cluster, connection, authority); err != nil {
 			errs = append(errs, fmt.Errorf("the Secret %s: %w", naming.Connection(cluster.Name, connection.Name), err))
 		}
 	}
 	return errors.Join(errs...)
 }
 
-func (d *Driver) connection(ctx context.Context, cluster *model.Cluster, connection *model.Connection) error {
+func (d *Driver) connection(ctx context.Context, cluster *model.Cluster, connection *model.Connection, authority []byte) error {
 	key := client.ObjectKey{Namespace: cluster.Namespace, Name: naming.Connection(cluster.Name, connection.Name)}
 	var details corev1.ConfigMap
 	label := naming.KeysFor(cluster.Environment.LabelDomain).Cluster
@@ -66,6 +75,9 @@ func (d *Driver) connection(ctx context.Context, cluster *model.Cluster, connect
 	data, err := withPassword(&details, connection, password)
 	if err != nil {
 		return err
+	}
+	if len(authority) > 0 {
+		data[pki.TrustedKey] = authority
 	}
 	owners := []metav1.OwnerReference{{APIVersion: "v1", Kind: "ConfigMap", Name: details.Name, UID: details.UID, Controller: new(true)}}
 	switch err := d.live().Get(ctx, key, &live); {

@@ -25,6 +25,7 @@ type Operator[R client.Object] struct {
 	// Status returns the resource's status.
 	Status func(resource R) *Status
 	// Environment is that of every cluster. Its Tenant holds the allow-lists for specs, which by default are empty.
+	// The operator decides Encrypt itself: it is set for a new cluster, and never changes for one that has started.
 	Environment model.Environment
 	// TrustSpecs lets whoever writes the resource do all that the operator can, such as mount a node's disk or bind
 	// the operator's role. Set it only if they are all administrators. Environment.Tenant must then be nil.
@@ -34,7 +35,7 @@ type Operator[R client.Object] struct {
 	Finalizer string
 	// Passwords makes a new cluster's passwords, unless its spec names their Secret, and holds the
 	// cluster back until its other Secrets exist. It also keeps a Secret, with the password, for each of the
-	// engine's connections. It takes the rights to get, create and update Secrets.
+	// engine's connections. Like certificates, it takes the rights to get, create and update Secrets.
 	Passwords bool
 	// FieldManager is that of [Driver].
 	FieldManager string
@@ -85,7 +86,7 @@ func (o Operator[R]) Cluster(resource R) (*model.Cluster, error) {
 	if o.Model == nil || o.Status == nil {
 		return nil, errors.New("driver: set Operator.Model and Operator.Status")
 	}
-	made := o.model(resource, nil)
+	made := o.encrypting(!o.Status(resource).NoDefaultTLS).model(resource, nil)
 	if made.fault != nil {
 		return nil, made.fault
 	}

@@ -77,7 +77,7 @@ func (r *reconciler[R]) Reconcile(ctx context.Context, request reconcile.Request
 		return reconcile.Result{}, err
 	}
 	past, _ := r.histories.LoadOrStore(request, &history{primary: primaryHistory{name: r.Status(resource.typed).Primary}})
-	one := &reconciliation[R]{reconciler: r, storedResource: resource, status: r.Status(resource.typed).DeepCopy(), history: past.(*history), series: series}
+	one := &reconciliation[R]{reconciler: r, Operator: r.Operator, storedResource: resource, status: r.Status(resource.typed).DeepCopy(), history: past.(*history), series: series}
 
 	work, cancel := context.WithTimeout(ctx, workTimeout)
 	defer cancel()
@@ -105,11 +105,15 @@ func (r *reconciler[R]) Reconcile(ctx context.Context, request reconcile.Request
 type reconciliation[R client.Object] struct {
 	*reconciler[R]
 	*storedResource[R]
+	// Operator has this cluster's environment.
+	Operator[R]
 	// status is the working copy, and reported says that it describes this reconcile.
 	status   *Status
 	reported bool
 	history  *history
 	series   series
+	// certificateDue is zero if there is no certificate to renew.
+	certificateDue time.Time
 }
 
 func (r *reconciliation[R]) save(ctx context.Context) error {
@@ -151,16 +155,17 @@ func (r *reconciliation[R]) run(ctx context.Context) (time.Duration, error) {
 
 // newest returns the model of the spec as it is now.
 func (r *reconciliation[R]) newest(ctx context.Context) (modelled, error) {
-	newest := r.model(r.typed, metav1.NewControllerRef(r.typed, r.watches.kind))
-	newest.fault = cmp.Or(r.unreadable, newest.fault)
-	if unchecked := newest.fault == nil && specOf(r.typed) != r.status.LastValidSpec; unchecked && r.Passwords {
-		err := r.driver.checkOwnPasswords(ctx, newest.cluster)
-		if !isFault(err) {
-			return newest, err
-		}
-		newest.fault = err
+	newest, err := r.encryptedModel(ctx)
+	if err != nil {
+		return newest, err
 	}
-	return newest, nil
+	newest.fault = cmp.Or(r.unreadable, newest.fault)
+	if unchecked := newest.fault == nil && specOf(r.typed) != r.status.LastValidSpec; unchecked && (r.Passwords || newest.cluster.MakesCertificate()) {
+		if err = r.driver.checkOwnSecrets(ctx, newest.cluster); isFault(err) {
+			newest.fault, err = err, nil
+		}
+	}
+	return newest, err
 }
 
 // prepare does what has to come before a valid cluster's objects, and returns the reason to hold them back, if there is one.
@@ -170,14 +175,27 @@ func (r *reconciliation[R]) prepare(ctx context.Context, t *clusterTurn, secrets
 		return nil, err
 	}
 	// The record of a spec goes before any action on it, or a later typo could bring an older one back.
-	if err := r.save(ctx); err != nil || !r.Passwords {
+	if err := r.save(ctx); err != nil {
 		return nil, err
 	}
-	if hold, err := r.driver.ensureSecrets(ctx, t.input.Cluster, secrets, r.reporter()); hold != nil || err != nil {
-		return hold, err
+	cluster := t.input.Cluster
+	if r.Passwords {
+		if hold, err := r.driver.ensureSecrets(ctx, cluster, secrets, r.reporter()); hold != nil || err != nil {
+			return hold, err
+		}
 	}
-	if err := r.driver.connections(ctx, t.input.Cluster); err != nil {
+	var err error
+	if r.certificateDue, err = r.driver.certificate(ctx, cluster, secrets, r.reporter()); err != nil {
+		// Running members have a certificate, or stay as they are until the first new one is ready.
+		if started, startedErr := r.driver.started(ctx, r.driver.Client, cluster); !started {
+			return nil, cmp.Or(startedErr, err)
+		}
 		t.notes = append(t.notes, noteOf(err))
+	}
+	if r.Passwords {
+		if err := r.driver.connections(ctx, cluster); err != nil {
+			t.notes = append(t.notes, noteOf(err))
+		}
 	}
 	return nil, nil
 }
@@ -224,6 +242,9 @@ func (r *reconciliation[R]) turn(ctx context.Context, t *clusterTurn) (time.Dura
 	}
 	if r.Passwords && len(cluster.Engine.Connections) > 0 {
 		result.RequeueAfter = min(cmp.Or(result.RequeueAfter, connectionPoll), connectionPoll)
+	}
+	if !r.certificateDue.IsZero() {
+		result.RequeueAfter = min(cmp.Or(result.RequeueAfter, resync), max(time.Until(r.certificateDue), afterWriting))
 	}
 	if err != nil {
 		return 0, err

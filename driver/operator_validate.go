@@ -77,6 +77,7 @@ func (o Operator[R]) admitChange(old *storedResource[R], updated R) (admission.W
 	if err != nil {
 		return nil, err
 	}
+	o = o.encrypting(now.Environment.Encrypt)
 	was := o.model(old.typed, nil)
 	if was.fault != nil || old.unreadable != nil {
 		// An invalid spec was never acted on.

@@ -8,12 +8,10 @@ import (
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/util/validation/field"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/podwright/podwright"
 	"github.com/podwright/podwright/internal/kind"
-	"github.com/podwright/podwright/internal/tenant"
 	"github.com/podwright/podwright/model"
 	"github.com/podwright/podwright/naming"
 	"github.com/podwright/podwright/plan"
@@ -37,7 +35,7 @@ func (d *Driver) ensureSecrets(ctx context.Context, cluster *model.Cluster, secr
 	}
 	kept := slices.ContainsFunc(claims, func(claim plan.Object) bool { return claim.GetName() != naming.RepositoryClaim(cluster.Name) })
 	var missing []string
-	for _, needed := range secrets {
+	for _, needed := range slices.DeleteFunc(slices.Clone(secrets), isCertificate) {
 		secret, err := d.secret(ctx, cluster.Namespace, needed.Name)
 		ours := needed.Generated && mayGenerate(cluster, kept)
 		switch {
@@ -91,22 +89,6 @@ func (d *Driver) writePasswords(ctx context.Context, cluster *model.Cluster, nee
 		data[key] = []byte(rand.Text())
 	}
 	return d.writeSecret(ctx, ownMeta(cluster, needed.Name), consent, data)
-}
-
-// checkOwnPasswords is for a tenant who may use only listed Secrets, and the one that has the cluster's name.
-// That name may have been chosen to match someone else's Secret, which no plan can see.
-func (d *Driver) checkOwnPasswords(ctx context.Context, cluster *model.Cluster) error {
-	name := naming.Credentials(cluster.Name)
-	if tenant.ListsSecret(cluster.Environment.Tenant, name) {
-		return nil
-	}
-	secret, err := d.secret(ctx, cluster.Namespace, name)
-	if err != nil || secret == nil || isConsent(secret) || d.isOwn(secret, cluster) {
-		return err
-	}
-	return field.Forbidden(field.NewPath("metadata", "name"), fmt.Sprintf(
-		"a tenant may not use the Secret %s, which the operator has not made: give the cluster another name, or have the Secret labelled %s=%s",
-		name, cluster.LabelKeys().Cluster, naming.Base(cluster.Name)))
 }
 
 // started reports whether the cluster's owner has any Pod or ConfigMap. Those of an earlier owner of the name do not count.

@@ -122,12 +122,17 @@ func (r reporter) failure(err error) {
 // errForeign marks an object that has one of the cluster's names and is someone else's.
 var errForeign = errors.New("it belongs to someone else")
 
+// errDamaged marks a Secret that the driver cannot read, and must not replace.
+var errDamaged = errors.New("is damaged")
+
 // noteOf says whether an error needs a person, or may pass by itself.
 func noteOf(err error) plan.Note {
 	note := plan.Note{Status: plan.Blocked, Message: err.Error()}
 	switch {
 	case isFault(err):
 		note.Reason = plan.ReasonInvalid
+	case errors.Is(err, errDamaged):
+		note.Reason = plan.ReasonSecretDamaged
 	case errors.Is(err, errForeign):
 		note.Reason = plan.ReasonForeignObject
 	case apierrors.IsInvalid(err), apierrors.IsForbidden(err), apierrors.IsBadRequest(err), apierrors.IsNotFound(err), meta.IsNoMatchError(err):

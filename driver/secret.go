@@ -3,15 +3,19 @@ package driver
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"maps"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/util/validation/field"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/podwright/podwright/internal/build"
 	"github.com/podwright/podwright/internal/resolve"
+	"github.com/podwright/podwright/internal/tenant"
 	"github.com/podwright/podwright/model"
 	"github.com/podwright/podwright/naming"
 )
@@ -34,7 +38,9 @@ func ownMeta(cluster *model.Cluster, name string) metav1.ObjectMeta {
 		naming.AppInstance:  naming.Base(cluster.Name),
 		naming.AppManagedBy: cmp.Or(cluster.Names.ManagedBy, resolve.ManagedBy),
 	})
-	return metav1.ObjectMeta{Namespace: cluster.Namespace, Name: name, Labels: labels.Merge(cluster.Spec.Labels, own)}
+	meta := metav1.ObjectMeta{Namespace: cluster.Namespace, Name: name, Labels: labels.Merge(cluster.Spec.Labels, own)}
+	build.ShieldFromPruning(&meta)
+	return meta
 }
 
 // isOwn reports whether a Secret is the cluster's. Those of earlier releases have no label, but name their writer.
@@ -51,5 +57,26 @@ func (d *Driver) writeSecret(ctx context.Context, meta metav1.ObjectMeta, live *
 		return d.Client.Create(ctx, &corev1.Secret{ObjectMeta: meta, Data: data}, d.manager())
 	}
 	live.Labels, live.Data = labels.Merge(live.Labels, meta.Labels), data
+	build.ShieldFromPruning(&live.ObjectMeta)
 	return d.Client.Update(ctx, live, d.manager())
+}
+
+// checkOwnSecrets is for a tenant who may use only listed Secrets, and those that have the cluster's name.
+// That name may have been chosen to match someone else's Secret, which no plan can see.
+func (d *Driver) checkOwnSecrets(ctx context.Context, cluster *model.Cluster) error {
+	for _, name := range tenant.OwnSecrets(cluster) {
+		if tenant.ListsSecret(cluster.Environment.Tenant, name) {
+			continue
+		}
+		secret, err := d.secret(ctx, cluster.Namespace, name)
+		if err != nil {
+			return err
+		}
+		if secret != nil && !isConsent(secret) && !d.isOwn(secret, cluster) {
+			return field.Forbidden(field.NewPath("metadata", "name"), fmt.Sprintf(
+				"a tenant may not use the Secret %s, which the operator has not made: give the cluster another name, or have the Secret labelled %s=%s",
+				name, cluster.LabelKeys().Cluster, naming.Base(cluster.Name)))
+		}
+	}
+	return nil
 }

@@ -28,6 +28,8 @@ type Status struct {
 	LastValidSpec string `json:"lastValidSpec,omitempty"`
 	// TenantRulesMet says that LastValidSpec has passed the rules for tenants.
 	TenantRulesMet bool `json:"tenantRulesMet,omitempty"`
+	// NoDefaultTLS says that the cluster runs without environment.encrypt: it is older than that default, or its engine has no use for it.
+	NoDefaultTLS bool `json:"noDefaultTLS,omitempty"`
 	// RecordedPods holds, by the name of a PVC, the digest of the Pod that the operator has recorded on it.
 	RecordedPods map[string]string `json:"recordedPods,omitempty"`
 	// Phase is Settled, Progressing or Blocked.

@@ -51,6 +51,9 @@ type Environment struct {
 	// WatchNodes switches the primary over when its node is cordoned or tainted for removal, and holds its
 	// eviction until then. The operator needs the right to read Nodes.
 	WatchNodes bool `json:"watchNodes,omitempty"`
+	// Encrypt gives the members a certificate even without spec.tls, if their engine can use one and still admit clients without TLS.
+	// driver.Operator sets it for each new cluster. It must not change while a member runs.
+	Encrypt bool `json:"encrypt,omitempty"`
 	// Tenant, even if it is empty, says that the spec is not trusted. Without it, the spec's author
 	// can do whatever the caller can.
 	Tenant *Tenant `json:"tenant,omitempty"`

@@ -77,6 +77,8 @@ type Engine struct {
 	// TLSNeedsStop says that members with and without TLS cannot work together, so that it is turned on
 	// or off only in hibernation.
 	TLSNeedsStop bool `json:"tlsNeedsStop,omitempty"`
+	// OptionalTLS says that the members use the certificate of environment.encrypt, while clients need not.
+	OptionalTLS bool `json:"optionalTLS,omitempty"`
 	// Sidecars are injected before those of the spec.
 	Sidecars []Sidecar `json:"sidecars,omitempty"`
 	// Tasks holds the template of each Job that the engine offers.

@@ -82,7 +82,7 @@ type Spec struct {
 
 	// Sidecars run beside the database, or beside a task.
 	Sidecars []Sidecar `json:"sidecars,omitempty"`
-	// TLS encrypts connections to the database.
+	// TLS, even if it is empty, encrypts connections to the database.
 	TLS *TLS `json:"tls,omitempty"`
 	// Services shapes the Services that clients connect to.
 	Services Services `json:"services,omitempty,omitzero"`
@@ -195,13 +195,14 @@ const (
 	Delete Retention = "Delete"
 )
 
-// TLS names the server's certificate.
+// TLS says where the server's certificate comes from. If it is empty, the driver makes and renews one, or else podwright secrets makes one.
 type TLS struct {
 	// +kubebuilder:validation:MaxLength=253
-	// +kubebuilder:validation:Pattern=`^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$`
+	// +kubebuilder:validation:Pattern=`^([a-z0-9]([-a-z0-9.]*[a-z0-9])?)?$`
 
 	// SecretName names a Secret with the keys tls.crt and tls.key, and optionally ca.crt, as cert-manager writes it.
-	SecretName string `json:"secretName"`
+	// It defaults to <cluster>-certificate.
+	SecretName string `json:"secretName,omitempty"`
 	// Issuer has cert-manager write that Secret, for all the names of the cluster.
 	Issuer *Issuer `json:"issuer,omitempty"`
 }

@@ -68,7 +68,7 @@ type Tenant struct {
 	// +kubebuilder:validation:MaxItems=256
 	// +kubebuilder:validation:items:MaxLength=512
 
-	// Secrets, if there are any, are the only ones that Pods may use beside <cluster>-credentials.
+	// Secrets, if there are any, are the only ones that Pods may use beside <cluster>-credentials and the certificate that Podwright makes.
 	// By default they may use every Secret in the namespace.
 	Secrets []string `json:"secrets,omitempty"`
 

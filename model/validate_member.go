@@ -247,7 +247,7 @@ func (pod *podParts) addMounts(list *validate.Path, mounts []corev1.VolumeMount,
 
 func (pod *podParts) builtIn(volume string, who author) bool {
 	if volume == tlsVolume {
-		return pod.cluster.Spec.TLS != nil
+		return pod.cluster.CertificateSecret() != ""
 	}
 	return volume == filesVolume || volume == tmpVolume || who == byEngine && isLocationVolume(volume)
 }

@@ -14,7 +14,7 @@ func TestSpec(t *testing.T) {
 		{"no members", `members: 0`, "members"},
 		{"too many members", `members: 1001`, "members | from 1 to 1000"},
 		{"an image with a scheme", `image: "https://registry.example/a"`, "image"},
-		{"a Secret's name", `secretName: A_b, tls: {}`, "secretName tls.secretName"},
+		{"a Secret's name", `secretName: A_b, tls: {secretName: A_b}`, "secretName tls.secretName"},
 		{"retention is capitalised", `claims: {whenScaled: delete, whenDeleted: Keep}`, "claims.whenScaled claims.whenDeleted"},
 		{"a negative primary", `primary: -1`, "primary"},
 		{"a first member beyond the count is only a hint", `primary: 3`, ""},

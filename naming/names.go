@@ -137,6 +137,12 @@ func ServiceAccount(cluster string) string { return Base(cluster) + "-member" }
 // Credentials returns the default name of the Secret that holds the engine's passwords.
 func Credentials(cluster string) string { return Base(cluster) + "-credentials" }
 
+// Certificate returns the default name of the Secret that holds the members' certificate.
+func Certificate(cluster string) string { return Base(cluster) + "-certificate" }
+
+// Authority returns the name of the Secret in which the driver keeps the key that signs that certificate.
+func Authority(cluster string) string { return Base(cluster) + "-authority" }
+
 // Job returns the name of the Job for a task that runs once for the whole cluster.
 // The task is one word of at most 12 letters.
 func Job(cluster, task string) string { return Base(cluster) + "-" + task }

@@ -15,6 +15,7 @@ const (
 	ReasonNoDataVolume      = "NoDataVolume"      // There is no volume to restore onto.
 	ReasonRefused           = "Refused"           // The API server has refused one of the driver's requests.
 	ReasonPasswordsMissing  = "PasswordsMissing"  // The cluster has data, and the Secret with its passwords is gone.
+	ReasonSecretDamaged     = "SecretDamaged"     // The Secret with the cluster's certificate authority cannot be read.
 
 	ReasonNewestDataLost   = "NewestDataLost"   // Every member that is left may lack acknowledged writes.
 	ReasonNoUsableData     = "NoUsableData"     // No member has a whole set of current data.

@@ -21,8 +21,8 @@ var secretsCommand = command{
 	help: `Usage: podwright secrets FILE... [-o text|yaml|json]
 
 Lists the Secrets that must exist before the clusters can start. The text is a shell script of
-kubectl commands, which draws new passwords as it runs and reads other keys from files. It never
-changes a Secret that exists.
+kubectl commands, which draws new passwords as it runs and reads other keys from files. For
+tls: {} it makes a certificate with openssl. It never changes a Secret that exists.
 
 Flags:
   -o, --output FORMAT   text (the default), yaml or json
@@ -100,6 +100,24 @@ func checkNames(need podwright.Secret) error {
 // randomPassword needs only POSIX tools: a missing openssl would leave the password empty.
 const randomPassword = `$(od -An -N24 -tx1 /dev/urandom | tr -d ' \n')`
 
+// certificateScript takes the extension with the names, and the command that creates the Secret. It brings its own
+// configuration, since the system's differs between OpenSSL and LibreSSL, and keeps the keys in a folder that only it can read.
+const certificateScript = `a certificate for ten years, and its authority, whose key is not kept. Nothing renews them.
+(
+  dir=$(mktemp -d) && trap 'rm -rf "$dir"' EXIT &&
+  printf '%%s\n' '[req]' distinguished_name=name '[name]' \
+    '[authority]' basicConstraints=critical,CA:TRUE keyUsage=critical,keyCertSign subjectKeyIdentifier=hash \
+    '[server]' extendedKeyUsage=serverAuth,clientAuth authorityKeyIdentifier=keyid \
+    %s >"$dir/config" &&
+  openssl ecparam -name prime256v1 -genkey -noout -out "$dir/ca.key" &&
+  openssl ecparam -name prime256v1 -genkey -noout -out "$dir/tls.key" &&
+  openssl req -x509 -config "$dir/config" -extensions authority -subj /CN=authority -days 3650 -key "$dir/ca.key" -out "$dir/ca.crt" &&
+  openssl req -new -config "$dir/config" -subj /CN=server -key "$dir/tls.key" |
+    openssl x509 -req -extfile "$dir/config" -extensions server -days 3650 -CA "$dir/ca.crt" -CAkey "$dir/ca.key" -CAserial "$dir/serial" -CAcreateserial -out "$dir/tls.crt" &&
+  %s --from-file="$dir/ca.crt" --from-file="$dir/tls.crt" --from-file="$dir/tls.key"
+)
+`
+
 func secretScript(secrets []*secret) []byte {
 	if len(secrets) == 0 {
 		return []byte("# No Secrets are needed.\n")
@@ -112,6 +130,8 @@ func secretScript(secrets []*secret) []byte {
 		create := fmt.Sprintf("kubectl --namespace %s create secret generic %s", shellWord(s.Namespace), shellWord(s.Name))
 		out = fmt.Appendf(out, "# For %s: ", strings.ReplaceAll(strings.Join(s.Clusters, ", "), "\n", " "))
 		switch {
+		case len(s.DNSNames) > 0:
+			out = fmt.Appendf(out, certificateScript, shellWord("subjectAltName=DNS:"+strings.Join(s.DNSNames, ",DNS:")), create)
 		case len(s.Keys) == 0:
 			out = fmt.Appendf(out, "each file in the directory becomes a key.\n%s --from-file=%s\n", create, shellWord(s.Name+"/"))
 		case s.Generated:

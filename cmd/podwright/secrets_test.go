@@ -1,6 +1,8 @@
 package main
 
 import (
+	"crypto/tls"
+	"crypto/x509"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -52,6 +54,31 @@ func TestSecretScriptRunsInAShell(t *testing.T) {
 	}
 	if slices.Sort(drawn); len(drawn) < 2 || len(slices.Compact(slices.Clone(drawn))) != len(drawn) {
 		t.Errorf("want a different password for each key, got %v", drawn)
+	}
+}
+
+func TestSecretScriptMakesACertificate(t *testing.T) {
+	// The function stands in for kubectl, and keeps the files that it is given.
+	const kubectl = `kubectl() { for word; do case $word in --from-file=*) cp "${word#*=}" . ;; esac; done; cat >/dev/null; }` + "\n"
+	shell := exec.Command("sh", "-ec", kubectl+succeed(t, shop(t)+"  tls: {}\n", "secrets", "-"))
+	temporary := t.TempDir()
+	shell.Dir, shell.Env = t.TempDir(), append(os.Environ(), "TMPDIR="+temporary)
+	if out, err := shell.CombinedOutput(); err != nil {
+		t.Fatalf("%v: %s", err, out)
+	}
+	pair, err := tls.LoadX509KeyPair(shell.Dir+"/tls.crt", shell.Dir+"/tls.key")
+	authority, readErr := os.ReadFile(shell.Dir + "/ca.crt")
+	roots := x509.NewCertPool()
+	if err != nil || readErr != nil || !roots.AppendCertsFromPEM(authority) {
+		t.Fatal(err, readErr)
+	}
+	for name, valid := range map[string]bool{"shop-primary.store.svc": true, "shop-7.shop-peers.store.svc.cluster.local": true, "blog-primary": false} {
+		if _, err := pair.Leaf.Verify(x509.VerifyOptions{Roots: roots, DNSName: name}); (err == nil) != valid {
+			t.Errorf("%s: got %v", name, err)
+		}
+	}
+	if left, _ := os.ReadDir(temporary); len(left) > 0 {
+		t.Errorf("the keys are left in %v", left)
 	}
 }
 

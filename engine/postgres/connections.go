@@ -61,7 +61,7 @@ func (b *builder) addConnections() {
 			b.needReplica(path.Child("replicas"))
 		}
 		host, port, mode := b.hostFor(connection, role, database), strconv.Itoa(int(b.options.Port)), "prefer"
-		if b.requiresTLS() {
+		if b.requiresTLS() || b.alwaysTLS() {
 			mode = "require"
 		}
 		address := url.URL{

@@ -59,6 +59,8 @@ func Engine(cluster *model.Cluster, options Options) (model.Engine, error) {
 		return model.Engine{}, err
 	}
 	engine.SnapshotSafe, engine.LiveSecrets = true, true
+	// The cluster's own methods say which certificate it has, and go by its engine.
+	engine.OptionalTLS, cluster.Engine.OptionalTLS = cluster.Environment.Encrypt, cluster.Environment.Encrypt
 	engine.Reports = preset.Reports(cluster)
 	if cluster.Spec.Backup != nil {
 		engine.Reports = append(engine.Reports, "Archiving")

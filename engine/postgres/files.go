@@ -37,6 +37,11 @@ type localConfig struct {
 	PostgreSQL localPostgreSQL  `json:"postgresql"`
 	RestAPI    restAPIConfig    `json:"restapi"`
 	Watchdog   watchdogConfig   `json:"watchdog"`
+	Ctl        *ctlConfig       `json:"ctl,omitempty"`
+}
+
+type ctlConfig struct {
+	Insecure bool `json:"insecure"`
 }
 
 type kubernetesConfig struct {
@@ -82,6 +87,8 @@ type replicaMethod struct {
 type restAPIConfig struct {
 	Listen         string `json:"listen"`
 	Authentication login  `json:"authentication"`
+	CertFile       string `json:"certfile,omitempty"`
+	KeyFile        string `json:"keyfile,omitempty"`
 }
 
 type watchdogConfig struct {
@@ -130,14 +137,14 @@ func (b *builder) addFiles(settings map[string]string) error {
 func (b *builder) localConfig() localConfig {
 	// These follow the Pod's own mounts, so they cannot be shared while a rollout is under way.
 	parameters := map[string]string{"unix_socket_directories": runDir, "ssl": "off"}
-	if b.cluster.Spec.TLS != nil {
+	if b.hasTLS() {
 		parameters["ssl"] = "on"
 		parameters["ssl_cert_file"] = tlsDir + "/tls.crt"
 		parameters["ssl_key_file"] = tlsDir + "/tls.key"
 	}
 	maps.Copy(parameters, b.logSettings())
 	keys := b.keys()
-	return localConfig{
+	config := localConfig{
 		Kubernetes: kubernetesConfig{
 			Labels:                  keys.MemberSelector(b.cluster.Name),
 			ScopeLabel:              b.scopeLabel(),
@@ -164,11 +171,17 @@ func (b *builder) localConfig() localConfig {
 		RestAPI:  restAPIConfig{Listen: "*:" + strconv.Itoa(apiPort), Authentication: login{Username: "patroni"}},
 		Watchdog: watchdogConfig{Mode: "off"},
 	}
+	if b.alwaysTLS() {
+		config.RestAPI.CertFile, config.RestAPI.KeyFile = tlsDir+"/tls.crt", tlsDir+"/tls.key"
+		// patronictl reaches members by their addresses, which no certificate names.
+		config.Ctl = &ctlConfig{Insecure: true}
+	}
+	return config
 }
 
 // loginAs checks the authority and not the name, since members reach each other by address.
 func (b *builder) loginAs(role string) login {
-	if !b.verifiesTLS() {
+	if !b.trustsIssuer() {
 		return login{Username: role}
 	}
 	return login{Username: role, SSLMode: "verify-ca", SSLRootCert: tlsDir + "/ca.crt"}

@@ -31,11 +31,15 @@ func (b *builder) hba() []string {
 }
 
 func (b *builder) ownHBA() []string {
+	// Replicas use TLS wherever the primary offers it, and keep streaming while it is turned on or off.
+	replication := "host"
+	if b.alwaysTLS() {
+		replication = "hostssl"
+	}
 	lines := []string{
 		"local all " + superuser + " peer",
 		"local replication " + replicator + " peer map=" + localMap,
-		// Replicas use TLS wherever the primary offers it, and keep streaming while it is turned on or off.
-		"host replication " + replicator + " all scram-sha-256",
+		replication + " replication " + replicator + " all scram-sha-256",
 		// Under restrictSuperuser, admission.py replaces this line on each member.
 		b.hostType() + " all " + superuser + " all scram-sha-256",
 	}
@@ -56,11 +60,6 @@ func (b *builder) hostType() string {
 func hbaFields(line string) []string {
 	return slices.DeleteFunc(hbaField.FindAllString(line, -1), func(f string) bool { return f[0] == '#' })
 }
-
-func (b *builder) requiresTLS() bool { return b.cluster.Spec.TLS != nil && !b.options.AllowPlaintext }
-
-// verifiesTLS says that every member has a certificate for the cluster's names, and its authority.
-func (b *builder) verifiesTLS() bool { return b.requiresTLS() && b.cluster.Spec.TLS.Issuer != nil }
 
 // hbaFault catches the usual mistakes in a line, since one bad line keeps PostgreSQL from starting.
 func hbaFault(line string, tls bool) string {

@@ -1,6 +1,8 @@
 package postgres
 
 import (
+	"cmp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -16,7 +18,7 @@ func (b *builder) addMember() {
 	e := &b.engine
 	e.Ports = []model.Port{
 		{Name: portName, Port: b.options.Port, AppProtocol: "postgresql"},
-		{Name: "patroni", Port: apiPort, AppProtocol: "http", Internal: true},
+		{Name: "patroni", Port: apiPort, AppProtocol: strings.ToLower(string(cmp.Or(b.apiScheme(), corev1.URISchemeHTTP))), Internal: true},
 	}
 	e.Mounts = []model.Mount{
 		{Volume: dataVolume, Path: dataMount},
@@ -45,10 +47,10 @@ func (b *builder) addMember() {
 			Env:          append(b.scriptEnv(), b.agentEnv()...),
 			VolumeMounts: []corev1.VolumeMount{{Name: "shm", MountPath: "/dev/shm"}},
 			// Before Patroni runs, a member may wait for its peers or move its WAL.
-			StartupProbe:  &corev1.Probe{ProbeHandler: ask("/liveness"), PeriodSeconds: 5, TimeoutSeconds: 5, FailureThreshold: 720},
-			LivenessProbe: &corev1.Probe{ProbeHandler: ask("/liveness"), PeriodSeconds: 10, TimeoutSeconds: 10, FailureThreshold: 6},
+			StartupProbe:  &corev1.Probe{ProbeHandler: b.ask("/liveness"), PeriodSeconds: 5, TimeoutSeconds: 5, FailureThreshold: 720},
+			LivenessProbe: &corev1.Probe{ProbeHandler: b.ask("/liveness"), PeriodSeconds: 10, TimeoutSeconds: 10, FailureThreshold: 6},
 			// This passes on the holder of the lock and on a running replica, once the watcher has set the tag.
-			ReadinessProbe:           &corev1.Probe{ProbeHandler: ask("/read-only?tag_ready=true"), PeriodSeconds: 5, TimeoutSeconds: 10, FailureThreshold: 4},
+			ReadinessProbe:           &corev1.Probe{ProbeHandler: b.ask("/read-only?tag_ready=true"), PeriodSeconds: 5, TimeoutSeconds: 10, FailureThreshold: 4},
 			TerminationMessagePolicy: corev1.TerminationMessageFallbackToLogsOnError,
 		}},
 		// Parallel queries outgrow a runtime's 64 MB. This one is bounded by the Pod's memory.
@@ -59,8 +61,8 @@ func (b *builder) addMember() {
 	}
 }
 
-func ask(path string) corev1.ProbeHandler {
-	return corev1.ProbeHandler{HTTPGet: &corev1.HTTPGetAction{Path: path, Port: intstr.FromInt32(apiPort)}}
+func (b *builder) ask(path string) corev1.ProbeHandler {
+	return corev1.ProbeHandler{HTTPGet: &corev1.HTTPGetAction{Path: path, Port: intstr.FromInt32(apiPort), Scheme: b.apiScheme()}}
 }
 
 // scriptEnv returns the variables of every script. With them, a bare psql works in a member.
@@ -77,7 +79,7 @@ func (b *builder) scriptEnv() []corev1.EnvVar {
 	if b.volume(walVolume) != nil {
 		env = append(env, corev1.EnvVar{Name: "PODWRIGHT_WAL_DIR", Value: walDir})
 	}
-	return append(env, b.volumeEnv()...)
+	return slices.Concat(env, b.volumeEnv(), b.tlsEnv())
 }
 
 // literal returns a variable whose text the kubelet does not expand.

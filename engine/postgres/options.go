@@ -84,8 +84,8 @@ type Options struct {
 	RestrictSuperuser bool `json:"restrictSuperuser,omitempty"`
 	// Timings decide how soon a primary is replaced.
 	Timings Timings `json:"timings,omitempty,omitzero"`
-	// AllowPlaintext admits clients without TLS although spec.tls is set. A running cluster needs it
-	// while TLS is being turned on.
+	// AllowPlaintext admits clients without TLS although spec.tls is set. Members then verify no certificate.
+	// A running cluster needs it while TLS is being turned on, or the certificate's source changes.
 	AllowPlaintext bool `json:"allowPlaintext,omitempty"`
 	// UseEndpoints keeps Patroni's lock in the Endpoints of the leader Service, not in a ConfigMap.
 	// It must not change once the cluster has started.
@@ -168,7 +168,7 @@ func (b *builder) validateOptions() {
 	b.validatePooler()
 	b.validateMetrics()
 	for i, line := range o.HBA {
-		if fault := hbaFault(line, b.cluster.Spec.TLS != nil); fault != "" {
+		if fault := hbaFault(line, b.hasTLS()); fault != "" {
 			b.refuse(optionsPath.Child("hba").Index(i), line, fault)
 		}
 	}

@@ -151,14 +151,14 @@ func (b *builder) poolPod(replicas bool, pods *metav1.LabelSelector) corev1.PodS
 	if replicas {
 		host = "$(PODWRIGHT_REPLICA_HOST)"
 	}
-	if b.cluster.Spec.TLS != nil {
+	if b.hasTLS() {
 		clientTLS = "prefer"
 	}
 	if b.requiresTLS() {
 		clientTLS, serverTLS = "require", "require"
 	}
 	env := []corev1.EnvVar{{Name: "PGHOST", Value: host}, {Name: "PGPORT", Value: strconv.Itoa(int(b.options.Port))}}
-	if b.verifiesTLS() {
+	if b.trustsIssuer() || b.trustsOwnAuthority() {
 		serverTLS, env = "verify-full", append(env, corev1.EnvVar{Name: "PGSSLROOTCERT", Value: tlsDir + "/ca.crt"})
 	}
 	env = append(env, corev1.EnvVar{Name: "PGSSLMODE", Value: serverTLS}, corev1.EnvVar{Name: "POOL_CLIENT_TLS", Value: clientTLS},

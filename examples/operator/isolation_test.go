@@ -7,7 +7,6 @@ import (
 	"flag"
 	"fmt"
 	"math/rand/v2"
-	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -15,10 +14,8 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	policyv1 "k8s.io/api/policy/v1"
-	rbacv1 "k8s.io/api/rbac/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/podwright/podwright/driver"
 	"github.com/podwright/podwright/naming"
@@ -32,10 +29,7 @@ var (
 // TestIsolation runs one operator, which has no right on Deployments, for all of its cases at once.
 func TestIsolation(t *testing.T) {
 	s := startServer(t)
-	role := &rbacv1.ClusterRole{}
-	must(t, s.kube.Get(t.Context(), client.ObjectKey{Name: "podwright-operator"}, role))
-	role.Rules = slices.DeleteFunc(role.Rules, func(rule rbacv1.PolicyRule) bool { return slices.Contains(rule.Resources, "deployments") })
-	must(t, s.kube.Update(t.Context(), role))
+	s.takeRight("deployments")
 	s.startOperator()
 	s.inParallel(map[string]func(*team){
 		"a spec that Go cannot decode":         aSpecThatDoesNotDecode,

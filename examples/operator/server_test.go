@@ -16,6 +16,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -44,6 +45,7 @@ import (
 // TestMain lets the test binary be the operator too, so that it runs as a process of its own.
 func TestMain(m *testing.M) {
 	if os.Getenv("BE_THE_OPERATOR") != "" {
+		operator.Passwords = os.Getenv("WITHOUT_PASSWORDS") == ""
 		main()
 		return
 	}
@@ -115,6 +117,17 @@ func startServer(t *testing.T) *server {
 	must(t, err)
 	s.proxy(user.Config())
 	return s
+}
+
+// takeRight leaves the operator with no right on a resource.
+func (s *server) takeRight(resource string) {
+	role := &rbacv1.ClusterRole{}
+	must(s.t, s.kube.Get(s.t.Context(), client.ObjectKey{Name: "podwright-operator"}, role))
+	for i := range role.Rules {
+		role.Rules[i].Resources = slices.DeleteFunc(role.Rules[i].Resources, func(name string) bool { return name == resource })
+	}
+	role.Rules = slices.DeleteFunc(role.Rules, func(rule rbacv1.PolicyRule) bool { return len(rule.Resources) == 0 })
+	must(s.t, s.kube.Update(s.t.Context(), role))
 }
 
 func readYAML(t *testing.T, path string, into client.Object) {

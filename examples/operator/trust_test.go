@@ -48,6 +48,9 @@ func TestSafeDefaults(t *testing.T) {
 		"a connection's Secret is another's":  aForeignConnection,
 		"what kstatus and Argo CD read":       whatOthersRead,
 		"metrics":                             func(m *team) { theMetricsFollow(m, process) },
+		"a new cluster is encrypted":          aNewClusterIsEncrypted,
+		"an older cluster stays plain":        anOlderClusterStaysPlain,
+		"a certificate is another's":          aForeignCertificate,
 	})
 }
 
@@ -131,6 +134,9 @@ func passwordsOverKeptData(m *team) {
 	if old.Labels[naming.KeysFor("").Cluster] != "shop" || old.Labels["team"] != "a" {
 		m.t.Errorf("the Secret has the labels %v", old.Labels)
 	}
+	if !strings.Contains(old.Annotations["argocd.argoproj.io/sync-options"], "Prune=false") {
+		m.t.Error("Argo CD may take the Secret for one of an Application of the cluster's name, and prune it")
+	}
 	m.remove("shop")
 	m.must(m.kube.Delete(m.t.Context(), old))
 	m.apply("shop", ``)
@@ -167,6 +173,7 @@ func aRestoredNamespace(source *team) {
 	if data := fetch[corev1.Secret](m, "shop-web-connection").Data; !bytes.Contains(data["DATABASE_URL"], []byte("."+m.namespace+".")) {
 		m.t.Errorf("the connection leads to %s", data["PGHOST"])
 	}
+	m.must(m.verifies("shop-primary." + m.namespace + ".svc"))
 }
 
 func aForeignConnection(m *team) {

@@ -33,6 +33,8 @@ type Keys struct {
 	Counted string
 	// Pinned is on the ConfigMap, and has the chosen names and paths that running members depend on.
 	Pinned string
+	// Encrypted is on the ConfigMap and the members' Pods of a cluster that runs under environment.encrypt.
+	Encrypted string
 }
 
 // DefaultDomain is the label domain, unless the caller picks another.
@@ -72,6 +74,6 @@ func keysUnder(domain string) (Keys, map[string]bool) {
 
 		Size: key("size"), MadeFor: key("made-for"), Named: key("named"),
 		ResizeTries: key("resize-tries"), Adopted: key("adopted"), Fence: key("fence"),
-		Counted: key("counted"), Pinned: key("pinned"),
+		Counted: key("counted"), Pinned: key("pinned"), Encrypted: key("encrypted"),
 	}, used
 }

@@ -16,7 +16,7 @@ func TestKeysAreFrozen(t *testing.T) {
 		"standby": k.Following, "stopped-for": k.StoppedFor, "roster": k.Membership, "seat": k.JoinState,
 		"size": k.Size, "made-for": k.MadeFor, "named": k.Named, "resize-tries": k.ResizeTries, "adopted": k.Adopted,
 		"pod-version": k.PodVersion, "stale-label": k.StaleLabel, "untouched": k.Untouched, "used-waivers": k.UsedWaivers,
-		"fence": k.Fence, "counted": k.Counted, "pinned": k.Pinned, "last-pod-superseded": k.LastPodSuperseded, "upgrade-undone": k.UndoneUpgradeID,
+		"fence": k.Fence, "counted": k.Counted, "pinned": k.Pinned, "encrypted": k.Encrypted, "last-pod-superseded": k.LastPodSuperseded, "upgrade-undone": k.UndoneUpgradeID,
 	} {
 		if got != "db.example/"+want || !annotation.Exists(want) {
 			t.Errorf("got %q, want db.example/%s among the annotations", got, want)

@@ -41,13 +41,13 @@ func finishClaim(c *resolve.Resolved, claim *corev1.PersistentVolumeClaim) (*cor
 	if owned := userKeys(c, claim.Labels) + ";" + userKeys(c, claim.Annotations); owned != ";" {
 		metav1.SetMetaDataAnnotation(&claim.ObjectMeta, c.Keys.Owned, owned)
 	}
-	shieldFromPruning(&claim.ObjectMeta)
+	ShieldFromPruning(&claim.ObjectMeta)
 	return claim, nil
 }
 
-// shieldFromPruning keeps GitOps tools from deleting a claim. Argo CD takes an object that has no owner for an
+// ShieldFromPruning keeps GitOps tools from deleting a claim, or what goes with one. Argo CD takes an object that has no owner for an
 // Application's own if app.kubernetes.io/instance has its name. An option that the user has set stands.
-func shieldFromPruning(meta *metav1.ObjectMeta) {
+func ShieldFromPruning(meta *metav1.ObjectMeta) {
 	for _, shield := range [...]struct{ key, option, value string }{
 		{"argocd.argoproj.io/sync-options", "Prune=", "false"},
 		{"argocd.argoproj.io/sync-options", "Delete=", "false"},

@@ -30,6 +30,7 @@ func ConfigMap(c *resolve.Resolved) (*corev1.ConfigMap, error) {
 		}
 	}
 	files := &corev1.ConfigMap{TypeMeta: kind.ConfigMap.Type(), ObjectMeta: c.Meta(kind.ConfigMap, naming.ConfigMap(c.Name)), Data: data}
+	markEncrypted(c, &files.ObjectMeta)
 	if err := pin(c, files); err != nil {
 		return nil, err
 	}

@@ -243,6 +243,7 @@ func podMeta(c *resolve.Resolved) metav1.ObjectMeta {
 	if c.SomeNeverPrimary() && (c.Group == nil || !c.Group.NeverPrimary) {
 		meta.Labels[c.Keys.Electable] = "true"
 	}
+	markEncrypted(c, &meta)
 	if digest := restartDigest(c); digest != "" {
 		metav1.SetMetaDataAnnotation(&meta, c.Keys.Restart, digest)
 	}

@@ -60,10 +60,10 @@ func newPodBuilder(c *resolve.Resolved, spec *corev1.PodSpec) podBuilder {
 		corev1.Volume{Name: filesVolume, VolumeSource: filesSource(c)},
 		corev1.Volume{Name: tmpVolume, VolumeSource: corev1.VolumeSource{EmptyDir: &corev1.EmptyDirVolumeSource{}}},
 	)
-	if tls := c.Spec.TLS; tls != nil {
+	if secret := c.CertificateSecret(); secret != "" {
 		spec.Volumes = append(spec.Volumes, corev1.Volume{Name: tlsVolume, VolumeSource: corev1.VolumeSource{
 			// Servers refuse a key that others can read, which the default of 0644 allows.
-			Secret: &corev1.SecretVolumeSource{SecretName: tls.SecretName, DefaultMode: ptr.To[int32](0o440)},
+			Secret: &corev1.SecretVolumeSource{SecretName: secret, DefaultMode: ptr.To[int32](0o440)},
 		}})
 	}
 	spec.Volumes = append(spec.Volumes, b.user.Volumes...)
@@ -163,7 +163,7 @@ func (b podBuilder) complete(container *corev1.Container) {
 	if !mountsTmp(container.VolumeMounts) {
 		container.VolumeMounts = append(container.VolumeMounts, corev1.VolumeMount{Name: tmpVolume, MountPath: tmpPath})
 	}
-	if b.c.Spec.TLS != nil {
+	if b.c.CertificateSecret() != "" {
 		container.VolumeMounts = append(container.VolumeMounts, corev1.VolumeMount{Name: tlsVolume, MountPath: tlsPath, ReadOnly: true})
 	}
 }

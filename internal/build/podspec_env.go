@@ -26,7 +26,7 @@ func (b podBuilder) appendBuiltins(env []corev1.EnvVar) []corev1.EnvVar {
 	if c.Names.RoleLabel != "" {
 		env = append(env, corev1.EnvVar{Name: "PODWRIGHT_ROLE_LABEL", Value: c.Names.RoleLabel})
 	}
-	if c.Spec.TLS != nil {
+	if c.CertificateSecret() != "" {
 		env = append(env, corev1.EnvVar{Name: "PODWRIGHT_TLS_DIR", Value: tlsPath})
 	}
 	return env

@@ -24,6 +24,7 @@ func TestNextRefusesWhatMustNotChange(t *testing.T) {
 		{"engine.primary.by", model.ByLabel, by(model.ByCaller)},
 		{"engine.primary.by", model.ByEndpoints, by(model.ByLabel)},
 		{"engine.primary.by", model.ByCaller, by(model.ByLabel)},
+		{"environment.encrypt", model.ByLabel, func(c *model.Cluster) { c.Engine.OptionalTLS, c.Environment.Encrypt = true, true }},
 		{"spec.tls", model.ByLabel, func(c *model.Cluster) { c.Engine.TLSNeedsStop, c.Spec.TLS = true, &model.TLS{SecretName: "tls"} }},
 	} {
 		t.Run(test.field+" from "+string(test.from), func(t *testing.T) {

@@ -83,6 +83,22 @@ func TestATenantMountsNoNeighboursPVC(t *testing.T) {
 	}
 }
 
+func TestATenantsMemberIsNotStoppedForAPodThatWouldBeRefused(t *testing.T) {
+	r := recorded(t, plain(model.ByLabel, func(c *model.Cluster) { c.Environment.Tenant = &model.Tenant{} }))
+	r.cluster.Spec.Pod.Volumes = []corev1.Volume{{Name: "x", VolumeSource: corev1.VolumeSource{
+		PersistentVolumeClaim: &corev1.PersistentVolumeClaimVolumeSource{ClaimName: "shop-repository"},
+	}}}
+	// The first plan only announces the Pod that it means to stop.
+	result, err := podwright.Next(r.input())
+	if err == nil {
+		r.state = result.State
+		result, err = podwright.Next(r.input())
+	}
+	if err == nil || !strings.Contains(err.Error(), `have "shop-repository" listed`) {
+		t.Errorf("got %v\n%s", err, result.Text())
+	}
+}
+
 func TestARecordGivesNoPodThatIsNotTheMembers(t *testing.T) {
 	for reason, edit := range map[string]func(*corev1.Pod){
 		"":                        func(*corev1.Pod) {},

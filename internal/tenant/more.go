@@ -60,9 +60,17 @@ func (s *search) asked(obj plan.Object) {
 // secret goes past what the engine has. A preset names a Secret in its templates because the spec or its options do,
 // and nothing tells such a name from one that the engine's author chose.
 func (s *search) secret(path, name string) {
-	if name != naming.Credentials(s.cluster.Name) && !ListsSecret(s.allowed, name) {
+	if !slices.Contains(OwnSecrets(s.cluster), name) && !ListsSecret(s.allowed, name) {
 		s.found = append(s.found, finding{power{"secrets", name}, join(path, "Secret"), "secrets"})
 	}
+}
+
+// OwnSecrets returns the Secrets that a spec may use because they have its cluster's name.
+func OwnSecrets(cluster *model.Cluster) []string {
+	if cluster.MakesCertificate() {
+		return []string{naming.Credentials(cluster.Name), cluster.CertificateSecret()}
+	}
+	return []string{naming.Credentials(cluster.Name)}
 }
 
 // ListsSecret reports whether a spec may use a Secret whoever's it is. The rules are nil for a trusted spec.

@@ -60,7 +60,7 @@ func identities(t *testing.T, cluster *model.Cluster) []string {
 	for _, obj := range render(cluster, podwright.Pods) {
 		ref := plan.RefOf(obj).String()
 		lines = append(lines, ref+" labels "+labels.Set(obj.GetLabels()).String())
-		for _, key := range []string{private.Pinned, private.Named, private.Counted} {
+		for _, key := range []string{private.Pinned, private.Named, private.Counted, private.Encrypted} {
 			if value, ok := obj.GetAnnotations()[key]; ok {
 				lines = append(lines, fmt.Sprintf("%s has %q as %s", ref, value, key))
 			}

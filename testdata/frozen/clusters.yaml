@@ -171,3 +171,14 @@ spec:
   members: 2
   image: registry.example/valkey:8
   volumes: [{name: data, size: 1Gi}]
+---
+apiVersion: podwright.dev/v1
+kind: Cluster
+metadata: {name: encrypted, namespace: store}
+engine:
+  postgres: {}
+environment: {encrypt: true}
+spec:
+  members: 2
+  image: registry.example/postgres:17
+  volumes: [{name: data, size: 1Gi}]

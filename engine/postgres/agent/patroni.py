@@ -10,6 +10,7 @@ import http.client
 import json
 import os
 import signal
+import ssl
 from collections.abc import Mapping
 from typing import TypedDict, cast
 
@@ -18,6 +19,8 @@ import member
 from program import Failure, write_private
 
 PORT = 8008
+# The file of the authority that Podwright has made for this cluster, if members are to verify each other with it.
+OWN_AUTHORITY = "PODWRIGHT_OWN_AUTHORITY"
 PRIMARY_ROLES = ("master", "primary")
 # A standby cluster has no primary. Its leader is the member that the others follow.
 LEADING_ROLES = (*PRIMARY_ROLES, "standby_leader")
@@ -74,6 +77,19 @@ class Client:
         """Talk to the member of that name, or else to this one."""
         self.name = name or member.NAME
         self.host = f"{name}.{os.environ['PODWRIGHT_PEER_DOMAIN']}" if name else os.environ["POD_IP"]
+        self.is_own = not name
+
+    def connect(self, timeout: int) -> http.client.HTTPConnection:
+        if "PODWRIGHT_API_TLS" not in os.environ:
+            return http.client.HTTPConnection(self.host, PORT, timeout=timeout)
+        context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+        if (authority := os.environ.get(OWN_AUTHORITY)) and not self.is_own:
+            # It is read for each request, since it is renewed.
+            context.load_verify_locations(authority)
+        else:
+            # No certificate names a Pod's own address, and one that the user brings may name no member.
+            context.check_hostname, context.verify_mode = False, ssl.CERT_NONE
+        return http.client.HTTPSConnection(self.host, PORT, timeout=timeout, context=context)
 
     def request(self, method: str, path: str, body: Mapping[str, object] | None = None) -> str:
         headers, timeout = {}, 15
@@ -82,7 +98,7 @@ class Client:
             timeout = 600
             login = "patroni:" + credentials.in_force(credentials.PATRONI)
             headers["Authorization"] = "Basic " + base64.b64encode(os.fsencode(login)).decode()
-        connection = http.client.HTTPConnection(self.host, PORT, timeout=timeout)
+        connection = self.connect(timeout)
         try:
             connection.request(method, path, None if body is None else json.dumps(body), headers)
             response = connection.getresponse()
@@ -151,6 +167,14 @@ def streaming_from(leader: Status) -> set[str]:
 def configure(name: str, settings: Mapping[str, object]) -> bool:
     """Write one file of this member's local configuration, and return whether that changed it."""
     return write_private(member.RUN / "patroni" / f"{name}.yaml", json.dumps(settings, ensure_ascii=False).encode())
+
+
+def verification() -> dict[str, str]:
+    """Return libpq's options for verifying a member. A standby cluster's source has an authority of its own."""
+    if OWN_AUTHORITY not in os.environ or "PODWRIGHT_STANDBY" in os.environ:
+        return {}
+    # Members reach each other by address, so the name cannot be checked.
+    return {"sslmode": "verify-ca", "sslrootcert": os.environ[OWN_AUTHORITY]}
 
 
 def configure_password() -> None:

@@ -54,6 +54,7 @@ def why_not_streaming() -> str:
         return "the primary has no address"
     logins = json.loads((member.RUN / "patroni" / "member.yaml").read_bytes())["postgresql"]["authentication"]
     tls = {name: value for name, value in logins["replication"].items() if name.startswith("ssl")}
+    tls.update(patroni.verification())
     try:
         psql.identify_system(host=leader["host"], port=str(leader["port"]), **tls)
     except OSError as error:

@@ -32,12 +32,15 @@ def apply() -> None:
 class Rotation:
     def __init__(self, facts: Facts, patroni_pid: int) -> None:
         self.facts, self.patroni_pid = facts, patroni_pid
-        self.certificates = credentials.read_directory(TLS)
+        # They may have changed since the servers read them, so the first look reloads them too.
+        self.certificates: dict[str, str] = {}
 
     def follow_certificates(self) -> None:
         current = credentials.read_directory(TLS)
         if current != self.certificates:
             program.run("pg_ctl", "reload")
+            if "PODWRIGHT_API_TLS" in os.environ:
+                patroni.reload(self.patroni_pid)
             self.certificates = current
 
     def follow_secrets(self) -> None:

@@ -65,6 +65,8 @@ def configure_patroni() -> None:
     if not wants_huge_pages:
         # It follows the Pod's own resources, and so is not shared.
         patroni.configure("pages", {"postgresql": {"parameters": {"huge_pages": "off"}}})
+    if options := patroni.verification():
+        patroni.configure("tls", {"postgresql": {"authentication": {"superuser": options, "replication": options}}})
     patroni.configure_password()
 
 

@@ -7135,10 +7135,8 @@ spec:
                     type: object
                   secretName:
                     maxLength: 253
-                    pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                    pattern: ^([a-z0-9]([-a-z0-9.]*[a-z0-9])?)?$
                     type: string
-                required:
-                - secretName
                 type: object
               upgrade:
                 properties:
@@ -7278,6 +7276,8 @@ spec:
               members:
                 format: int32
                 type: integer
+              noDefaultTLS:
+                type: boolean
               observedGeneration:
                 format: int64
                 type: integer

@@ -47,6 +47,7 @@ func Check(v *observed.View, deleting bool, invalid string) (*observed.View, []p
 		c.peers()
 		c.dataVolumes()
 		c.tls()
+		c.encryption(invalid)
 		c.pinned()
 		c.claimNames(invalid)
 	}
@@ -183,8 +184,19 @@ func (c *checker) tls() {
 	if !c.Cluster.Engine.TLSNeedsStop || c.Hibernates() || !c.EverHadData() || !c.Some((*observed.Member).HasPod) {
 		return
 	}
-	if !c.Some(func(m *observed.Member) bool { return m.HasPod() && build.HasTLS(m.Pod) == (c.Cluster.Spec.TLS != nil) }) {
+	wanted := c.Cluster.CertificateSecret() != ""
+	if !c.Some(func(m *observed.Member) bool { return m.HasPod() && build.HasTLS(m.Pod) == wanted }) {
 		c.block(plan.ReasonChangeRefused, "spec.tls", "this engine cannot turn TLS on or off while it runs: hibernate the cluster first, or put spec.tls back")
+	}
+}
+
+// encryption keeps members apart that would not understand each other's agents, so that the primary could not hand over.
+func (c *checker) encryption(invalid string) {
+	agrees := func(m *observed.Member) bool {
+		return m.HasPod() && (m.Pod.Annotations[c.Cluster.Private.Encrypted] != "") == c.Cluster.EncryptsByDefault()
+	}
+	if invalid == "" && !c.Hibernates() && c.Some((*observed.Member).HasPod) && !c.Some(agrees) {
+		c.block(plan.ReasonChangeRefused, "environment.encrypt", "this cannot change while a member runs: hibernate the cluster first, or put it back")
 	}
 }
 

@@ -1,5 +1,6 @@
 import base64
 import http.client
+import ssl
 
 import credentials
 import patroni
@@ -37,3 +38,23 @@ class PatroniTest(PodTest):
         with self.assertRaises(OSError):
             patroni.reload(7)
         self.kill.assert_not_called()
+
+    def test_only_a_peer_with_the_clusters_own_authority_is_verified(self) -> None:
+        self.patch("http.client.HTTPSConnection", lambda *_, context, **__: context)
+        self.patch("ssl.SSLContext.load_verify_locations", lambda *_: None)
+
+        def verifies(name: str) -> bool:
+            context = patroni.Client(name).connect(1)
+            assert isinstance(context, ssl.SSLContext)
+            return context.check_hostname and context.verify_mode == ssl.CERT_REQUIRED
+
+        self.set_env(PODWRIGHT_API_TLS="true")
+        self.assertFalse(verifies("shop-0"))
+        self.set_env(PODWRIGHT_OWN_AUTHORITY="ca.crt")
+        self.assertEqual([verifies("shop-0"), verifies("")], [True, False])
+
+    def test_a_standby_does_not_verify_its_source_with_its_own_authority(self) -> None:
+        self.set_env(PODWRIGHT_OWN_AUTHORITY="ca.crt")
+        self.assertEqual(patroni.verification(), {"sslmode": "verify-ca", "sslrootcert": "ca.crt"})
+        self.set_env(PODWRIGHT_STANDBY="true")
+        self.assertEqual(patroni.verification(), {})

@@ -1,0 +1,86 @@
+package driver
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/podwright/podwright"
+	"github.com/podwright/podwright/driver/internal/pki"
+	"github.com/podwright/podwright/model"
+	"github.com/podwright/podwright/naming"
+	"github.com/podwright/podwright/plan"
+)
+
+// Certificate makes the certificate of a cluster that has spec.tls with neither a Secret nor an issuer, or that
+// environment.encrypt applies to. It keeps the authority's key in a second Secret, which no Pod mounts, and renews both when they are due.
+//
+// Call it before [Driver.Cluster], and again by the time that it returns. For any other cluster that time is zero.
+func (d *Driver) Certificate(ctx context.Context, cluster *model.Cluster) (due time.Time, _ error) {
+	secrets, err := podwright.Secrets(cluster)
+	if err != nil {
+		return time.Time{}, err
+	}
+	return d.certificate(ctx, model.Default(cluster), secrets, reporter{})
+}
+
+func isCertificate(secret podwright.Secret) bool { return len(secret.DNSNames) > 0 }
+
+func (d *Driver) certificate(ctx context.Context, cluster *model.Cluster, secrets []podwright.Secret, report reporter) (due time.Time, _ error) {
+	at := slices.IndexFunc(secrets, isCertificate)
+	if at < 0 {
+		return time.Time{}, nil
+	}
+	needed, authorityName, now := secrets[at], naming.Authority(cluster.Name), time.Now()
+	certificate, err := d.ownSecret(ctx, cluster, needed.Name)
+	if due := pki.Due(dataOf(certificate), needed.DNSNames, now); err != nil || due.After(now) {
+		return due, err
+	}
+	authority, err := d.ownSecret(ctx, cluster, authorityName)
+	if err != nil {
+		return time.Time{}, err
+	}
+	newAuthority, newCertificate, err := pki.Renew(dataOf(authority), dataOf(certificate), naming.Base(cluster.Name), needed.DNSNames, now)
+	if err != nil {
+		return time.Time{}, fmt.Errorf("the Secret %s %w (%w): restore it, or delete it to get a new authority", authorityName, errDamaged, err)
+	}
+	if !maps.EqualFunc(newAuthority, dataOf(authority), bytes.Equal) {
+		if err := d.writeSecret(ctx, ownMeta(cluster, authorityName), authority, newAuthority); err != nil {
+			return time.Time{}, fmt.Errorf("the Secret %s: %w", authorityName, err)
+		}
+	}
+	if authority == nil && certificate != nil {
+		report.warn(plan.ReasonNewAuthority, "the Secret "+authorityName+" was gone, so there is a new authority: give its ca.crt to the clients that have a copy of the old one")
+	}
+	if err := d.writeSecret(ctx, ownMeta(cluster, needed.Name), certificate, newCertificate); err != nil {
+		return time.Time{}, fmt.Errorf("the Secret %s: %w", needed.Name, err)
+	}
+	return pki.Due(newCertificate, needed.DNSNames, now), nil
+}
+
+// ownSecret returns nil for one that does not exist, and an error for one that is someone else's.
+func (d *Driver) ownSecret(ctx context.Context, cluster *model.Cluster, name string) (*corev1.Secret, error) {
+	secret, err := d.secret(ctx, cluster.Namespace, name)
+	if err == nil && secret != nil && !d.isOwn(secret, cluster) {
+		err = fmt.Errorf("%w: remove it, or name a certificate of your own in spec.tls.secretName", errForeign)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("the Secret %s: %w", name, err)
+	}
+	return secret, nil
+}
+
+// dataOf is nil only for a Secret that does not exist.
+func dataOf(secret *corev1.Secret) pki.Data {
+	if secret == nil {
+		return nil
+	}
+	data := pki.Data{}
+	maps.Copy(data, secret.Data)
+	return data
+}

@@ -1,0 +1,26 @@
+package model
+
+import (
+	"cmp"
+
+	"github.com/podwright/podwright/naming"
+)
+
+// CertificateSecret returns the name of the Secret with the members' certificate. It is empty if they have none.
+func (c *Cluster) CertificateSecret() string {
+	switch {
+	case c.Spec.TLS != nil:
+		return cmp.Or(c.Spec.TLS.SecretName, naming.Certificate(c.Name))
+	case c.EncryptsByDefault():
+		return naming.Certificate(c.Name)
+	}
+	return ""
+}
+
+// EncryptsByDefault reports whether environment.encrypt is set, and the engine follows it.
+func (c *Cluster) EncryptsByDefault() bool { return c.Environment.Encrypt && c.Engine.OptionalTLS }
+
+// MakesCertificate reports whether the members' certificate is Podwright's to make, with an authority of the cluster's own.
+func (c *Cluster) MakesCertificate() bool {
+	return c.CertificateSecret() != "" && (c.Spec.TLS == nil || *c.Spec.TLS == TLS{})
+}
