@@ -38,13 +38,13 @@ type Pod struct {
 
 	// +kubebuilder:validation:MaxItems=256
 
-	// VolumeMounts are added to the main container.
+	// VolumeMounts are added to the main container, and to the Jobs that start a server or work on a member.
 	VolumeMounts []corev1.VolumeMount `json:"volumeMounts,omitempty"`
 
 	// +kubebuilder:validation:MaxItems=64
 	// +kubebuilder:validation:XValidation:rule="self.all(c, has(c.image) && size(c.image) > 0)",message="give each init container an image"
 
-	// InitContainers run after the engine's own.
+	// InitContainers run after the engine's own. One that only fills a mounted emptyDir also runs in the Jobs that start a server.
 	InitContainers []corev1.Container `json:"initContainers,omitempty"`
 
 	// +kubebuilder:validation:MaxProperties=1024

@@ -174,6 +174,9 @@ func jobPodSpec(c *resolve.Resolved, task *model.Task, request JobRequest) (*cor
 		SourceArchive: request.SourceArchive,
 		Env:           append(env, request.Env...),
 	})
+	if slices.Contains(withServer, request.Task) {
+		b.serverMounts(container)
+	}
 	if request.OldImage != "" {
 		spec.InitContainers = append(spec.InitContainers, oldImageSidecar(c, task, container, request.OldImage))
 	}
