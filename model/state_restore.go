@@ -18,6 +18,8 @@ type RestoreState struct {
 	Member *int32 `json:"member,omitempty"`
 	// Message is the reason for a failure.
 	Message string `json:"message,omitempty"`
+	// Reached is what the Job of the last restore or bootstrap said of the data, such as up to which moment it goes.
+	Reached string `json:"reached,omitempty"`
 }
 
 // +kubebuilder:validation:Enum=Checking;Stopping;Restoring;Starting;Rejoining;Complete;Failed;Abandoned

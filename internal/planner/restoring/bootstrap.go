@@ -41,6 +41,7 @@ func (r restorer) bootstrap() bool {
 		r.callOffBootstrap()
 		return false
 	}
+	r.state.Reached = ""
 	switch m := cmp.Or(r.Bootstrapping(), r.firstMember()); {
 	case r.Some(r.plan.Held):
 	case r.Cluster.Standby == nil && len(spec.Snapshot) > 0:
@@ -101,6 +102,7 @@ func (r restorer) fromBackup(m *observed.Member) {
 	case outcome.Failed:
 		r.plan.Block(plan.ReasonBootstrapFailed, path, "the bootstrap failed; correct it, or delete Job "+request.Name+" to try again: "+outcome.Why)
 	case outcome.Complete && r.stage(m, request):
+		r.keepWhatWasReached(request)
 		r.finishBootstrap(m, request.ID)
 	}
 }

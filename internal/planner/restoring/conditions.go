@@ -1,8 +1,11 @@
 package restoring
 
 import (
+	"cmp"
+
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/podwright/podwright/internal/build"
 	"github.com/podwright/podwright/internal/planner/observed"
 	"github.com/podwright/podwright/model"
 	"github.com/podwright/podwright/plan"
@@ -16,11 +19,21 @@ func (r restorer) report() {
 	}
 }
 
+// keepWhatWasReached saves a completed Job's termination message, since the Job is removed next.
+func (r restorer) keepWhatWasReached(request build.JobRequest) {
+	if job := r.Jobs[request.Name]; job != nil {
+		r.state.Reached, _ = r.TerminationMessage(job)
+	}
+}
+
 func (r restorer) dataInitialized() metav1.Condition {
 	condition := metav1.Condition{Type: plan.ConditionDataInitialized, Status: metav1.ConditionFalse}
 	switch {
 	case r.Some(r.HasCurrentData) || r.Some((*observed.Member).Ready):
 		condition.Status, condition.Reason, condition.Message = metav1.ConditionTrue, "Initialized", "a member holds the cluster's data"
+		if r.Origin.For == observed.ForBootstrap && r.state.Reached != "" {
+			condition.Message += "; after the bootstrap, " + r.state.Reached
+		}
 	case r.Bootstrapping() != nil:
 		condition.Reason, condition.Message = "Bootstrapping", "spec.bootstrap has not filled the first member yet"
 	case r.EverHadData() && !r.AwaitsFounders():
@@ -44,8 +57,8 @@ func (r restorer) restored() metav1.Condition {
 	default:
 		condition.Reason, condition.Message = "Incomplete", "no member has a whole set of the data from "+what
 	}
-	if r.state.Message != "" {
-		condition.Message += ": " + r.state.Message
+	if detail := cmp.Or(r.state.Message, r.state.Reached); detail != "" {
+		condition.Message += ": " + detail
 	}
 	return condition
 }

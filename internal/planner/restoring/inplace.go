@@ -123,6 +123,7 @@ func (r restorer) replaceData(m *observed.Member, request build.JobRequest) {
 		return
 	}
 	if isRestored(r.run(m, request, r.title()+" replaces the data of "+m.Name)) && r.stage(m, request) {
+		r.keepWhatWasReached(request)
 		r.release(m, observed.ForRestore, request.ID, r.title()+" has finished")
 	}
 }

@@ -65,7 +65,7 @@ func (r restorer) advancePhase() {
 		*s = model.RestoreState{ID: latest}
 	case s.Phase == "":
 	case s.ID == r.RestoreID && s.Phase != model.RestoreComplete:
-		*s = model.RestoreState{ID: s.ID, Phase: r.phaseAfterJob()}
+		*s = model.RestoreState{ID: s.ID, Phase: r.phaseAfterJob(), Reached: s.Reached}
 	case s.ID == r.RestoreID:
 	case succeeded(s.Phase) && !hasBrokenCopy:
 		// Its data is gone.
