@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"maps"
 	"net/url"
+	"regexp"
 	"unicode/utf8"
 
 	corev1 "k8s.io/api/core/v1"
@@ -71,6 +72,9 @@ func (d *Driver) connection(ctx context.Context, cluster *model.Cluster, connect
 	if len(password) == 0 || !utf8.Valid(password) || bytes.ContainsFunc(password, func(r rune) bool { return r < ' ' || r == 0x7f }) {
 		// The members refuse it too, and keep the last one.
 		return nil
+	}
+	if refused, err := regexp.Match(connection.RefusedPasswords, password); connection.RefusedPasswords != "" && (refused || err != nil) {
+		return err
 	}
 	data, err := withPassword(&details, connection, password)
 	if err != nil {

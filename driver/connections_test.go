@@ -18,14 +18,14 @@ import (
 func TestAConnectionGetsNoPasswordThatIsRefused(t *testing.T) {
 	login := &corev1.Secret{
 		ObjectMeta: metav1.ObjectMeta{Namespace: "store", Name: "login"},
-		Data:       map[string][]byte{"good": []byte("é 1"), "tab": []byte("a\tb"), "binary": {0xff}},
+		Data:       map[string][]byte{"good": []byte("é 1"), "tab": []byte("a\tb"), "binary": {0xff}, "hash": []byte("SCRAM-SHA-256$4096:a$b:c")},
 	}
 	foreign := &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: "store", Name: "foreign"}, Data: map[string][]byte{"good": []byte("private")}}
 	details := &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{
 		Namespace: "store", Name: "shop-web-connection", UID: "details", Labels: naming.KeysFor("").ClusterSelector("shop"),
 	}}
 	d := &driver.Driver{Client: fake.NewFakeClient(login, foreign, details)}
-	for _, key := range []model.SecretKey{{Name: "login", Key: "good"}, {Name: "foreign", Key: "good"}, {Name: "login", Key: "tab"}, {Name: "login", Key: "binary"}} {
+	for _, key := range []model.SecretKey{{Name: "login", Key: "good"}, {Name: "foreign", Key: "good"}, {Name: "login", Key: "tab"}, {Name: "login", Key: "binary"}, {Name: "login", Key: "hash"}} {
 		cluster := &model.Cluster{Name: "shop", Namespace: "store", Spec: model.Spec{
 			Image:   "registry.example/postgres-ha:17",
 			Volumes: []model.Volume{{Name: "data", Size: resource.MustParse("1Gi")}},

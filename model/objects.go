@@ -36,6 +36,8 @@ type Connection struct {
 	Password SecretKey `json:"password"`
 	// PasswordKey is the Secret's entry for it.
 	PasswordKey string `json:"passwordKey"`
+	// RefusedPasswords is a regular expression for the passwords that the members do not take. The Secret keeps the last good one.
+	RefusedPasswords string `json:"refusedPasswords,omitempty"`
 }
 
 // Issuer names the cert-manager issuer of a certificate.

@@ -40,6 +40,9 @@ type Connection struct {
 	Direct bool `json:"direct,omitempty"`
 }
 
+// storedHash matches what passwords.py refuses, since PostgreSQL would take it for a hash.
+const storedHash = `^(md5[0-9a-f]{32}$|SCRAM-SHA-256\$)`
+
 var connectionName = regexp.MustCompile(`^[a-z0-9]{1,20}$`)
 
 func (b *builder) addConnections() {
@@ -72,7 +75,7 @@ func (b *builder) addConnections() {
 			Name:     connection.Name,
 			Values:   map[string]string{"PGHOST": host, "PGPORT": port, "PGUSER": role, "PGDATABASE": database, "PGSSLMODE": mode},
 			URLs:     map[string]string{"DATABASE_URL": address.String()},
-			Password: b.passwordOf(path.Child("role"), role), PasswordKey: "PGPASSWORD",
+			Password: b.passwordOf(path.Child("role"), role), PasswordKey: "PGPASSWORD", RefusedPasswords: storedHash,
 		})
 	}
 }
