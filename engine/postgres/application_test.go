@@ -47,6 +47,14 @@ func TestFaultsInWhatApplicationsGet(t *testing.T) {
 		{`databases: [{name: d, drop: true}], connections: [{name: a, database: d}]`, "connections[0].database", "dropped"},
 		{`roles: [{name: app, login: false}], connections: [{name: a}]`, "connections[0].role", "login: false"},
 		{`pooler: {mode: "session\nauth_type = trust"}`, "pooler.mode", "supported"},
+		{`pooler: {config: {auth_type: trust}}`, "pooler.config[auth_type]", "Podwright sets this"},
+		{`pooler: {config: {"%include a": b}}`, "pooler.config[%include a]", "name a setting"},
+		{`pooler: {config: {query_timeout: "1\nauth_type = trust"}}`, "pooler.config[query_timeout]", "one line"},
+		{`slots: [{name: Orders}]`, "slots[0].name", "lower-case"},
+		{`slots: [{name: a}, {name: a}]`, "slots[1].name", "its own name"},
+		{`slots: [{name: shop_7}]`, "slots[0].name", "a member's own slot"},
+		{`slots: [{name: a, plugin: ../b}]`, "slots[0].plugin", "output plugin"},
+		{`databases: [{name: d, drop: true}], slots: [{name: a, database: d}]`, "slots[0].database", "dropped"},
 		{`pooler: {instances: -1}`, "pooler.instances", "1 to 100"},
 		{`metrics: {image: a b}`, "metrics.image", "without spaces"},
 		{`metrics: {}, port: 9187`, "port", "exporter"},
@@ -57,6 +65,8 @@ func TestFaultsInWhatApplicationsGet(t *testing.T) {
 	cluster := shop()
 	cluster.Spec.Config = map[string]string{"log_destination": "csvlog"}
 	requireFault(t, cluster, postgres.Options{LogFormat: postgres.LogJSON}, "spec.config[log_destination]", "logFormat")
+	cluster.Spec.Config = map[string]string{"wal_level": "replica"}
+	requireFault(t, cluster, optionsOf(t, `slots: [{name: a}]`), "spec.config[wal_level]", "need logical")
 	cluster = shop()
 	cluster.Spec.Members = ptr.To[int32](1)
 	requireFault(t, cluster, optionsOf(t, `pooler: {replicas: true}`), "engine.postgres.pooler.replicas", "no replica")

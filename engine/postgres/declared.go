@@ -43,7 +43,7 @@ type Role struct {
 
 	// ConnectionLimit bounds its sessions on each member. By default there is no bound.
 	ConnectionLimit *int32 `json:"connectionLimit,omitempty"`
-	// Drop drops the role, which fails while it owns anything.
+	// Drop drops the role once, which fails while it owns anything.
 	Drop bool `json:"drop,omitempty"`
 }
 
@@ -73,7 +73,7 @@ type Database struct {
 
 	// +kubebuilder:validation:MaxLength=63
 
-	// Owner defaults to the owner of the application's database.
+	// Owner defaults, for a database that is created, to the owner of the application's. One that exists keeps its owner.
 	Owner string `json:"owner,omitempty"`
 
 	// +kubebuilder:validation:MaxItems=256
@@ -90,9 +90,9 @@ type Database struct {
 	// +kubebuilder:validation:MaxItems=256
 	// +kubebuilder:validation:items:MaxLength=63
 
-	// DropExtensions are dropped, which fails while anything uses them.
+	// DropExtensions are each dropped once, which fails while anything uses them.
 	DropExtensions []string `json:"dropExtensions,omitempty"`
-	// Drop drops the database with all its data, once nobody is connected to it.
+	// Drop drops the database with all its data as soon as nobody is connected to it. It counts once, and so spares one that comes back.
 	Drop bool `json:"drop,omitempty"`
 }
 
@@ -108,9 +108,9 @@ type Schema struct {
 
 	// +kubebuilder:validation:MaxLength=63
 
-	// Owner defaults to the database's.
+	// Owner defaults, for a schema that is created, to the declared owner of the database. One that exists keeps its owner.
 	Owner string `json:"owner,omitempty"`
-	// Drop drops the schema, which fails unless it is empty.
+	// Drop drops the schema once, which fails unless it is empty.
 	Drop bool `json:"drop,omitempty"`
 }
 
@@ -150,9 +150,22 @@ const (
 
 // declarations is what declared.py reads. It has every default.
 type declarations struct {
-	Roles     []Role     `json:"roles,omitempty"`
-	Databases []Database `json:"databases,omitempty"`
+	Roles     []Role             `json:"roles,omitempty"`
+	Databases []declaredDatabase `json:"databases,omitempty"`
 }
+
+// An owner that the user did not name is for what is created. Given what exists, it would gain rights to someone else's data.
+type (
+	declaredDatabase struct {
+		Database
+		Schemas        []declaredSchema `json:"schemas,omitempty"`
+		OwnerIsDefault bool             `json:"ownerIsDefault,omitempty"`
+	}
+	declaredSchema struct {
+		Schema
+		OwnerIsDefault bool `json:"ownerIsDefault,omitempty"`
+	}
+)
 
 func (b *builder) addDeclarations() error {
 	var wanted declarations
@@ -171,13 +184,15 @@ func (b *builder) addDeclarations() error {
 	if b.options.Metrics != nil {
 		wanted.Roles = append(wanted.Roles, Role{Name: monitor, Login: ptr.To(true), InRoles: []string{"pg_monitor"}})
 	}
-	for i := range b.options.Databases {
-		database := b.options.Databases[i].DeepCopy()
-		database.Owner = cmp.Or(database.Owner, b.options.Owner)
-		for j := range database.Schemas {
-			database.Schemas[j].Owner = cmp.Or(database.Schemas[j].Owner, database.Owner)
+	for _, given := range b.options.Databases {
+		database := declaredDatabase{Database: given, OwnerIsDefault: given.Owner == ""}
+		database.Owner = cmp.Or(given.Owner, b.options.Owner)
+		for _, schema := range given.Schemas {
+			isDefault := schema.Owner == ""
+			schema.Owner = cmp.Or(schema.Owner, database.Owner)
+			database.Schemas = append(database.Schemas, declaredSchema{Schema: schema, OwnerIsDefault: isDefault})
 		}
-		wanted.Databases = append(wanted.Databases, *database)
+		wanted.Databases = append(wanted.Databases, database)
 	}
 	if len(wanted.Roles)+len(wanted.Databases) == 0 {
 		return nil

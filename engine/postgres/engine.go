@@ -76,8 +76,10 @@ func Engine(cluster *model.Cluster, options Options) (model.Engine, error) {
 	b.addMoves()
 	b.addLogFormat()
 	b.addConnections()
+	b.addSlots()
 	// Features that add settings come before this line.
 	settings, groups := b.settings(), b.groupSettings()
+	b.reportSlots(settings)
 	if len(b.faults) > 0 {
 		return model.Engine{}, invalid.Error(b.faults)
 	}

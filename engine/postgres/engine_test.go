@@ -92,7 +92,7 @@ func TestEngineIsRefusedForAChangedCluster(t *testing.T) {
 }
 
 func TestEngineShipsEveryScriptThatItNames(t *testing.T) {
-	engine := mustEngine(t, shop(), postgres.Options{})
+	engine := mustEngine(t, shop(), postgres.Options{Roles: []postgres.Role{{Name: "web"}}})
 	main := engine.Template.Spec.Containers[0]
 	texts := slices.Concat(main.Command, slices.Collect(maps.Values(engine.Files)), slices.Collect(maps.Values(engine.Scripts)))
 	for _, task := range engine.Tasks {

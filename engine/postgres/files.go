@@ -96,17 +96,18 @@ type watchdogConfig struct {
 }
 
 type sharedConfig struct {
-	TTL                   int32            `json:"ttl"`
-	LoopWait              int32            `json:"loop_wait"`
-	RetryTimeout          int32            `json:"retry_timeout"`
-	PrimaryStartTimeout   *int32           `json:"primary_start_timeout,omitempty"`
-	MaximumLagOnFailover  int64            `json:"maximum_lag_on_failover"`
-	CheckTimeline         bool             `json:"check_timeline"`
-	FailsafeMode          bool             `json:"failsafe_mode"`
-	SynchronousMode       bool             `json:"synchronous_mode"`
-	SynchronousModeStrict bool             `json:"synchronous_mode_strict"`
-	SynchronousNodeCount  int32            `json:"synchronous_node_count"`
-	PostgreSQL            sharedPostgreSQL `json:"postgresql"`
+	TTL                   int32                  `json:"ttl"`
+	LoopWait              int32                  `json:"loop_wait"`
+	RetryTimeout          int32                  `json:"retry_timeout"`
+	PrimaryStartTimeout   *int32                 `json:"primary_start_timeout,omitempty"`
+	MaximumLagOnFailover  int64                  `json:"maximum_lag_on_failover"`
+	CheckTimeline         bool                   `json:"check_timeline"`
+	FailsafeMode          bool                   `json:"failsafe_mode"`
+	SynchronousMode       bool                   `json:"synchronous_mode"`
+	SynchronousModeStrict bool                   `json:"synchronous_mode_strict"`
+	SynchronousNodeCount  int32                  `json:"synchronous_node_count"`
+	Slots                 map[string]patroniSlot `json:"slots,omitzero"`
+	PostgreSQL            sharedPostgreSQL       `json:"postgresql"`
 }
 
 type sharedPostgreSQL struct {
@@ -198,6 +199,7 @@ func (b *builder) sharedConfig(settings map[string]string) sharedConfig {
 		// An outage of the API server does not stop a primary that all members can see.
 		FailsafeMode:         true,
 		SynchronousNodeCount: 1,
+		Slots:                b.patroniSlots(settings),
 		PostgreSQL:           sharedPostgreSQL{UseSlots: true, UsePGRewind: true, HBA: b.hba(), Parameters: settings},
 	}
 	if s := b.options.Synchronous; s != nil {

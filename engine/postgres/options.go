@@ -54,6 +54,11 @@ type Options struct {
 
 	// Databases are kept as they are declared, with no restart. The application's may be among them.
 	Databases []Database `json:"databases,omitempty"`
+
+	// +kubebuilder:validation:MaxItems=64
+
+	// Slots are logical replication slots that follow the primary. They make wal_level logical, a change of which restarts the members.
+	Slots []Slot `json:"slots,omitempty"`
 	// InitDB shapes a new cluster's first start.
 	InitDB *InitDB `json:"initdb,omitempty"`
 

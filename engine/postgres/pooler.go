@@ -4,6 +4,9 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
+	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -48,6 +51,12 @@ type Pooler struct {
 
 	// Image needs pgbouncer, psql, bash and python3. It defaults to spec.image, a change of which then replaces the pool's Pods too.
 	Image string `json:"image,omitempty"`
+
+	// +kubebuilder:validation:MaxProperties=64
+
+	// Config holds more of PgBouncer's settings, such as query_wait_timeout, which it loads with no restart.
+	// Those that Podwright sets from other fields, or that decide who may log in, are refused.
+	Config map[string]string `json:"config,omitempty"`
 	// Resources are PgBouncer's. By default it asks for 10m of CPU and 32Mi of memory, and may use 256Mi.
 	Resources *corev1.ResourceRequirements `json:"resources,omitempty"`
 }
@@ -70,6 +79,18 @@ const (
 	// The other scripts take it as the sign that there is a pool.
 	poolFile     = "pool.ini"
 	maxInstances = 100
+
+	// resetAfterTransactions keeps what one client has set, such as its tenant or its role, from the next client of a
+	// server's connection. It is DISCARD ALL without the prepared statements, which PgBouncer itself shares.
+	resetAfterTransactions = "server_reset_query_always = 1\n" +
+		"server_reset_query = CLOSE ALL; SET SESSION AUTHORIZATION DEFAULT; RESET ALL; UNLISTEN *; " +
+		"SELECT pg_catalog.pg_advisory_unlock_all(); DISCARD TEMP; DISCARD SEQUENCES\n"
+)
+
+var (
+	poolSetting      = regexp.MustCompile(`^[a-z][a-z0-9_]{0,62}$`)
+	ownedPoolSetting = regexp.MustCompile(`^((auth|listen|unix_socket)_.*|(admin|stats)_users|(client|server)_tls_(sslmode|.*_file)|` +
+		`pool_mode|default_pool_size|max_client_conn|user|conffile|logfile|pidfile)$`)
 )
 
 func poolName(cluster string, replicas bool) string {
@@ -97,6 +118,17 @@ func (b *builder) validatePooler() {
 	if p.Replicas {
 		b.needReplica(path.Child("replicas"))
 	}
+	for _, name := range slices.Sorted(maps.Keys(p.Config)) {
+		at := path.Child("config").Key(name)
+		switch fault := lineFault(p.Config[name]); {
+		case !poolSetting.MatchString(name):
+			b.refuse(at, name, "name a setting of PgBouncer's, in lower case")
+		case ownedPoolSetting.MatchString(name):
+			b.faults = append(b.faults, field.Forbidden(at, "Podwright sets this, from pooler's other fields and spec.tls: remove it"))
+		case fault != "":
+			b.refuse(at, p.Config[name], fault)
+		}
+	}
 }
 
 func (b *builder) needReplica(path *field.Path) {
@@ -112,6 +144,12 @@ func (b *builder) addPooler() error {
 	}
 	b.engine.Scripts[poolFile] = fmt.Sprintf("pool_mode = %s\ndefault_pool_size = %d\nmax_client_conn = %d\n",
 		strings.ToLower(string(cmp.Or(p.Mode, PoolTransactions))), cmp.Or(p.Size, 20), cmp.Or(p.MaxClients, 1000))
+	if p.Mode != PoolSessions {
+		b.engine.Scripts[poolFile] += resetAfterTransactions
+	}
+	for _, name := range slices.Sorted(maps.Keys(p.Config)) {
+		b.engine.Scripts[poolFile] += name + " = " + p.Config[name] + "\n"
+	}
 	if err := b.addPool(false); err != nil || !p.Replicas {
 		return err
 	}
@@ -180,6 +218,11 @@ func (b *builder) poolPod(replicas bool, pods *metav1.LabelSelector) corev1.PodS
 			Ports:        []corev1.ContainerPort{{Name: portName, ContainerPort: b.options.Port}},
 			VolumeMounts: []corev1.VolumeMount{{Name: "roles", MountPath: "/podwright/roles", ReadOnly: true}},
 			Resources:    preset.Resources(b.options.Pooler.Resources),
+			// The kernel accepts connections for a PgBouncer that hangs, so this one asks it a question.
+			LivenessProbe: &corev1.Probe{
+				ProbeHandler:  corev1.ProbeHandler{Exec: &corev1.ExecAction{Command: append(preset.Command("pool"), "alive")}},
+				PeriodSeconds: 10, TimeoutSeconds: 10, FailureThreshold: 3,
+			},
 			// It listens once it knows the roles.
 			ReadinessProbe: &corev1.Probe{
 				ProbeHandler: corev1.ProbeHandler{TCPSocket: &corev1.TCPSocketAction{Port: intstr.FromString(portName)}}, PeriodSeconds: 5, TimeoutSeconds: 5,

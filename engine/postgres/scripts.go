@@ -3,6 +3,7 @@ package postgres
 import (
 	"embed"
 	"regexp"
+	"strings"
 	"sync"
 
 	"github.com/podwright/podwright/engine/internal/preset"
@@ -16,11 +17,23 @@ var embedded embed.FS
 // commentLine matches a line that is all comment, in shell and in Python, and no shebang.
 var commentLine = regexp.MustCompile(`(?m)^ *#( .*)?$`)
 
-// scripts leaves comment lines blank, since client-side apply allows the ConfigMap only 256 KiB. A traceback's line
+// docstring matches one of Python's, from its indentation on. No other string begins a line.
+var docstring = regexp.MustCompile(`(?ms)^ *""".*?"""$`)
+
+// emptied keeps a docstring's place, since it may be all that a class or a function has.
+func emptied(text string) string {
+	indentation, _, _ := strings.Cut(text, `"`)
+	return indentation + `""` + strings.Repeat("\n", strings.Count(text, "\n"))
+}
+
+// scripts leaves comment lines and docstrings blank, since client-side apply allows the ConfigMap only 256 KiB. A traceback's line
 // numbers are still those of the source.
 var scripts = sync.OnceValues(func() (map[string]string, error) {
 	texts, err := preset.Load(embedded)()
 	for name, text := range texts {
+		if strings.HasSuffix(name, ".py") {
+			text = docstring.ReplaceAllStringFunc(text, emptied)
+		}
 		texts[name] = commentLine.ReplaceAllString(text, "")
 	}
 	return texts, err

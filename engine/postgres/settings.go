@@ -50,7 +50,7 @@ func (b *builder) readSettings(settings, config map[string]string, at *field.Pat
 func (b *builder) defaultSettings() map[string]string {
 	// Changing this restarts the members, so it moves in large steps. Copies and backups need a few.
 	senders := 32
-	for senders < int(min(*b.cluster.Spec.Members, math.MaxInt16))+4 {
+	for senders < int(min(*b.cluster.Spec.Members, math.MaxInt16))+len(b.options.Slots)+4 {
 		senders *= 2
 	}
 	// The scripts compare the first five with a server's own, so they are always spelt out.
@@ -68,7 +68,7 @@ func (b *builder) defaultSettings() map[string]string {
 		share := func(part, most float64) string { return fmt.Sprintf("%.0fMB", max(32, min(megabytes/part, most))) }
 		// A replica that is down must not fill the primary's disk.
 		settings["max_slot_wal_keep_size"] = share(3, math.MaxInt32)
-		// Patroni 3 drops a slot as soon as its Pod is gone, and pg_rewind reads old WAL too.
+		// Under Patroni 3 a new primary has no slots for its replicas at first, and pg_rewind reads old WAL too.
 		settings["wal_keep_size"] = share(8, 4096)
 		settings["max_wal_size"] = share(4, 1024)
 	}
@@ -129,10 +129,13 @@ func (b *builder) valueFault(name, value string) string {
 	case "max_worker_processes":
 		return countFault(value, 2)
 	case "max_wal_senders":
-		return countFault(value, max(3, members+1))
+		return countFault(value, max(3, members+len(b.options.Slots)+1))
 	case "max_replication_slots":
-		return countFault(value, max(4, members))
+		return countFault(value, max(4, members+len(b.options.Slots)))
 	case "wal_level":
+		if len(b.options.Slots) > 0 && word != "logical" {
+			return "engine.postgres.slots need logical: remove this"
+		}
 		return choiceFault(word, "replica", "logical")
 	case "track_commit_timestamp":
 		return choiceFault(word, "on", "off", "true", "false", "yes", "no", "1", "0")

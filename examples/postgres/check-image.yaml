@@ -35,7 +35,7 @@ spec:
               [ "$(id -un 2>/dev/null)" = postgres ] ||
                 works 'every cluster' 'libnss_wrapper.so, or a user postgres with this ID' quiet env LD_PRELOAD=libnss_wrapper.so true
               programs pgBackRest pgbackrest
-              programs barman-cloud barman-cloud-backup
+              programs barman-cloud barman-cloud-backup tar
               programs 'an upgrade or an import' pg_upgrade pg_resetwal pg_dump pg_dumpall pg_restore vacuumdb
               programs 'the pool' pgbouncer
               [ $status != 0 ] || echo 'the image can run a cluster'

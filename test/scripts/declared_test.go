@@ -147,7 +147,7 @@ func failingFirstSQL(t *testing.T, config *rest.Config) {
 	if err := n.pods["shop-0"].containers["postgres"].Wait(); err == nil || !strings.Contains(n.logOf("shop-0"), `initdb.sql[1]: column "misspelt" does not exist`) {
 		t.Fatalf("got %v, want the statement's fault", err)
 	}
-	n.options.InitDB.SQL[1] = "INSERT INTO once DEFAULT VALUES"
+	n.options.InitDB.SQL[1] = "INSERT INTO once SELECT WHERE current_setting('default_text_search_config') ~ 'english'"
 	n.sync("shop-0")
 	n.launch(n.pods["shop-0"])
 	n.await("the corrected SQL", n.asSuperuser("shop-0", "SELECT count(*), getdatabaseencoding() FROM once"), "1|LATIN1")
@@ -161,4 +161,44 @@ func failingFirstSQL(t *testing.T, config *rest.Config) {
 	n.awaitCondition("Declared", `"web" needs an ASCII name and password in LATIN1`)
 	n.putPassword("login", "e")
 	n.awaitCondition("Declared", "True")
+}
+
+func dropsOnce(t *testing.T, config *rest.Config) {
+	n := newPatroniNode(t, config, 2)
+	n.options.Databases = []postgres.Database{{Name: "app", Schemas: []postgres.Schema{{Name: "public", Drop: true}}}}
+	n.start(0, 1)
+	n.awaitCondition("Replicating", "True")
+	n.awaitCondition("Declared", "True")
+	const there = "SELECT count(*), to_regrole('old'), to_regnamespace('public'), 'there' FROM pg_database WHERE datname = 'old'"
+	create := func(primary string) {
+		n.query(primary, "CREATE ROLE old")
+		n.query(primary, "CREATE DATABASE old")
+	}
+	ask := func(drop bool) {
+		n.options.Roles, n.options.Databases = []postgres.Role{{Name: "old", Drop: drop}}, []postgres.Database{{Name: "old", Drop: drop}}
+		n.sync("shop-0", "shop-1")
+		n.awaitCondition("Declared", "True")
+	}
+	create("shop-0")
+	ask(true)
+	n.await("all three to go", n.asSuperuser("shop-0", there), "0|||there")
+
+	t.Log("what a user brings back stays, under the next primary too")
+	create("shop-0")
+	n.stop("shop-0", syscall.SIGTERM)
+	n.awaitPrimary("shop-0")
+	n.awaitCondition("Declared", `True DropUsed: database "old", role "old" stays`)
+
+	t.Log("so does what the cluster finds when it starts on other data")
+	n.stop("shop-1", syscall.SIGTERM)
+	n.resetAgent()
+	n.start(1)
+	n.awaitCondition("Declared", "True DropUsed")
+	n.await("both to stay", n.asSuperuser("shop-1", there), "1|old||there")
+
+	t.Log("declaring it gives it to no other owner, and a new request drops it")
+	ask(false)
+	n.await("its owner", n.asSuperuser("shop-1", "SELECT datdba::regrole FROM pg_database WHERE datname = 'old'"), "postgres")
+	ask(true)
+	n.await("both to go", n.asSuperuser("shop-1", there), "0|||there")
 }

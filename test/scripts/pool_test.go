@@ -6,6 +6,7 @@ import (
 	"io"
 	"net"
 	"os"
+	"os/exec"
 	"regexp"
 	"strings"
 	"syscall"
@@ -100,7 +101,7 @@ func pool(t *testing.T, config *rest.Config) {
 	n := newPatroniNode(t, config, 2)
 	primary, replicas, pool, readPool := n.network+"100", n.network+"101", n.network+"110", n.network+"111"
 	n.cluster.Spec.TLS = &model.TLS{SecretName: "tls", Issuer: &model.Issuer{Name: "own"}}
-	n.options.Pooler = &postgres.Pooler{Replicas: true}
+	n.options.Pooler = &postgres.Pooler{Replicas: true, Config: map[string]string{"ignore_startup_parameters": "options"}}
 	n.issue("tls", "-addext", "subjectAltName=IP:"+primary+",IP:"+replicas)
 	n.serveRole(primary, "master")
 	n.serveRole(replicas, "replica")
@@ -112,6 +113,10 @@ func pool(t *testing.T, config *rest.Config) {
 	t.Log("it knows a role that was made by hand, and neither the superuser nor a client without TLS")
 	n.query("shop-0", `CREATE ROLE "h ""é"" $$" LOGIN PASSWORD 'p"é'`)
 	n.await("the new role", askAs(pool, `h "é" $$`, `p"é`, "app", "SELECT pg_is_in_recovery(), current_user"), `f|h "é" $$`)
+	n.await("a setting of its own", askAs(pool, `h "é" $$`, `p"é`, "app", "SET app.tenant = 'first'; SHOW app.tenant"), "first")
+	if left, err := askAs(pool, `h "é" $$`, `p"é`, "app", "SELECT concat('<', current_setting('app.tenant', true), '>')")(); !strings.HasSuffix(left, "<>") || err != nil {
+		t.Errorf("the next client got %q and %v", left, err)
+	}
 	n.await("it on a replica", askAs(readPool, `h "é" $$`, `p"é`, "app", "SELECT pg_is_in_recovery(), current_user"), `t|h "é" $$`)
 	n.await("the superuser to be refused", askAs(pool, "postgres", n.password("superuser-password"), "app", "SELECT"), "authentication failed")
 	n.await("plain text to be refused", func() (string, error) {
@@ -119,6 +124,27 @@ func pool(t *testing.T, config *rest.Config) {
 	}, "SSL required")
 	n.query("shop-0", `ALTER ROLE "h ""é"" $$" NOLOGIN`)
 	n.await("the pool to forget the role", askAs(pool, `h "é" $$`, `p"é`, "app", "SELECT"), "authentication failed")
+
+	t.Log("it has the user's settings, and its probe tells whether it answers")
+	n.succeed(clientOf(pool, "app", n.password("owner-password"), "app", "psql", "-Xw", "options=-cgeqo=off", "--command=SELECT"))
+	p := n.pods["shop-readpool"]
+	server := &p.Spec.Containers[0]
+	probe := func() *exec.Cmd {
+		cmd := n.command(p, server, server.LivenessProbe.Exec.Command...)
+		cmd.Env = append(cmd.Env, "PGCONNECT_TIMEOUT=3")
+		return cmd
+	}
+	n.succeed(probe())
+	group := -p.containers[server.Name].Process.Pid
+	must(t, syscall.Kill(group, syscall.SIGSTOP))
+	if probe().Run() == nil {
+		t.Error("the probe passes a pool that hangs")
+	}
+	must(t, syscall.Kill(group, syscall.SIGCONT))
+	n.write(n.dir+"/bin/pgbouncer", "#!/bin/sh\necho PgBouncer 1.25.1")
+	faulty := n.command(p, server, server.Command...)
+	output, _ := combined(faulty)
+	n.refuses("can refuse the right password")(output, faulty.ProcessState.ExitCode())
 
 	t.Log("a Job is killed while the pool is paused")
 	const names = "SELECT string_agg(application_name, ' ') || ' ' FROM pg_stat_activity"

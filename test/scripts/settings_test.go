@@ -65,10 +65,14 @@ func changedSettings(t *testing.T, config *rest.Config) {
 	n.await("the primary's settings", n.asSuperuser("shop-0", state), "17MB|90|70")
 	n.await("the replica's raised limit", n.asSuperuser("shop-1", state), "|70")
 
-	t.Log("a line that PostgreSQL rejects is taken back")
+	t.Log("a line that PostgreSQL rejects is stored neither by the Job nor by a member that starts")
 	n.options.HBA = []string{"host all all all scram-sha-256 colour=blue"}
 	n.refuses("engine.postgres.hba: line")(n.reconfigure("shop-0 shop-1"))
-	n.await("the former lines", n.asSuperuser("shop-0", "SELECT count(error), 'errors' FROM pg_hba_file_rules"), "0|errors")
+	n.stop("shop-1", syscall.SIGTERM)
+	n.start(1)
+	n.awaitLog("shop-1", "keeping the settings in force, since engine.postgres.hba: line")
+	n.await("the former lines", n.asSuperuser("shop-1", "SELECT count(error), 'errors' FROM pg_hba_file_rules"), "0|errors")
+	n.await("the replica to stream", n.asSuperuser("shop-0", "SELECT state FROM pg_stat_replication"), "streaming")
 	n.options.HBA = nil
 
 	t.Log("with no Job, a member that starts publishes a lower limit, and restarts once more to apply it")

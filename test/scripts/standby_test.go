@@ -157,7 +157,8 @@ func imports(t *testing.T, config *rest.Config) {
 	from.query("shop-0", `CREATE DATABASE "`+odd+`"`)
 	from.query("shop-0", "CREATE DATABASE unwanted")
 
-	for image, want := range map[string]string{"unused": "app," + odd + ",unwanted", "postgres:18": "app," + odd + "|"} {
+	for _, way := range [][2]string{{"unused", "app," + odd + ",unwanted"}, {"postgres:18", "app," + odd + "|"}} {
+		image, want := way[0], way[1]
 		n := newPatroniNode(t, config, 1)
 		server := &model.Import{Host: from.network + "1", User: "postgres", Password: model.SecretKey{Name: "outside", Key: "password"}}
 		n.cluster.Spec.Image, n.cluster.Spec.Bootstrap = image, &model.Bootstrap{Server: server}
@@ -171,9 +172,16 @@ func imports(t *testing.T, config *rest.Config) {
 			if output, status := n.fill(); status == 0 || !strings.Contains(output, `"absent" does not exist`) {
 				t.Fatalf("got status %d with a database that is not there:\n%s", status, output)
 			}
-			server.Databases = []string{"app", odd}
+			server.Databases = []string{odd, "app"}
+			// As a managed server does. The two settings are meant for applications.
+			from.query("shop-0", "ALTER DATABASE template1 ALLOW_CONNECTIONS false; ALTER DATABASE postgres ALLOW_CONNECTIONS false")
+			n.cluster.Spec.Config["statement_timeout"], n.cluster.Spec.Config["log_statement"] = "1ms", "ddl"
 		}
-		n.passes(n.fill())
+		output, status := n.fill()
+		if n.passes(output, status); strings.Contains(output, "SCRAM-SHA-256$") {
+			t.Error("the Job's log has a password's hash")
+		}
+		delete(n.cluster.Spec.Config, "statement_timeout")
 		n.start(0)
 		n.awaitRows("shop-0", 1000)
 		n.await("the role, with its password and its rights", n.login("shop-0", "a reader", "kept", "SELECT sum(n) FROM t"), "500500")

@@ -91,6 +91,10 @@ def ends(store: Store) -> None:
     print(*(backup.end_epoch for backup in store.backups()), sep="\n")
 
 
+def end_of(store: Store, backup_id: str) -> str:
+    return "the end of the backup, at " + next(utc(each.end_epoch) for each in store.backups() if each.id == backup_id)
+
+
 def since(store: Store) -> int | None:
     """Returns the end of the earliest backup from which WAL is continuous to the end of the archive."""
     every = store.backups()
@@ -187,7 +191,7 @@ def http_status(error: Exception) -> str:
     return f"HTTP {status}: " if status else ""
 
 
-QUESTIONS: list[Question] = [plan, describe, ends, since, unarchived, end, last_timeline, to_keep, owner, sign]
+QUESTIONS: list[Question] = [plan, describe, ends, end_of, since, unarchived, end, last_timeline, to_keep, owner, sign]
 
 
 def main(arguments: list[str]) -> int:

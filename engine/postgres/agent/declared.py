@@ -17,6 +17,7 @@ import member
 import passwords
 import psql
 import roles
+from drops import Drops
 from facts import Facts
 from patroni import Status, is_primary
 from program import Refusal, log
@@ -50,6 +51,7 @@ class Role(TypedDict, total=False):
 class Schema(TypedDict, total=False):
     name: str
     owner: str
+    ownerIsDefault: bool
     drop: bool
 
 
@@ -83,6 +85,20 @@ class Cluster(TypedDict):
     roles: dict[str, LiveRole]
 
 
+def title(kind: str, own: str, database: str = "") -> str:
+    return f"{kind} {name(own)}" + (f" in {name(database)}" if database else "")
+
+
+def requested_drops(wanted: Declarations) -> set[str]:
+    titles = {title("role", role["name"]) for role in wanted.get("roles", []) if role.get("drop")}
+    for database in wanted.get("databases", []):
+        own = database["name"]
+        titles |= {title("database", own)} if database.get("drop") else set()
+        titles |= {title("schema", each["name"], own) for each in database.get("schemas", []) if each.get("drop")}
+        titles |= {title("extension", extension, own) for extension in database.get("dropExtensions", [])}
+    return titles
+
+
 class Pass:
     """One comparison of the server with the declarations. An error in one of them holds up no other."""
 
@@ -90,6 +106,10 @@ class Pass:
         self.live = cast(Cluster, json.loads(psql.query(CLUSTER)))
         self.secrets: dict[str, dict[str, bytes]] = {}
         self.errors: list[str] = []
+        # The requests to drop that have been used, and what exists in spite of one.
+        self.used: set[str] = set()
+        self.spared: list[str] = []
+        self.new_databases: set[str] = set()
 
     def do(self, what: str, sql: str, database: str = "postgres") -> bool:
         try:
@@ -100,6 +120,13 @@ class Pass:
         log(f"as declared: {what}")
         return True
 
+    def drop(self, kind: str, own: str, exists: bool, database: str = "") -> None:
+        it = title(kind, own, database)
+        if exists and it in self.used and database not in self.new_databases:
+            self.spared.append(it)
+        elif not exists or self.do(f"drop {it}", f"DROP {kind} {name(own)}", database or "postgres"):
+            self.used.add(it)
+
     def keep(self, wanted: Declarations) -> None:
         kept = [role for role in wanted.get("roles", []) if not role.get("drop")]
         for role in kept:
@@ -107,12 +134,14 @@ class Pass:
         for role in kept:
             self.keep_memberships(role)
         for database in wanted.get("databases", []):
+            if database["name"] not in self.live["databases"]:
+                self.new_databases.add(database["name"])
             self.keep_owned("database", database, self.live["databases"], "postgres")
             if not database.get("drop") and database["name"] in self.live["databases"]:
                 self.keep_contents(database)
         for role in wanted.get("roles", []):
-            if role.get("drop") and role["name"] in self.live["roles"]:
-                self.do(f"drop role {name(role['name'])}", f"DROP ROLE {name(role['name'])}")
+            if role.get("drop"):
+                self.drop("role", role["name"], role["name"] in self.live["roles"])
         if roles.MONITOR not in (role["name"] for role in kept):
             self.lock_monitor()
 
@@ -166,12 +195,11 @@ class Pass:
         it, owner = f"{kind} {name(wanted['name'])}", name(wanted["owner"])
         where = f" in {name(database)}" if kind == "schema" else ""
         if wanted.get("drop"):
-            if wanted["name"] in owners:
-                self.do(f"drop {it}{where}", f"DROP {it}", database)
+            self.drop(kind, wanted["name"], wanted["name"] in owners, database if where else "")
         elif wanted["name"] not in owners:
             if self.do(f"create {it}{where}", f"CREATE {it} {'AUTHORIZATION' if where else 'OWNER'} {owner}", database):
                 owners[wanted["name"]] = wanted["owner"]
-        elif owners[wanted["name"]] != wanted["owner"]:
+        elif owners[wanted["name"]] != wanted["owner"] and not wanted.get("ownerIsDefault"):
             self.do(f"give {it}{where} to {owner}", f"ALTER {it} OWNER TO {owner}", database)
 
     def keep_contents(self, wanted: Database) -> None:
@@ -184,9 +212,7 @@ class Pass:
             self.errors.append(f"cannot read database {name(database)}: {error}")
             return
         for extension in wanted.get("dropExtensions", []):
-            if extension in live["extensions"]:
-                what = f"drop extension {name(extension)}"
-                self.do(f"{what} in {name(database)}", what, database)
+            self.drop("extension", extension, extension in live["extensions"], database)
         for schema in wanted.get("schemas", []):
             self.keep_owned("schema", schema, live["schemas"], database)
         for extension in wanted.get("extensions", []):
@@ -213,18 +239,24 @@ class Declared:
         # The planner takes a statement about other text for work that is still to do.
         if text and CONDITION not in self.facts.conditions:
             self.facts.set(CONDITION, "False", "Pending", "it has yet to look at the declarations")
+        wanted = json.loads(text or "{}")
         try:
-            current = Pass()
+            current, drops = Pass(), Drops(requested_drops(wanted))
         except OSError as error:
-            self.facts.set(CONDITION, "False", "NotApplied", f"cannot read the catalogs: {error}")
+            self.facts.set(CONDITION, "False", "NotApplied", f"cannot read what there is: {error}")
             return
         if current.live["recovering"]:
             self.facts.forget(CONDITION)
             return
-        current.keep(json.loads(text or "{}"))
+        current.used = drops.used
+        current.keep(wanted)
+        drops.save()
         about = {"file": FILE, "sha256": hashlib.sha256(text.encode()).hexdigest()}
         if current.errors:
             self.facts.set(CONDITION, "False", "NotApplied", "; ".join(current.errors), **about)
+        elif current.spared:
+            message = f"{', '.join(current.spared)} stays, since a request to drop it counts once: to drop it, "
+            self.facts.set(CONDITION, "True", "DropUsed", message + "take the request out and put it back", **about)
         else:
             self.facts.set(CONDITION, "True", "Applied", "the roles and databases are as declared", **about)
         # With nothing declared, one good pass is enough.

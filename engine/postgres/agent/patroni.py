@@ -29,6 +29,14 @@ SERVING_STATES = ("running", "unknown")
 CAUGHT_UP = "/replica?lag=16MB"
 
 
+class Tags(TypedDict, total=False):
+    """What a member tells the others through Patroni."""
+
+    ready: bool
+    nofailover: bool
+    slots: str
+
+
 class Status(TypedDict, total=False):
     """The answer to /patroni."""
 
@@ -40,7 +48,7 @@ class Status(TypedDict, total=False):
     replication_state: str
     replication: list[dict[str, str]]
     xlog: dict[str, int]
-    tags: dict[str, bool]
+    tags: Tags
 
 
 class Peer(TypedDict, total=False):
@@ -51,6 +59,13 @@ class Peer(TypedDict, total=False):
     state: str
     host: str
     port: int
+    tags: Tags
+
+
+class Slot(TypedDict):
+    type: str
+    database: str
+    plugin: str
 
 
 class PostgreSQL(TypedDict):
@@ -69,6 +84,8 @@ class Config(TypedDict, total=False):
     synchronous_mode: bool
     synchronous_node_count: int
     standby_cluster: dict[str, object]
+    slots: dict[str, Slot]
+    ignore_slots: list[dict[str, str]]
     postgresql: PostgreSQL
 
 

@@ -71,9 +71,11 @@ class Keeper:
     def hold(self, session: psql.Session) -> None:
         if self.pause is None:
             log("holding the clients")
-            self.pause = subprocess.Popen([*psql.command(CONSOLE), "--command=PAUSE"], stderr=subprocess.DEVNULL)
             self.paused_at = time.monotonic()
-        elif self.pause.poll() is not None:
+        # A PAUSE that has failed holds nobody, so it is sent again.
+        if self.pause is None or self.pause.poll():
+            self.pause = subprocess.Popen([*psql.command(CONSOLE), "--command=PAUSE"], stderr=subprocess.DEVNULL)
+        elif self.pause.poll() == 0:
             session.ask(f"SELECT set_config('application_name', '{HELD_POOL}', false)")
 
     def release(self) -> None:

@@ -1,5 +1,6 @@
-"""The one way to run SQL. It travels on psql's input, so that no process list shows it."""
+"""The agent's one way to run SQL. It travels on psql's input, so that no process list shows it."""
 
+import json
 import os
 import select
 import subprocess
@@ -42,6 +43,12 @@ def query(sql: str, timeout: int = 60, /, **connection: str) -> str:
 
 def is_in_recovery(**connection: str) -> bool:
     return query("SELECT pg_is_in_recovery()", **connection) != "f"
+
+
+def databases(**connection: str) -> list[str]:
+    """Return those that can be connected to. The limit -2 marks one that is half dropped."""
+    sql = "SELECT json_agg(datname ORDER BY oid) FROM pg_database WHERE datallowconn AND datconnlimit <> -2"
+    return list(json.loads(query(sql, **connection)))
 
 
 def identify_system(**connection: str) -> str:

@@ -17,6 +17,8 @@ class Readiness:
         self.ready = False
         self.last_led = self.last_healthy = time.monotonic()
         self.logged = ""
+        # The watcher keeps this up to date.
+        self.lacking_slots: list[str] = []
 
     def why_not_ready(self, now: Status, streaming: bool, delaying: bool, ttl: int) -> str:
         running, unlocked = now.get("state") == "running", now.get("cluster_unlocked", False)
@@ -39,6 +41,9 @@ class Readiness:
         lag_counts = not self.ready and not delaying
         if lag_counts and not patroni.Client().passes(patroni.CAUGHT_UP):
             return "this replica is catching up"
+        # A rollout or a drain would go on to stop the primary, and take the slot's unread changes with it.
+        if self.lacking_slots and not self.ready:
+            return "this replica has no copy of the slot " + self.lacking_slots[0]
         return ""
 
     def update(self, now: Status, streaming: bool, delaying: bool, ttl: int) -> None:

@@ -12,11 +12,10 @@ import patroni
 import program
 import psql
 import settings
+import vetting
 from program import Failure, Refusal, log, retry
 
 RUNNING = "SELECT json_object_agg(name, setting) FROM pg_settings WHERE name ~ '^max_'"
-HBA_ERRORS = """SELECT string_agg(format('line %s of pg_hba.conf: %s', line_number, error), '; ')
-  FROM pg_hba_file_rules WHERE error IS NOT NULL"""
 # A member that restricts the superuser writes its HBA lines a little later, and ends one with their revision.
 HAS_LOADED = r"""SELECT current_setting('podwright.revision', true) = {0}
   AND coalesce(substring(pg_read_file(current_setting('hba_file')) FROM '# revision (\w+)') = {0}, true)"""
@@ -59,27 +58,23 @@ class Reconfiguration:
         return lowered
 
     def check_before_storing(self) -> None:
+        stored = retry(120, patroni.Client(self.leader).config, f"{self.leader} does not answer")
+        vetting.check_hba(stored)
         try:
             # A new Job has a changed password before the members do, and they may not know its address yet.
-            ssl = retry(120, lambda: self.ask(self.leader, "SHOW ssl"), f"{self.leader} does not admit the superuser")
+            retry(120, lambda: self.ask(self.leader, "SELECT"), f"{self.leader} does not admit the superuser")
         except Failure as failure:
             # A primary that admits nobody must still get the configuration that mends it.
             log(str(failure))
             return
-        lines = settings.rendered()["postgresql"]["pg_hba"]
-        requires_tls = any(line.startswith("hostssl all postgres ") for line in lines)
-        if requires_tls and ssl == "off":
-            raise Refusal(
-                "requiring TLS now would lock every client out: "
-                "set engine.postgres.allowPlaintext until all members have restarted with the certificate"
-            )
+        vetting.check_against(vetting.answering(self.members), stored)
         self.limits_to_lower()
 
-    def store(self) -> patroni.Config:
-        """Return the configuration that was replaced."""
-        previous = patroni.Client(self.leader).config()
-        patroni.Client(self.leader).request("PUT", "/config", settings.to_store(previous))
-        return previous
+    def store(self) -> None:
+        """A Job has no API token. Patroni applies a patch to what is stored just then, so no other change is lost."""
+        leader = patroni.Client(self.leader)
+        if patch := settings.to_patch(leader.config()):
+            leader.request("PATCH", "/config", patch)
 
     def apply_lower_limits(self) -> None:
         """A replica cannot start with a lower limit than its primary has, so a rollout would never apply one."""
@@ -91,12 +86,8 @@ class Reconfiguration:
 
     def run(self) -> None:
         self.check_before_storing()
-        previous = retry(120, self.store, f"{self.leader} did not take the configuration")
+        retry(120, self.store, f"{self.leader} did not take the configuration")
         self.await_all(180, HAS_LOADED, settings.parameters()["podwright.revision"], "loaded the configuration")
-        if errors := self.ask(self.leader, HBA_ERRORS):
-            # PostgreSQL has kept its old lines, but would not start again.
-            patroni.Client(self.leader).request("PUT", "/config", previous)
-            raise Refusal(f"engine.postgres.hba: {errors}")
         if self.limits_to_lower():
             self.apply_lower_limits()
         # This also runs when an earlier attempt was stopped just after the restart.

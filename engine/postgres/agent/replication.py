@@ -6,6 +6,7 @@ import time
 import member
 import patroni
 import psql
+import slots
 from facts import Facts
 from patroni import Peer, Status
 from program import log
@@ -34,14 +35,14 @@ def is_delaying(now: Status) -> bool:
 def renew_lost_slots(missing: list[Peer]) -> None:
     """From 18, PostgreSQL streams nothing from a slot that fell too far behind, even to a fresh copy of its member.
 
-    Patroni drops such a slot only from 4.1.4, and would not notice that another had.
+    Patroni is told to drop no slot, and would not notice that another had.
     """
     if not missing:
         return
     lost = psql.query("""SELECT slot_name FROM pg_replication_slots
       WHERE slot_type = 'physical' AND wal_status = 'lost' AND NOT active""")
     # PostgreSQL allows only letters, digits and underscores in these names.
-    for slot in set(lost.split()) & {peer["name"].replace("-", "_") for peer in missing}:
+    for slot in set(lost.split()) & {slots.name_of(peer["name"]) for peer in missing}:
         psql.query(f"""SELECT pg_drop_replication_slot('{slot}');
           SELECT pg_create_physical_replication_slot('{slot}', true)""")
         log(f"made the invalidated slot {slot} again")

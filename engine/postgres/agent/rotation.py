@@ -3,7 +3,10 @@
 Run as a program, by follow-secrets.sh, this puts them in force in a running member.
 """
 
+from __future__ import annotations
+
 import os
+from pathlib import Path
 
 import credentials
 import member
@@ -34,6 +37,8 @@ class Rotation:
         self.facts, self.patroni_pid = facts, patroni_pid
         # They may have changed since the servers read them, so the first look reloads them too.
         self.certificates: dict[str, str] = {}
+        # What was in force at Patroni's last reload. An earlier watcher may have ended just before one.
+        self.reloaded: dict[str, str] | None = None
 
     def follow_certificates(self) -> None:
         current = credentials.read_directory(TLS)
@@ -42,6 +47,13 @@ class Rotation:
             if "PODWRIGHT_API_TLS" in os.environ:
                 patroni.reload(self.patroni_pid)
             self.certificates = current
+
+    def reload_patroni(self) -> None:
+        current = credentials.read_directory(str(credentials.COPIES))
+        current["Patroni's own"] = "".join(map(Path.read_text, member.RUN.glob("patroni/password.yaml")))
+        if current != self.reloaded:
+            patroni.reload(self.patroni_pid)
+            self.reloaded = current
 
     def follow_secrets(self) -> None:
         if "PODWRIGHT_SECRETS_DIR" not in os.environ:
@@ -55,7 +67,7 @@ class Rotation:
                 self.facts.set(CONDITION, "False", "NotApplied", f"the changed Secrets are not in force: {error}")
                 return
             finally:
-                patroni.reload(self.patroni_pid)
+                self.reload_patroni()
             program.log("the changed Secrets are in force")
         self.facts.set(CONDITION, "True", "Applied", "the Secrets are in force")
 

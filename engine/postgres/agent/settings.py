@@ -5,6 +5,7 @@ import os
 import re
 import subprocess
 import sys
+from collections.abc import Mapping
 from pathlib import Path
 from typing import cast
 
@@ -31,9 +32,15 @@ def parameters() -> dict[str, str]:
     return rendered()["postgresql"]["parameters"]
 
 
+def parameters_of(stored: Config) -> dict[str, str]:
+    return stored["postgresql"]["parameters"] if "postgresql" in stored else {}
+
+
 def to_store(stored: Config) -> Config:
     """Return what replaces the stored configuration. A pause that someone asked for stays, as does a suspension."""
     config = rendered()
+    # Patroni would drop every slot that it does not know. slots.py drops those of former members.
+    config["ignore_slots"] = [{"type": "logical"}, {"type": "physical"}]
     if stored.get("pause"):
         config["pause"] = stored["pause"]
     if member.IN_STANDBY_CLUSTER:
@@ -42,6 +49,25 @@ def to_store(stored: Config) -> Config:
             source.update(host=host, port=int(os.environ.get("PODWRIGHT_SERVER_PORT") or os.environ["PGPORT"]))
         config["standby_cluster"] = {"create_replica_methods": ["copy"], **source}
     return tolerance.suspend(config) if tolerance.is_suspended(stored) else config
+
+
+def difference(old: Mapping[str, object], new: Mapping[str, object]) -> dict[str, object]:
+    """Return the merge patch that leads from one to the other."""
+    patch: dict[str, object] = dict.fromkeys(old.keys() - new.keys())
+    for key, value in new.items():
+        if (former := old.get(key)) != value:
+            patch[key] = difference(former, value) if isinstance(former, dict) and isinstance(value, dict) else value
+    return patch
+
+
+def to_patch(stored: Config) -> dict[str, object]:
+    """Return a patch that is right even if the lag tolerance has been suspended or resumed since stored was read."""
+    config = to_store(stored)
+    patch = difference(stored, config)
+    if patch.keys() & tolerance.KEYS:
+        # The primary resumes the new value once every replica streams.
+        patch.update({key: value for key, value in tolerance.suspend(config).items() if key in tolerance.KEYS})
+    return patch
 
 
 def data_exceeds_limits() -> bool:

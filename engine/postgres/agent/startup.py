@@ -12,22 +12,10 @@ import api_server
 import member
 import patroni
 import settings
-from program import Failure, Refusal, log, main, write_private
+from program import Failure, log, main, write_private
+from publishing import publish_config, publish_withheld
 
 NO = 3
-
-
-def publish_config() -> None:
-    """Store the live files as the configuration that all members share."""
-    try:
-        settings.check()
-    except Refusal as refusal:
-        # A misspelt setting must not keep a running cluster from replacing a member.
-        if not api_server.State().config():
-            raise
-        log(f"keeping the settings in force, since {refusal}")
-        return
-    api_server.edit_config(settings.to_store)
 
 
 def may_create_database() -> bool:
@@ -67,6 +55,10 @@ def configure_patroni() -> None:
         patroni.configure("pages", {"postgresql": {"parameters": {"huge_pages": "off"}}})
     if options := patroni.verification():
         patroni.configure("tls", {"postgresql": {"authentication": {"superuser": options, "replication": options}}})
+    if "logging_collector" not in settings.parameters():
+        # Some images turn it on, which hides the log from Kubernetes and fills the data volume.
+        # Patroni reads member.yaml after this, so JSON logs still get it.
+        patroni.configure("logs", {"postgresql": {"parameters": {"logging_collector": "off"}}})
     patroni.configure_password()
 
 
@@ -80,7 +72,13 @@ def apply_lower_limits() -> None:
 
 
 QUESTIONS = (api_server.has_database, has_primary_or_no_peer, may_create_database, settings.data_exceeds_limits)
-STEPS: list[Callable[[], object]] = [*QUESTIONS, publish_config, configure_patroni, apply_lower_limits]
+STEPS: list[Callable[[], object]] = [
+    *QUESTIONS,
+    publish_config,
+    publish_withheld,
+    configure_patroni,
+    apply_lower_limits,
+]
 
 
 def run(name: str) -> None:

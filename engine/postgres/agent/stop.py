@@ -19,12 +19,14 @@ def prepare() -> None:
     with suppress(OSError):
         if patroni.Client().status().get("role") == "replica":
             return
-    api_server.edit_config(tolerance.suspend)
-    # The replicas' Patroni must have read that before the lock is free.
-    time.sleep(1)
-    # Patroni does not renew the lock during a shutdown, so that must be left with little to write.
-    # Clients still commit meanwhile, and a short grace period must not end in a kill, so the wait is brief.
-    psql.query("CHECKPOINT", 10)
+    try:
+        api_server.edit_config(tolerance.suspend)
+        # The replicas' Patroni must have read that before the lock is free.
+        time.sleep(1)
+    finally:
+        # Patroni does not renew the lock during a shutdown, so that must be left with little to write.
+        # Clients still commit meanwhile, and a short grace period must not end in a kill, so the wait is brief.
+        psql.query("CHECKPOINT", 10)
 
 
 if __name__ == "__main__":

@@ -10,6 +10,7 @@ import patroni
 import program
 import psql
 import settings
+import slots
 from patroni import Client
 from program import Failure, log
 
@@ -33,6 +34,12 @@ def restore_standbys(candidates: list[str]) -> None:
 def is_in_sync(candidate: Client, leader: Client) -> bool:
     """A member that does not stream would miss the last WAL, however little it lags."""
     return candidate.passes(patroni.CAUGHT_UP) and candidate.name in patroni.streaming_from(leader.status())
+
+
+def has_slots(candidate: Client, leader: Client) -> bool:
+    """A watcher of an earlier release says nothing of slots, and Patroni copies them all the same."""
+    tags = candidate.status().get("tags", {})
+    return "slots" not in tags or slots.held(tags) >= slots.held(leader.status().get("tags", {}))
 
 
 def is_eligible(candidate: Client) -> bool:
@@ -71,7 +78,7 @@ def step(candidates: list[str]) -> str:
         return leader.name
     passed_over = None
     for candidate in map(Client, candidates):
-        if not is_in_sync(candidate, leader):
+        if not is_in_sync(candidate, leader) or not has_slots(candidate, leader):
             continue
         if is_eligible(candidate):
             try:
@@ -82,7 +89,7 @@ def step(candidates: list[str]) -> str:
             raise Failure(answer)
         passed_over = candidate
     if passed_over is None:
-        raise Failure(f"no candidate streams from {leader.name} and is within 16MB of it")
+        raise Failure(f"no candidate streams from {leader.name}, is within 16MB of it, and has its declared slots")
     # Patroni keeps the synchronous standby that it has, so all must become one.
     set_standbys(passed_over, EVERYONE)
     raise Failure("no candidate has become a synchronous standby")

@@ -13,6 +13,8 @@ import patroni
 import program
 from patroni import Config
 
+KEYS = {"maximum_lag_on_failover", "podwright_lag_tolerance"}
+
 
 def is_suspended(config: Config) -> bool:
     return "podwright_lag_tolerance" in config

@@ -25,6 +25,7 @@ from following import Following
 from readiness import Readiness
 from replication import Replication, is_delaying, is_streaming, renew_lost_slots
 from rotation import Rotation
+from slots import LACKING, Slots, Sweeper
 
 # The most seconds between looks at a member that is not ready yet. All else keeps Patroni's own pace.
 STARTING_PACE = 3
@@ -37,7 +38,9 @@ class Watcher:
         self.facts = Facts()
         self.readiness = Readiness(patroni_pid)
         self.replication = Replication(self.facts)
+        self.slots = Slots(self.facts, patroni_pid)
         self.now: patroni.Status = {}
+        self.config: patroni.Config = {}
         self.streaming = False
         self.ttl, self.loop_wait = 30, STARTING_PACE
 
@@ -46,14 +49,16 @@ class Watcher:
             self.now = self.own.status()
         except ConnectionRefusedError:
             return
-        config = self.own.config()
+        config = self.config = self.own.config()
         self.ttl, self.loop_wait = config.get("ttl", self.ttl), config.get("loop_wait", self.loop_wait)
         exclusion.follow(self.now, self.patroni_pid)
         self.streaming = delaying = False
         try:
             delaying = is_delaying(self.now)
             self.streaming = delaying or is_streaming(self.now)
+            self.slots.follow(self.now, config, self.streaming)
         finally:
+            self.readiness.lacking_slots = self.slots.that_are(LACKING)
             self.readiness.update(self.now, self.streaming, delaying, self.ttl)
 
     def follow_replication(self) -> None:
@@ -87,12 +92,14 @@ class Watcher:
 
     def run(self) -> None:
         rotation = Rotation(self.facts, self.patroni_pid)
-        declared = Declared(self.facts)
+        declared, sweeper = Declared(self.facts), Sweeper()
         duties: list[Callable[[], None]] = [
             self.follow_replication,
             rotation.follow_secrets,
             rotation.follow_certificates,
             lambda: declared.update(self.now, self.ttl),
+            lambda: self.slots.report(self.now, self.config),
+            lambda: sweeper.update(self.now),
             self.facts.publish,
         ]
         if "PODWRIGHT_MONITOR_DIR" in os.environ:

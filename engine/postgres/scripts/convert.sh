@@ -3,9 +3,6 @@
 
 old() { "$files/old_image.py" run "$@"; }
 
-private="${private_settings[*]/#/-c } -c archive_mode=off"
-as_wanted="-c config_file=$files/settings.conf $private"
-
 # meet_old_image returns only in the Job's main container, once the sidecar serves.
 meet_old_image() {
   local program

@@ -31,8 +31,10 @@ copy_files() {
 
 # copy_roles leaves out the two that are the cluster's own, and who granted a role, since that may have been another superuser.
 copy_roles() {
-  local options=(--roles-only --no-password)
-  [[ $(PGDATABASE=$1 outside psql -XAtw --command="SELECT has_table_privilege('pg_authid', 'SELECT')") == t ]] || options+=(--no-role-passwords)
+  # It would connect to postgres or template1, which a managed server may close. The name is read as a connection string.
+  local name=${1//\\/\\\\}
+  local options=(--roles-only --no-password "--database=dbname='${name//\'/\\\'}'")
+  [[ $(PGDATABASE=$1 outside psql -XAtw --command="SELECT pg_catalog.has_table_privilege('pg_catalog.pg_authid', 'SELECT')") == t ]] || options+=(--no-role-passwords)
   outside pg_dumpall "${options[@]}" | sed -E '/^(CREATE|ALTER) ROLE (postgres|replicator)[ ;]/d; /^GRANT /s/ GRANTED BY ("([^"]|"")*"|[^ ";]+);$/;/' |
     sql --file=- >/dev/null
 }
@@ -50,14 +52,14 @@ copy_databases() {
   rm -rf "$data_dir"
   create_database "$data_dir" --data-checksums >/dev/null
   link_wal
-  start_server archive_mode=off fsync=off log_min_error_statement=panic
+  start_server archive_mode=off fsync=off statement_timeout=0 lock_timeout=0 idle_session_timeout=0
   await_server is_promoted
   explained "the roles cannot be copied" copy_roles "$1"
   for database; do
     log "copying the database $database"
     explained "the database $database cannot be copied" copy_database "$database"
   done
-  vacuumdb --all --analyze-only --quiet
+  (without_timeouts && vacuumdb --all --analyze-only --quiet)
 }
 
 set_up_user
@@ -81,6 +83,7 @@ else
     forget_foreign_settings
     start_server archive_mode=off
     await_server is_promoted
+    fit_to_image
   fi
   explained "the copy did not take the cluster's roles, for which it needs a superuser called postgres" agent roles.py
   stop_server

@@ -13,6 +13,15 @@ run_dir=${PGPASSFILE%/*}
 private_hba=$run_dir/private_hba.conf
 private_settings=("hba_file=$private_hba" ident_file=/dev/null listen_addresses= "unix_socket_directories=$run_dir" ssl=off synchronous_standby_names=
   shared_buffers=128MB huge_pages=off logging_collector=off log_destination=stderr wal_log_hints=on max_logical_replication_workers=0)
+# A library's worker, such as pg_cron's, would run the application's jobs. A slot must keep all its WAL.
+private_settings+=(max_worker_processes=0 max_slot_wal_keep_size=-1)
+# An import sends password hashes, which no log and no statistics may keep.
+private_settings+=(log_statement=none log_min_error_statement=panic log_min_duration_statement=-1 log_min_duration_sample=-1
+  log_transaction_sample_rate=0 pgaudit.log=none pg_stat_statements.track=none)
+private="${private_settings[*]/#/-c } -c archive_mode=off"
+# use_settings writes this file, and the options have such a server read it.
+wanted_settings=$run_dir/wanted.conf
+as_wanted="-c config_file=$wanted_settings $private"
 
 export LC_ALL=C.UTF-8 PGCLIENTENCODING=UTF8 PGCONNECT_TIMEOUT=10
 
@@ -38,18 +47,21 @@ sql() {
     load_secrets "$in_force"
     [[ ${SUPERUSER_PASSWORD:-} == "$before" ]] || agent credentials.py || true
   fi
-  psql --no-psqlrc --no-password --quiet --tuples-only --no-align --set=ON_ERROR_STOP=1 --dbname=postgres "$@"
+  # A database's owner can set its search path, and would have the superuser run their functions.
+  # Unlike an option, a variable is never read as a connection string.
+  PGDATABASE=${in_database:-postgres} PGOPTIONS="${PGOPTIONS:-} -c search_path=pg_catalog -c role=none" \
+    psql --no-psqlrc --no-password --quiet --tuples-only --no-align --set=ON_ERROR_STOP=1 "$@"
 }
 
 primary() { sql --host="$PODWRIGHT_PRIMARY_HOST" "$@"; }
 await_primary() { await 300 primary --command=SELECT >/dev/null || fail "the primary cannot be reached"; }
 
-# in_each_database SQL prints the primary's answers. Unlike an option, a variable is never read as a connection string.
+# in_each_database SQL prints the primary's answers.
 in_each_database() {
   local database
   primary --record-separator-zero --command='SELECT datname FROM pg_database WHERE datallowconn AND datconnlimit <> -2' |
     while IFS= read -r -d '' database; do
-      PGDATABASE=$database psql -XqAtw --host="$PODWRIGHT_PRIMARY_HOST" --command="$1" </dev/null || exit
+      in_database=$database primary --command="$1" </dev/null || exit
     done
 }
 
@@ -102,11 +114,25 @@ refuse_other_database() (
   done
 )
 
+share_directory() { initdb --show --pgdata="$run_dir" 2>&1 | sed -n 's/^share_path=//p'; }
+
+# preload_line FILE... prints the line by which the files preload libraries, if they have one.
+preload_line() { { grep -shiE '^\s*shared_preload_libraries\b' "$@" || true; } | tail -n1; }
+
+# own_preload DIRECTORY prints that line of the data's own settings. initdb took it from the image, as for timescaledb.
+own_preload() { if [[ -e $1/postgresql.base.conf ]]; then preload_line "$1/postgresql.base.conf"; else preload_line "$1/postgresql.conf"; fi; }
+
+# use_settings LINES gives a private server what a member has: those lines of its own, and spec.config, which overrides them.
+use_settings() {
+  echo 'local all all trust' >"$private_hba"
+  cat - "$files/settings.conf" <<<"$1" >"$wanted_settings"
+}
+
 # create_database DIRECTORY [INITDB ARGUMENTS...] keeps initdb off huge pages. A node that has them lets a Pod map
 # them, and kills it when it touches one that it did not ask for. Before 16, only the template can say so.
 create_database() {
   local share templates=$run_dir/templates
-  share=$(initdb --show --pgdata="$1" 2>&1 | sed -n 's/^share_path=//p')
+  share=$(share_directory)
   rm -rf "$templates"
   mkdir "$templates"
   ln -s "$share"/* "$templates"

@@ -52,7 +52,7 @@ archive_file() {
     if { [[ $1 != *.history ]] || close_gap "$1"; } && push_wal "$1"; then
       rm -f "$run_dir/archive-fault"
       # A restore can follow the new timeline once its first segment is archived too.
-      [[ $1 != *.history ]] || timeout 10 psql --no-psqlrc --dbname=postgres --command='SELECT pg_switch_wal()' &>/dev/null || true
+      [[ $1 != *.history ]] || timeout 10 psql --no-psqlrc --dbname=postgres --command='SELECT pg_catalog.pg_switch_wal()' &>/dev/null || true
       cover_gap || true
       return
     fi

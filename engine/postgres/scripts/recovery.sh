@@ -22,7 +22,7 @@ begin_filling() {
   touch "$unfinished"
   sync -f "$unfinished"
   undo_upgrade
-  rm -rf "$unused" "$whose" "$unanalysed" "$data_dir".{new,gap,restored} "$data_dir/postmaster.pid" "$data_dir"/pg_wal{,.moved} ${wal_dir:+"$wal_dir"}
+  rm -rf "$unused" "$whose" "$unanalysed" "$data_dir".{new,gap,restored,slots,libraries} "$data_dir/postmaster.pid" "$data_dir"/pg_wal{,.moved} ${wal_dir:+"$wal_dir"}
 }
 
 # fill BACKUP TIMELINE [OPTIONS...] copies a backup, without the state of the member that it was taken on.
@@ -39,9 +39,19 @@ fill() {
 
 # Another server's files name its own paths and commands. This cluster's settings come from spec.config.
 forget_foreign_settings() {
+  agent libraries.py remember
   rm -f "$data_dir"/postgresql.{conf,base.conf}{,.backup}
   : >"$data_dir/postgresql.auto.conf"
   printf "%s\n" "default_text_search_config = 'pg_catalog.english'" "timezone = 'UTC'" "log_timezone = 'UTC'" >"$data_dir/postgresql.conf"
+  # It gets the libraries that a new database would have in this image.
+  [[ -n $(preload_line "$files/settings.conf") ]] || preload_line "$(share_directory)/postgresql.conf.sample" >>"$data_dir/postgresql.conf"
+}
+
+# fit_to_image runs on a promoted server whose data may have been written under another image.
+fit_to_image() {
+  local status=0
+  { agent libraries.py check && agent collations.py; } || status=$?
+  ((status == 0)) || { stop_server && exit "$status"; }
 }
 
 # fill_as_replica REPOSITORY|SOURCE leaves a consistent copy of the latest backup. Patroni would take a raw one for a crashed primary.
@@ -65,10 +75,10 @@ finish_filling() {
 # of the server that wrote the WAL. Only prepared transactions must fit.
 start_server() {
   local setting arguments=() recorded wanted
-  echo 'local all all trust' >"$private_hba"
+  use_settings "$(own_preload "$data_dir")"
   recorded=$(control 'max_prepared_xacts setting')
   wanted=$(sed -n "s/^max_prepared_transactions = '\\(.*\\)'$/\\1/p" "$files/settings.conf")
-  for setting in "config_file=$files/settings.conf" "${private_settings[@]}" "port=$PGPORT" hot_standby=off archive_command= primary_conninfo= \
+  for setting in "config_file=$wanted_settings" "${private_settings[@]}" "port=$PGPORT" hot_standby=off archive_command= primary_conninfo= \
     lc_messages=C log_min_messages=warning autovacuum=off "max_prepared_transactions=$((recorded > wanted ? recorded : wanted))" "$@"; do
     arguments+=(-c "$setting")
   done

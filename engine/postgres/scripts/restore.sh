@@ -32,6 +32,13 @@ archive_only_new_timeline() {
   done
 }
 
+# last_commit says how recent the data is, which the end of an archive that lags does not.
+last_commit() {
+  local moment
+  moment=$(sed -n 's/.*last completed transaction was at log time //p' "$run_dir/server.log" | tail -n1)
+  if [[ -n $moment ]]; then date --utc --date="$moment" '+the transaction that ended at %FT%TZ'; else ask_archive end-of "$backup"; fi
+}
+
 target=(recovery_target_action=promote "recovery_target_inclusive=$([[ -n ${PODWRIGHT_TARGET_EXCLUSIVE:-} ]] && echo off || echo on)")
 [[ -z ${PODWRIGHT_TARGET_TIME:-} ]] || target+=("recovery_target_time=$PODWRIGHT_TARGET_TIME")
 [[ -z ${PODWRIGHT_TARGET_LSN:-} ]] || target+=("recovery_target_lsn=$PODWRIGHT_TARGET_LSN")
@@ -64,9 +71,10 @@ recover_from SOURCE archive_mode=on "${target[@]}"
 await_server is_promoted
 # PostgreSQL itself fails if it misses a target.
 ((${#target[@]} > 2)) || prove_replayed_all
+fit_to_image
 agent roles.py || fail "the restored database did not take the cluster's roles"
 stop_server
 archive_only_new_timeline
 control "Latest checkpoint's TimeLineID" >"$restored_timeline"
 finish_filling
-log "restored backup $backup, and replayed WAL to $(replay_end)"
+report "the data goes up to $(last_commit): backup $backup was replayed to $(replay_end)"

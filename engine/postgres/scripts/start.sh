@@ -21,9 +21,11 @@ initialise() {
   rm -rf "$new"
   if [[ -e $files/initdb.args ]]; then mapfile -t chosen <"$files/initdb.args"; fi
   create_database "$new" --data-checksums "${chosen[@]}"
-  pg_ctl start --pgdata="$new" --timeout=600 --options="-c listen_addresses= -c unix_socket_directories=$run_dir -c huge_pages=off"
+  use_settings "$(<"$new/postgresql.conf")"
+  pg_ctl start --pgdata="$new" --timeout=600 --log="$run_dir/first.log" --options="$as_wanted" ||
+    refuse "PostgreSQL does not start with spec.config: $(sed -n 's/.*FATAL: *//p' "$run_dir/first.log")"
   agent roles.py
-  if [[ -e $files/initdb.statements ]] && ! error=$(agent declared.py 2>&1); then
+  if [[ -e $files/initdb.statements || -e $files/declared.json ]] && ! error=$(agent declared.py 2>&1); then
     pg_ctl stop --pgdata="$new" --mode=immediate
     refuse "$error"
   fi
@@ -109,6 +111,7 @@ if has_data; then
   adopt_copy
   if agent_says data_exceeds_limits; then agent startup.py apply_lower_limits & fi
 fi
+if [[ -e $run_dir/withheld ]]; then agent startup.py publish_withheld & fi
 # A replica that starts has not been streaming.
 if [[ -e $data_dir/standby.signal ]]; then await 300 agent tolerance.py; fi
 

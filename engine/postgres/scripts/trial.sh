@@ -11,6 +11,7 @@ running=$(primary --command="SELECT current_setting('server_version_num')::int /
 offered=$(postgres --version | major) || refuse "the image's postgres does not run"
 ((offered == running)) || refuse "the data is of PostgreSQL $running, and the image has PostgreSQL $offered: a newer one takes a higher spec.upgrade.id"
 
+read_settings
 start_scratch
-check_extensions "$scratch"
+check_scratch
 log "the image can run the database"

@@ -41,7 +41,9 @@ settle_upgrade() {
 # analyse_upgraded runs on a primary, and returns at once.
 analyse_upgraded() {
   [[ -e $unanalysed ]] || return 0
-  # shellcheck disable=SC2016
+  # From 18 most statistics come along, and the early stages would replace them with coarse ones.
+  local stages='vacuumdb --all --analyze-in-stages --quiet'
+  (($(<"$data_dir/PG_VERSION") < 18)) || stages+=' --missing-stats-only && vacuumdb --all --analyze-only --quiet'
   PGOPTIONS='-c statement_timeout=0' setsid flock --nonblock "$unanalysed" \
-    bash -c 'vacuumdb --all --analyze-in-stages --quiet && rm "$1"' analyse "$unanalysed" </dev/null >&2 &
+    bash -c "$stages && rm \"\$1\"" analyse "$unanalysed" </dev/null >&2 &
 }

@@ -4973,6 +4973,11 @@ spec:
                         ''none'']) && !self.startsWith(''pg_'')'
                   pooler:
                     properties:
+                      config:
+                        additionalProperties:
+                          type: string
+                        maxProperties: 64
+                        type: object
                       image:
                         maxLength: 1024
                         type: string
@@ -5091,6 +5096,24 @@ spec:
                       - name
                       type: object
                     maxItems: 256
+                    type: array
+                  slots:
+                    items:
+                      properties:
+                        database:
+                          maxLength: 63
+                          type: string
+                        name:
+                          maxLength: 63
+                          pattern: ^[a-z0-9_]+$
+                          type: string
+                        plugin:
+                          maxLength: 63
+                          type: string
+                      required:
+                      - name
+                      type: object
+                    maxItems: 64
                     type: array
                   sourceTool:
                     enum:
@@ -7344,6 +7367,8 @@ spec:
                         - Complete
                         - Failed
                         - Abandoned
+                        type: string
+                      reached:
                         type: string
                     type: object
                   stopping:

@@ -89,7 +89,7 @@ data:
 kind: ConfigMap
 metadata:
   annotations:
-    podwright.dev/digest: v1-44057b40a0437cf54656456f7dabdf34
+    podwright.dev/digest: v1-4f4e6ab62856d710cecef756d40fc6ef
   labels:
     app.kubernetes.io/instance: shop
     app.kubernetes.io/managed-by: podwright

@@ -27,6 +27,7 @@ PODS = "api GET pods?labelSelector=podwright.dev%2Fscope%3Dshop-ha"
 SHARED: patroni.Config = {
     "maximum_lag_on_failover": 1000,
     "synchronous_node_count": 1,
+    "ignore_slots": [{"type": "logical"}, {"type": "physical"}],
     "postgresql": {
         "pg_hba": ["local all postgres peer", "host all postgres all scram-sha-256"],
         "parameters": {
@@ -36,6 +37,7 @@ SHARED: patroni.Config = {
             "max_wal_senders": "32",
             "max_worker_processes": "8",
             "podwright.revision": "abc",
+            "wal_level": "replica",
         },
     },
 }

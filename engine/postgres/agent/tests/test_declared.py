@@ -4,7 +4,7 @@ import json
 import declared
 import member
 from facts import Facts
-from tests.fakes import Exit, PodTest, Reply
+from tests.fakes import STATE, STORE, Exit, PodTest, Reply, state
 from tests.test_passwords import OF_OWNER
 
 WEB: declared.Role = {"name": "web", "login": True, "password": {"name": "login", "key": "password"}}
@@ -12,6 +12,11 @@ LIVE_WEB: declared.LiveRole = {"secret": OF_OWNER, "limit": -1, "attributes": [T
 
 
 class DeclaredTest(PodTest):
+    def setUp(self) -> None:
+        super().setUp()
+        self.serve(STATE, state(None, "1", **{"podwright.dev/used-drops": "[]"}))
+        self.serve(STORE, Reply({}))
+
     def condition_of(self, wanted: declared.Declarations, password: bytes = b"first owner") -> str:
         live: declared.Cluster = {"recovering": False, "databases": {"old": "web"}, "roles": {"web": LIVE_WEB}}
         self.outputs["pg_authid"] = json.dumps(live)
@@ -46,3 +51,10 @@ class DeclaredTest(PodTest):
             'False NotApplied cannot drop database "old": it is in use', self.condition_of({"databases": databases})
         )
         self.assertEqual(self.statements[-1], 'CREATE database "new" OWNER "web"')
+        self.assertEqual(self.writes(), [], "a drop that has failed is not used up")
+
+    def test_nothing_is_dropped_without_the_list_of_used_requests(self) -> None:
+        for answer, condition in ((state(), "^True DropUsed"), (Reply({}, 503), "^False NotApplied")):
+            self.serve(STATE, answer)
+            self.assertRegex(self.condition_of({"roles": [{"name": "web", "drop": True}]}), condition)
+        self.assertNotIn("DROP", "".join(self.statements))

@@ -23,3 +23,21 @@ class RotationTest(PodTest):
         self.assertEqual(
             facts.conditions["SecretsApplied"], {"status": "False", "reason": "NotApplied", "message": message}
         )
+
+    def apply(self) -> str:
+        rotation.apply()
+        return ""
+
+    def test_a_refused_secret_has_patroni_reload_only_once(self) -> None:
+        self.mount(OWNER_PASSWORD="typed\n")
+        self.outputs["follow-secrets.sh"] = Exit("podwright: must be one line")
+        self.serve("shop-1 GET /patroni", Reply({}))
+        watcher = rotation.Rotation(Facts(), 7)
+        for _ in range(3):
+            watcher.follow_secrets()
+        self.assertEqual(self.kill.call_count, 1)
+        self.mount(OWNER_PASSWORD="second")
+        self.outputs["follow-secrets.sh"] = self.apply
+        self.outputs["pg_is_in_recovery"] = "t"
+        watcher.follow_secrets()
+        self.assertEqual(self.kill.call_count, 2)

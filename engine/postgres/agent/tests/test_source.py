@@ -16,6 +16,15 @@ class SourceTest(unittest.TestCase):
             shipped = re.sub(r"(?m)^ *#.*$", "", source)
             self.assertEqual(ast.dump(ast.parse(shipped)), ast.dump(ast.parse(source)), module.name)
 
+    def test_only_docstrings_begin_a_line_with_three_quotes(self) -> None:
+        """scripts.go empties whatever does."""
+        for module in MODULES:
+            source = module.read_text(encoding="utf-8")
+            kinds = (ast.Module, ast.ClassDef, ast.FunctionDef)
+            nodes = [node for node in ast.walk(ast.parse(source)) if isinstance(node, kinds)]
+            docstrings = filter(None, (ast.get_docstring(node, clean=False) for node in nodes))
+            self.assertCountEqual(re.findall(r'(?ms)^ *"""(.*?)"""$', source), docstrings, module.name)
+
     def test_no_module_hides_one_of_the_standard_library(self) -> None:
         """The agent's directory comes first on the path, for barman-cloud's libraries too."""
         standard = {path.stem for path in Path(sysconfig.get_path("stdlib")).iterdir()}

@@ -1,16 +1,8 @@
-import json
-
 import member
 import startup
-from program import Refusal
-from tests.fakes import PODS, SHARED, STATE, STORE, Exit, PodTest, Reply, pods, state
+from tests.fakes import PODS, STATE, PodTest, Reply, pods, state
 
 EMPTY = Reply({"role": "uninitialized"})
-CREATE = "api POST configmaps"
-
-
-def stored(config: object, **metadata: object) -> object:
-    return {"metadata": {"annotations": {"config": json.dumps(config, separators=(",", ":"))}, **metadata}}
 
 
 class StartupTest(PodTest):
@@ -46,40 +38,13 @@ class StartupTest(PodTest):
         self.serve("shop-0 GET /leader", Reply({}, 503), Reply({}))
         self.assertEqual([startup.has_primary_or_no_peer() for _ in range(3)], [True, False, True])
 
-    def test_the_first_member_creates_the_configuration(self) -> None:
-        self.serve(STATE, Reply({}, 404))
-        self.serve(CREATE, Reply({}, 201))
-        self.assertEqual(self.status_of("publish_config"), 0)
-        labels = {
-            "podwright.dev/cluster": "shop",
-            "podwright.dev/component": "member",
-            "podwright.dev/scope": "shop-ha",
-        }
-        self.assertEqual(self.sent(CREATE), [stored(SHARED, name="shop-ha-config", labels=labels)])
-
-    def test_publishing_loses_no_suspension_that_was_stored_meanwhile(self) -> None:
-        suspension = {"maximum_lag_on_failover": 0, "podwright_lag_tolerance": 1000}
-        self.serve(STATE, Reply({}, 404), state({"ttl": 5}), state(suspension, version="2"))
-        self.serve(CREATE, Reply({}, 409))
-        self.serve(STORE, Reply({}, 409), Reply({}))
-        startup.publish_config()
-        wanted = [stored(SHARED, resourceVersion="1"), stored({**SHARED, **suspension}, resourceVersion="2")]
-        self.assertEqual(self.sent(STORE), wanted)
-
-    def test_a_wrong_setting_stops_only_a_new_cluster(self) -> None:
-        self.outputs["postgres -C"] = Exit("misspelt")
-        self.serve(STATE, state({"ttl": 5}), Reply({}, 404))
-        startup.publish_config()
-        self.assertIn("keeping the settings in force, since spec.config: misspelt", self.log.getvalue())
-        with self.assertRaisesRegex(Refusal, "spec.config: misspelt"):
-            startup.publish_config()
-        self.assertEqual(self.writes(), [])
-
     def test_huge_pages_are_off_unless_the_pod_has_some(self) -> None:
         (member.FILES / "patroni.json").write_text("{}")
         (member.FILES / "huge-pages").touch()
         startup.configure_patroni()
-        self.assertEqual(sorted(file.stem for file in (member.RUN / "patroni").iterdir()), ["member", "password"])
+        self.assertEqual(
+            sorted(file.stem for file in (member.RUN / "patroni").iterdir()), ["logs", "member", "password"]
+        )
         (member.FILES / "huge-pages").unlink()
         startup.configure_patroni()
         self.assertEqual(self.configured("pages"), {"postgresql": {"parameters": {"huge_pages": "off"}}})

@@ -22,15 +22,24 @@ class SwitchoverTest(PodTest):
         self.serve("shop-0 GET /patroni", sending("streaming"))
         self.serve("shop-1 GET /replica?lag=16MB", Reply())
         self.serve("shop-1 GET /config", Reply({}))
+        self.serve("shop-1 GET /patroni", Reply({}))
         self.serve(HAND_OVER, Reply("done"))
         self.serve(SET_COUNT, Reply({}))
 
     def test_it_ends_once_the_candidate_has_been_promoted(self) -> None:
         self.serve("shop-1 GET /cluster", led_by("shop-0"), led_by("shop-1"))
-        self.serve("shop-1 GET /patroni", Reply({"role": "replica"}), Reply({"role": "primary"}))
+        self.serve("shop-1 GET /patroni", Reply({}), Reply({"role": "replica"}), Reply({"role": "primary"}))
         switchover.switch_over()
         self.assertEqual(self.sent(HAND_OVER), [{"leader": "shop-0", "candidate": "shop-1"}])
-        self.assertEqual(len(self.sent("shop-1 GET /patroni")), 2)
+        self.assertEqual(len(self.sent("shop-1 GET /patroni")), 3)
+
+    def test_a_candidate_that_lacks_a_slot_gets_nothing(self) -> None:
+        senders = [{"application_name": "shop-1", "state": "streaming"}]
+        self.serve("shop-0 GET /patroni", Reply({"replication": senders, "tags": {"slots": "a b"}}))
+        self.serve("shop-1 GET /patroni", Reply({"tags": {"slots": "a"}}))
+        with self.assertRaisesRegex(Failure, "has its declared slots"):
+            switchover.switch_over()
+        self.assertEqual(self.writes(), [])
 
     def test_a_candidate_that_may_lack_wal_gets_nothing(self) -> None:
         self.serve("shop-0 GET /patroni", sending("catchup"), Reply({}), TimeoutError(), sending("streaming"))

@@ -37,3 +37,9 @@ class ToleranceTest(PodTest):
         self.assertEqual((self.writes(), self.statements), ([], []))
         stop.prepare()
         self.assertEqual((self.writes(), self.statements), ([STORE], ["CHECKPOINT"]))
+
+    def test_a_primary_writes_its_checkpoint_without_the_api_server(self) -> None:
+        self.serve(STATE, Reply({}, 503))
+        with self.assertRaises(OSError):
+            stop.prepare()
+        self.assertEqual(self.statements, ["CHECKPOINT"])
