@@ -79,6 +79,9 @@ func unrenderable(c *resolve.Resolved, options Options) field.ErrorList {
 	if c.Spec.Upgrade != nil {
 		errs = append(errs, field.Forbidden(spec.Child("upgrade"), "an upgrade"+needsNext))
 	}
+	if c.Spec.Rebuild != nil {
+		errs = append(errs, field.Forbidden(spec.Child("rebuild"), "rebuilding a member"+needsNext))
+	}
 	if c.Spec.Standby != nil {
 		errs = append(errs, field.Forbidden(spec.Child("standby"), "following another cluster"+needsNext))
 	}

@@ -105,6 +105,12 @@ func holdBack(last *model.Cluster, edited *model.Spec) {
 	if edited.Claims.WhenChanged != model.Delete {
 		spec.Claims.WhenChanged = model.Retain
 	}
+	if edited.Claims.WhenNodeLost != model.Delete {
+		spec.Claims.WhenNodeLost = model.Retain
+	}
+	if !reflect.DeepEqual(edited.Rebuild, spec.Rebuild) {
+		spec.Rebuild = nil
+	}
 	// A spec that is empty says only that Model failed before it came to it.
 	removed := edited.Restore == nil && !reflect.ValueOf(*edited).IsZero()
 	if spec.Restore != nil && (removed || edited.Restore != nil && !edited.Restore.Enabled) {

@@ -69,3 +69,18 @@ type Import struct {
 	// Without any, the server's files are copied whole.
 	Databases []string `json:"databases,omitempty"`
 }
+
+// Rebuild asks for one member's data claims to be replaced, and filled from the other members or a backup.
+// That happens only while another member serves as the primary. A primary hands over first.
+type Rebuild struct {
+	// +kubebuilder:validation:Minimum=0
+	// +kubebuilder:validation:Maximum=999
+
+	// Member is the member's number.
+	Member int32 `json:"member"`
+
+	// +kubebuilder:validation:Minimum=1
+
+	// ID runs one rebuild when it is raised. The request can stay in the file.
+	ID int64 `json:"id"`
+}

@@ -109,6 +109,8 @@ type Spec struct {
 	Restore *Restore `json:"restore,omitempty"`
 	// Upgrade moves the data to the major version of a new image.
 	Upgrade *Upgrade `json:"upgrade,omitempty"`
+	// Rebuild deletes one member's data, and has it copied again.
+	Rebuild *Rebuild `json:"rebuild,omitempty"`
 	// Standby makes the cluster follow another. A new cluster is filled from there.
 	Standby *Standby `json:"standby,omitempty"`
 	// ScaleOut says how new members get their data.
@@ -182,6 +184,9 @@ type ClaimPolicy struct {
 	// WhenChanged applies to data claims that have another storage class than their volume names, or are larger.
 	// Delete replaces them, one member at a time, and copies the data again. It defaults to Retain.
 	WhenChanged Retention `json:"whenChanged,omitempty"`
+	// WhenNodeLost applies to the data claims of a replica whose Node has been deleted, and that no other node can run.
+	// Delete has them replaced, beside a healthy primary. It needs environment.watchNodes.
+	WhenNodeLost Retention `json:"whenNodeLost,omitempty"`
 }
 
 // +kubebuilder:validation:Enum="";Retain;Delete

@@ -8,10 +8,14 @@ import (
 	"github.com/podwright/podwright/naming"
 )
 
-// moves checks a spec's upgrade and standby.
+// moves checks a spec's upgrade, rebuild and standby.
 func (c *checker) moves(p *validate.Path, spec *Spec) {
 	if spec.Upgrade != nil {
 		c.AtLeast(p.Child("upgrade").Child("id"), spec.Upgrade.ID, 1)
+	}
+	if spec.Rebuild != nil {
+		c.AtLeast(p.Child("rebuild").Child("id"), spec.Rebuild.ID, 1)
+		c.Between(p.Child("rebuild").Child("member"), int64(spec.Rebuild.Member), 0, MaxMembers-1)
 	}
 	s, at := spec.Standby, p.Child("standby")
 	if s == nil {
@@ -69,6 +73,9 @@ func (c *checker) movesFit(p *validate.Path, cluster *Cluster) {
 	}
 	if spec.Upgrade != nil {
 		need("upgrade", TaskUpgrade, TaskRehearsal, TaskDiscard)
+	}
+	if spec.Claims.WhenNodeLost == Delete && !cluster.Environment.WatchNodes {
+		c.Forbidden(p.Child("claims").Child("whenNodeLost"), "only a plan that reads Nodes can tell that one is gone: set environment.watchNodes")
 	}
 	s, own := spec.Standby, spec.Backup
 	if s == nil {

@@ -37,6 +37,7 @@ func (c *checker) spec(p *validate.Path, spec *Spec) {
 	validate.OneOf(&c.Checker, p.Child("claims").Child("whenScaled"), spec.Claims.WhenScaled, Retain, Delete)
 	validate.OneOf(&c.Checker, p.Child("claims").Child("whenDeleted"), spec.Claims.WhenDeleted, Retain, Delete)
 	validate.OneOf(&c.Checker, p.Child("claims").Child("whenChanged"), spec.Claims.WhenChanged, Retain, Delete)
+	validate.OneOf(&c.Checker, p.Child("claims").Child("whenNodeLost"), spec.Claims.WhenNodeLost, Retain, Delete)
 	c.pod(p.Child("pod"), &spec.Pod)
 	c.Scheduling(p.Child("jobs"), spec.Jobs.NodeSelector, spec.Jobs.Affinity, spec.Jobs.Tolerations, nil)
 	c.Allow(p.Child("jobs").Child("priorityClassName"), spec.Jobs.PriorityClassName, validate.ObjectName)

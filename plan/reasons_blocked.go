@@ -30,6 +30,7 @@ const (
 
 	ReasonMemberCannotStart      = "MemberCannotStart"      // The kubelet or the scheduler cannot start a member's Pod.
 	ReasonJobCannotStart         = "JobCannotStart"         // The kubelet or the scheduler cannot start a Job's Pod.
+	ReasonNodeLost               = "NodeLost"               // A member has been without a working node for minutes.
 	ReasonJobSuspended           = "JobSuspended"           // Someone has suspended a Job.
 	ReasonImageRefused           = "ImageRefused"           // A new image has failed its trial.
 	ReasonSwitchoverFailed       = "SwitchoverFailed"       // The primary did not hand over.

@@ -15,6 +15,7 @@ type Keys struct {
 	UpgradeID, ClosedUpgradeID, UpgradeFrom, Image string
 	LastPodSuperseded, UndoneUpgradeID             string
 	Following, StoppedFor                          string
+	RebuildID, ReplicaNode, NodeLost               string
 	Membership, JoinState                          string
 
 	// Size is on a PVC that was made larger than the model asked, and says what it asked.
@@ -70,6 +71,7 @@ func keysUnder(domain string) (Keys, map[string]bool) {
 		LastPodSuperseded: key("last-pod-superseded"),
 		UndoneUpgradeID:   key("upgrade-undone"), Following: key("standby"), StoppedFor: key("stopped-for"),
 		PodVersion: key("pod-version"), StaleLabel: key("stale-label"), Untouched: key("untouched"), UsedWaivers: key("used-waivers"),
+		RebuildID: key("rebuild-id"), ReplicaNode: key("replica-node"), NodeLost: key("node-lost"),
 		Membership: key("roster"), JoinState: key("seat"),
 
 		Size: key("size"), MadeFor: key("made-for"), Named: key("named"),

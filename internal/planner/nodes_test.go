@@ -1,6 +1,7 @@
 package planner_test
 
 import (
+	"encoding/json"
 	"slices"
 	"testing"
 
@@ -149,4 +150,56 @@ func TestNextReplacesAPodThatItsNodeDoesNotResize(t *testing.T) {
 	r := run(t, plain(model.ByLabel, cpu("2"), func(c *model.Cluster) { c.Spec.Members = ptr.To[int32](2) }))
 	live[*corev1.Pod](r, "shop-1").Status.Resize = "Deferred" // This is how 1.32 says it.
 	r.next(plan.Progressing, "Delete Pod shop-1")
+}
+
+// annotate plans, and carries out the patches of claims.
+func (r *running) annotate() podwright.Result {
+	r.tb.Helper()
+	result := r.plan()
+	for _, action := range result.Actions {
+		if action.Verb != plan.Patch || action.Ref.Kind != "PersistentVolumeClaim" {
+			continue
+		}
+		if err := json.Unmarshal(action.Patch, live[*corev1.PersistentVolumeClaim](r, action.Ref.Name)); err != nil {
+			r.tb.Fatal(err)
+		}
+	}
+	r.state = result.State
+	return result
+}
+
+func TestNextReplacesOnlyAReplicaWhoseNodeIsGone(t *testing.T) {
+	for _, tc := range []struct {
+		reason, member     string
+		policy             model.Retention
+		nodeGone, replaced bool
+	}{
+		{"a replica on a Node that is gone", "shop-2", model.Delete, true, true},
+		{"the Node is only down", "shop-2", model.Delete, false, false},
+		{"the default", "shop-2", "", true, false},
+		{"the former primary may hold writes that no other has", "shop-0", model.Delete, true, false},
+	} {
+		r := onNodes(t, testcluster.WithTasks(plain(model.ByLabel)))
+		r.cluster.Spec.Claims.WhenNodeLost, r.cluster.Spec.ScaleOut.Method = tc.policy, model.CloneEmpty
+		r.annotate()
+		pod := live[*corev1.Pod](r, tc.member)
+		if tc.member == "shop-0" {
+			live[*corev1.Pod](r, "shop-1").Labels[defaultKeys.Role] = "primary"
+		}
+		delete(pod.Labels, defaultKeys.Role)
+		pod.Spec.NodeName, pod.Status = "", corev1.PodStatus{Phase: corev1.PodPending, Conditions: []corev1.PodCondition{
+			{Type: corev1.PodScheduled, Status: corev1.ConditionFalse, Reason: corev1.PodReasonUnschedulable, LastTransitionTime: metav1.Unix(1, 0)},
+		}}
+		node := plan.Object(live[*corev1.Node](r, tc.member))
+		r.objects = slices.DeleteFunc(r.objects, func(obj plan.Object) bool { return tc.nodeGone && obj == node })
+		r.annotate()
+		r.annotate()
+		if stops := plans(r.annotate(), plan.Delete, tc.member); stops != tc.replaced {
+			t.Fatalf("%s: the Pod is deleted: %t", tc.reason, stops)
+		}
+		r.objects = slices.DeleteFunc(r.objects, func(obj plan.Object) bool { return obj == plan.Object(pod) })
+		if result := r.annotate(); plans(result, plan.Delete, "data-"+tc.member) != tc.replaced {
+			t.Errorf("%s:\n%s", tc.reason, result.Text())
+		}
+	}
 }

@@ -59,7 +59,7 @@ func Queries(c *resolve.Resolved, state *model.State) []plan.Query {
 
 // Next makes one of four kinds of plan: for a spec that is refused, a teardown, an adoption, or the cluster's ordinary life.
 func Next(request Request) (Result, error) {
-	v, err := observed.Read(request.Cluster, request.Observed)
+	v, err := observed.Read(request.Cluster, request.Observed, request.Now)
 	if err != nil {
 		return Result{}, err
 	}
@@ -142,7 +142,6 @@ func adopt(v *observed.View, request Request) (Result, error) {
 
 func begin(v *observed.View, request Request) *draft.Plan {
 	p := draft.New(v, request.State)
-	p.Now = request.Now
 	recording.Step(v, p)
 	return p
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 	batchv1 "k8s.io/api/batch/v1"
@@ -36,6 +37,7 @@ type running struct {
 	objects  []plan.Object
 	deleting bool
 	state    model.State
+	now      time.Time
 }
 
 func run(tb testing.TB, cluster *model.Cluster) *running {
@@ -77,7 +79,7 @@ func (r *running) remove(names ...string) {
 
 func (r *running) input() podwright.Input {
 	r.tb.Helper()
-	input := podwright.Input{Cluster: r.cluster, State: r.state, Deleting: r.deleting}
+	input := podwright.Input{Cluster: r.cluster, State: r.state, Deleting: r.deleting, Now: r.now}
 	queries, err := podwright.Queries(input)
 	if err != nil {
 		r.tb.Fatal(err)

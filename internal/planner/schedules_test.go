@@ -15,6 +15,7 @@ import (
 	"github.com/podwright/podwright"
 	"github.com/podwright/podwright/internal/testcluster"
 	"github.com/podwright/podwright/model"
+	"github.com/podwright/podwright/naming"
 	"github.com/podwright/podwright/plan"
 )
 
@@ -100,5 +101,31 @@ func TestScheduledJobsAreToldTheirWork(t *testing.T) {
 	data := volumes[slices.IndexFunc(volumes, func(v corev1.Volume) bool { return v.Name == "data" })]
 	if data.Ephemeral == nil || data.Ephemeral.VolumeClaimTemplate.Spec.Resources.Requests.Storage().String() != "40Gi" || data.Ephemeral.VolumeClaimTemplate.Labels != nil {
 		t.Errorf("a verification works on %v, want an unlabelled scratch claim of 40Gi", data)
+	}
+}
+
+func TestNextGivesUpAScheduledBackupOnADeadNode(t *testing.T) {
+	r, since := onThreeSchedules(t), time.Date(2030, 1, 1, 0, 0, 0, 0, time.UTC)
+	r.ran(naming.CronJob("shop"), "stuck", 1, batchv1.JobComplete)
+	job := live[*batchv1.Job](r, "stuck")
+	job.Status.Conditions = nil
+	r.objects = append(r.objects, &corev1.Pod{
+		ObjectMeta: metav1.ObjectMeta{
+			Name: "stuck-abcde", Namespace: job.Namespace, Labels: map[string]string{defaultKeys.Cluster: "shop", defaultKeys.Component: naming.ComponentJob},
+			OwnerReferences: []metav1.OwnerReference{{Kind: "Job", Name: job.Name, UID: job.UID}},
+		},
+		Status: corev1.PodStatus{Phase: corev1.PodRunning, Conditions: []corev1.PodCondition{
+			{Type: corev1.PodReady, Status: corev1.ConditionFalse, LastTransitionTime: metav1.NewTime(since)},
+			{Type: corev1.ContainersReady, Status: corev1.ConditionTrue},
+		}},
+	})
+	r.next(plan.Settled)
+	r.now = since.Add(time.Minute)
+	if at := r.next(plan.Settled).LookAgainAt; !at.Equal(since.Add(5 * time.Minute)) {
+		t.Errorf("the plan is to be made again at %v", at)
+	}
+	r.now = since.Add(5 * time.Minute)
+	if action := r.next(plan.Progressing, "Delete Job stuck").Actions[0]; action.Propagation != metav1.DeletePropagationBackground {
+		t.Errorf("the Job would wait for its Pod: %q", action.Propagation)
 	}
 }

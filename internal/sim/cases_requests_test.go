@@ -1,6 +1,8 @@
 package sim_test
 
 import (
+	"fmt"
+
 	"github.com/podwright/podwright/internal/sim"
 	"github.com/podwright/podwright/plan"
 )
@@ -11,6 +13,7 @@ const adoptionUnderWay = "adopted/2: settle; retire; until so it starts first"
 var requestCases = []plannerCase{
 	{name: "removing takeOver leaves the cluster the primary", check: all(healthy, isStandby(false), says("TakeOverUsed", "rewind")),
 		steps: standby + "; takeover on; settle; yield; takeover off; forget; settle"},
+	{name: "even if it is removed at once", check: all(healthy, isStandby(false)), steps: standby + "; takeover on; until takes effect; takeover off; yield; settle"},
 	{name: "it follows again once spec.standby is put back anew", check: all(healthy, isStandby(true)),
 		steps: standby + "; takeover on; settle; yield; promote; settle; standby; settle"},
 	{name: "or once rewind is set", check: all(healthy, isStandby(true)), steps: standby + "; takeover on; settle; standby rewind; settle"},
@@ -21,6 +24,11 @@ var requestCases = []plannerCase{
 	{name: "an adoption goes on once the old workload has gone again", check: healthy, steps: adoptionUnderWay + "; revive; settle; retire; settle"},
 	{name: "a refused Pod leaves the record of the last one", want: plan.Progressing, check: runs("shop-0", oldImage),
 		steps: "postgres/1: settle; primary 0; settle; refuse example.test/database:2; image 2; run 8; evict 0; run 6"},
+	{name: "even beside a change that is refused", want: plan.Blocked, check: runs("shop-0", oldImage),
+		steps: "postgres/1: settle; refuse example.test/database:2; image 2; run 8; volume wal; evict 0; run 6"},
+	{name: "a refused Pod keeps no claim from growing", want: plan.Progressing, check: require("a claim of 50Gi", func(s *sim.Sim) bool {
+		return s.Claim("data-shop-0").Spec.Resources.Requests.Storage().String() == "50Gi"
+	}), steps: "valkey/1: settle; refuse example.test/database:2; image 2; run 8; size 50Gi; run 3"},
 	{name: "a finished Job does not hold a deleted claim", check: healthy, excused: sim.Excused{Deleted: 1},
 		steps: "postgres/2: settle; failover 1; settle; restore; until discards its data; run 1; tick 3; wipe 0; settle; wipe 1; settle"},
 	{name: "a restore that is abandoned before its Job leaves every row", check: all(healthy, histories(1)),
@@ -38,7 +46,18 @@ var requestCases = []plannerCase{
 	{name: "a snapshot that reports an error may yet succeed", check: healthy, steps: "postgres+csi/2: settle; fail snapshot; members 3; until the quota is used up; mend; settle"},
 	{name: "and is waited for meanwhile", want: plan.Progressing, check: says("SnapshotNotReady", "the quota is used up"),
 		steps: "postgres+csi/2: settle; fail snapshot; members 3; until the quota is used up"},
-	{name: "but not for ever", want: plan.Blocked, check: says("SnapshotFailed", "retryID"), steps: "postgres+csi/2: settle; fail snapshot; members 3; settle"},
+	{name: "but not for ever", want: plan.Blocked, check: says("SnapshotFailed", "retryID"), steps: "postgres+csi/2: settle; fail snapshot; members 3; settle; wait; settle"},
+	{name: "a rebuild runs once", check: all(healthy, deletesClaims(1), hasEveryRow("shop-2")), steps: "postgres/3: settle; rebuild 2; settle; forget; settle"},
+	{name: "a primary hands over to be rebuilt", check: all(healthy, deletesClaims(2), leads("shop-1")), steps: "postgres+wal/2: settle; rebuild 0; settle"},
+	{name: "the only copy is not rebuilt", want: plan.Blocked, check: all(says("ClaimsInUse", "spec.rebuild"), deletesPods(0)), steps: "postgres/1: settle; rebuild 0; settle"},
+	{name: "a rebuild that was withdrawn does not return with a revert", check: all(healthy, deletesClaims(0)),
+		steps: "valkey/2: settle; pause; rebuild 1; settle; rebuild; settle; undo 1; resume; settle"},
+	{name: "a damaged replica is rebuilt while another is down", want: plan.Progressing, check: deletesClaims(1),
+		steps: "valkey/3: settle; stall 2; evict 2; lose 1; settle; rebuild 1; settle"},
+	{name: "a peer leaves to be rebuilt", check: all(healthy, deletesClaims(1)), steps: "quorum/3: settle; rebuild 1; settle"},
+	{name: "a node that stays dead blocks the plan", want: plan.Blocked, check: says("NodeLost", "delete the Node"), steps: "postgres/3: settle; die 2; settle; wait; settle"},
+	{name: "and so does a member that no node can run", want: plan.Blocked, check: says("NodeLost", "spec.rebuild to member 2"),
+		steps: "postgres/3: settle; die 2; force 2; settle; wait; settle"},
 	{name: "a hibernating cluster has no disruption budget", steps: "postgres/3: settle; hibernate; settle", check: hasNo("PodDisruptionBudget", "shop")},
 }
 
@@ -48,4 +67,8 @@ func hasA(kind, name string) func(*sim.Sim) error {
 
 func hasNo(kind, name string) func(*sim.Sim) error {
 	return require("no "+kind+" "+name, func(s *sim.Sim) bool { return s.Get(kind, name) == nil })
+}
+
+func deletesClaims(n int) func(*sim.Sim) error {
+	return require(fmt.Sprint(n, " claims to be deleted"), func(s *sim.Sim) bool { return s.Counts["Delete PersistentVolumeClaim"] == n })
 }

@@ -96,6 +96,9 @@ type database struct {
 	site
 	// upgrades is the last ID that the user has asked for.
 	upgrades int64
+	// rebuilds is the same for rebuilds, and toRebuild lists the members that any of them has named.
+	rebuilds  int64
+	toRebuild []string
 	// moves counts the progress that no object shows.
 	moves int
 }

@@ -42,6 +42,14 @@ func (s *Sim) edit(change func(*model.Cluster)) bool {
 	return true
 }
 
+func askToRebuild(s *Sim, c *model.Cluster, member string) {
+	if c.Spec.Rebuild = nil; member != "" {
+		s.rebuilds++
+		c.Spec.Rebuild = &model.Rebuild{Member: *number(member), ID: s.rebuilds}
+		s.toRebuild = append(slices.Clip(s.toRebuild), s.member(int(*number(member))))
+	}
+}
+
 // undo puts the whole spec back as it was so many edits ago, as a revert in Git does.
 func undo(s *Sim, c *model.Cluster, edits string) {
 	if i := len(s.earlier) - int(*number(edits)); i >= 0 {
@@ -113,6 +121,7 @@ var editSteps = map[string]func(s *Sim, c *model.Cluster, value string){
 	"standby":   askForRole,
 	"promote":   func(_ *Sim, c *model.Cluster, _ string) { c.Spec.Standby = nil },
 	"takeover":  setTakeOver,
+	"rebuild":   askToRebuild,
 	"undo":      undo,
 	"bootstrap": bootstrap,
 	"adopt":     adopt,

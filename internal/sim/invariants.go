@@ -67,6 +67,10 @@ func (s *Sim) checkClaimDeletion(action plan.Action, member string, informed boo
 	spec := &s.Cluster.Spec
 	switch {
 	case !s.Disk(member).ran, s.Deleting && spec.Claims.WhenDeleted == model.Delete:
+	case slices.Contains(s.toRebuild, member) && spec.Rebuild != nil && s.wanted(member):
+		if informed {
+			s.checkOverwrite(member, action.String())
+		}
 	case s.wanted(member) && spec.ScaleOut.KeptClaims != model.ReplaceClaims && !s.mustMove(member), !s.wanted(member) && spec.Claims.WhenScaled != model.Delete:
 		s.Failf("%s deletes a claim unasked", action)
 	case s.has(model.TaskLeave) && !s.wanted(member) && s.Histories[s.Acked.History].roll[member] == claimSet(s.dataClaims(member)):
@@ -86,6 +90,10 @@ func (s *Sim) mayStopAll() bool {
 }
 
 func (s *Sim) checkStop(pod *corev1.Pod, informed bool) {
+	if s.setBack["Pod"] > 0 {
+		// A cache that goes back in time may cost a second member's availability. It must still cost no row.
+		return
+	}
 	if s.peers() && informed {
 		s.checkPeerStop(pod)
 	}
@@ -125,7 +133,7 @@ func (s *Sim) checkKeptAlive() {
 		return
 	}
 	for member, disk := range s.disksOfMembers() {
-		if s.evicted[member] && s.Pod(member) == nil && s.wanted(member) && s.visible(member) && !s.faults[refused.on(member)] && !s.mustMove(member) &&
+		if s.evicted[member] && s.Pod(member) == nil && s.wanted(member) && s.visible(member) && !s.faults[refused.on(member)] && !s.mustMove(member) && !slices.Contains(s.toRebuild, member) &&
 			disk.History == s.Acked.History && s.markedFilled(member) && s.Get("ConfigMap", naming.ConfigMap(s.Cluster.Name)) != nil {
 			s.Failf("%s was evicted, and gets no new Pod", member)
 		}
@@ -140,7 +148,7 @@ func (s *Sim) checkResult() {
 	if primary := s.Result.Primary; primary != "" && primary != s.Leader && s.agentElects() {
 		s.Failf("%s is called the primary, and that is %q", primary, s.Leader)
 	}
-	if leader := s.Pod(s.Leader); s.Result.Primary == "" && Ready(leader) && s.labelled(leader) && s.agentElects() && s.visible(s.Leader) {
+	if leader := s.Pod(s.Leader); s.Result.Primary == "" && Ready(leader) && s.labelled(leader) && s.agentElects() && s.visible(s.Leader) && !s.willKnowSoon() {
 		s.Failf("the primary %s is not recognised", s.Leader)
 	}
 	if s.Result.Available && s.Result.Ready == 0 || !s.Result.Available && s.Result.Status == plan.Settled && s.Result.Ready > 0 {

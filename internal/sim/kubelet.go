@@ -120,9 +120,12 @@ func (s *Sim) starts(pod *corev1.Pod) bool {
 	}
 	switch isJob := pod.Name != member; {
 	case s.faults[dead.on(member)] || s.faults[stalled.on(member)] || isJob && s.faults[stalled.on("jobs")]:
-		s.setStatus(pod, corev1.PodStatus{Phase: corev1.PodPending, Conditions: []corev1.PodCondition{
-			{Type: corev1.PodScheduled, Status: corev1.ConditionFalse, Reason: corev1.PodReasonUnschedulable, Message: "0/3 nodes are available"},
-		}})
+		if len(pod.Status.Conditions) == 0 {
+			s.setStatus(pod, corev1.PodStatus{Phase: corev1.PodPending, Conditions: []corev1.PodCondition{{
+				Type: corev1.PodScheduled, Status: corev1.ConditionFalse, LastTransitionTime: metav1.NewTime(s.now),
+				Reason: corev1.PodReasonUnschedulable, Message: "0/3 nodes are available",
+			}}})
+		}
 	case pod.Spec.Containers[0].Image == BadImage:
 		s.setStatus(pod, waiting(corev1.PodPending, "ImagePullBackOff"))
 	default:

@@ -73,3 +73,8 @@ func (s *Sim) misleads() bool {
 
 // serves reports whether a Pod, which may be nil, is ready in truth.
 func (s *Sim) serves(pod *corev1.Pod) bool { return Ready(pod) && !s.faults[dead.on(pod.Name)] }
+
+// willKnowSoon reports whether the plan doubts a leftover label, and has asked to be made again when it can tell.
+func (s *Sim) willKnowSoon() bool {
+	return s.dataClaims(s.Leader)[0].Annotations[s.Private.StaleLabel] != "" && s.isShortWait(s.Result.LookAgainAt)
+}

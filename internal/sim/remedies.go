@@ -172,7 +172,7 @@ func (s *Sim) remedy(note plan.Note, choice int) {
 	case "CloneFailed", "SnapshotFailed":
 		oneOf([2]Step{"retryID", "retry"}, [2]Step{"another method", "method Empty"})
 	case "ClaimsInUse":
-		oneOf([2]Step{"raise spec.members,", "members 2"}, [2]Step{"raise spec.members to 3", "members 3"}, [2]Step{"to Retain", "stay"})
+		oneOf([2]Step{"raise spec.members,", "members 2"}, [2]Step{"raise spec.members to 3", "members 3"}, [2]Step{"to Retain", "stay"}, [2]Step{"remove spec.rebuild", "rebuild"})
 	case "ExpansionFailed":
 		oneOf([2]Step{"a size above", "size 20Gi"})
 	case "CloneMethodUnusable":

@@ -217,7 +217,7 @@ func (s *Sim) round() bool {
 	s.turn(mishap{})
 	s.tick()
 	moved := s.head() != version || s.moves != moves
-	if !moved && s.Result.Status == plan.Progressing && s.Result.LookAgainAt.After(s.now) && s.jumps < maxJumps {
+	if !moved && s.Result.Status == plan.Progressing && s.isShortWait(s.Result.LookAgainAt) && s.jumps < maxJumps {
 		s.jumps++
 		s.now, moved = s.Result.LookAgainAt, true
 	}
@@ -226,6 +226,12 @@ func (s *Sim) round() bool {
 
 // maxJumps ends the wait for a plan that asks to be made again for ever.
 const maxJumps = 12
+
+// isShortWait reports whether a plan asks to be made again so soon that settling includes the wait. Any longer takes the
+// step wait, which a scripted scenario does not have.
+func (s *Sim) isShortWait(until time.Time) bool {
+	return until.After(s.now) && (s.scripted || until.Sub(s.now) < 90*time.Second)
+}
 
 // maxRounds is how long it may take until nothing moves any more, beside the rounds for each member.
 const maxRounds = 400

@@ -17,7 +17,7 @@ var (
 		restore; restore; restore; restore unchecked; restore unchecked; abandon; abandon; abandon
 		method Auto; method Empty; method Backup; method Snapshot; replace; prune; migrate 5Gi; migrate slow; migrate fast; stay
 		group #; bar #; bar #; bar
-		undo 1; undo 1; undo 2; undo 3
+		rebuild #; rebuild #; rebuild; undo 1; undo 1; undo 2; undo 3
 		hibernate; hibernate; wake; wake; pause; hold; resume; delete; remake; remake`)
 	walkFaults = Steps(`evict #; evict #; evict #; kill #; blip #; failover #; failover #; die #; vanish #; vanish #; force #; stall #; stall jobs; lag #; lag #
 		fail jobs; fail restore; fail restore; fail restore; fail snapshot; fail join; fail leave; cancel; suspend; cron; lose #; wipe #; wipe #; tear #

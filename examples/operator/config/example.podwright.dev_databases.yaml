@@ -803,6 +803,12 @@ spec:
                     - Retain
                     - Delete
                     type: string
+                  whenNodeLost:
+                    enum:
+                    - ""
+                    - Retain
+                    - Delete
+                    type: string
                   whenScaled:
                     enum:
                     - ""
@@ -5161,6 +5167,21 @@ spec:
                 maximum: 999
                 minimum: 0
                 type: integer
+              rebuild:
+                properties:
+                  id:
+                    format: int64
+                    minimum: 1
+                    type: integer
+                  member:
+                    format: int32
+                    maximum: 999
+                    minimum: 0
+                    type: integer
+                required:
+                - id
+                - member
+                type: object
               restore:
                 properties:
                   archive:

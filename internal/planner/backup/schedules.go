@@ -2,9 +2,11 @@
 package backup
 
 import (
+	"slices"
 	"time"
 
 	batchv1 "k8s.io/api/batch/v1"
+	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/podwright/podwright/internal/kind"
@@ -86,6 +88,25 @@ func (b backer) releaseScratch(job *batchv1.Job) {
 	for _, pod := range b.JobPods {
 		if metav1.IsControlledBy(pod, job) && !observed.Deleting(pod) {
 			b.plan.DoLast(draft.Delete(kind.Pod, pod, "its verification has succeeded, and its scratch claims go with it"))
+		}
+	}
+}
+
+// jobNodePatience is how long a backup's node may be silent before the backup is given up.
+const jobNodePatience = 5 * time.Minute
+
+// abandonJobsOnDeadNodes deletes a scheduled Job whose Pod is on a silent node. Kubernetes ends no Job while a Pod of it
+// may be running, whatever its deadline, and its CronJob starts no other until then. These Jobs mount no member's PVC.
+func (b backer) abandonJobsOnDeadNodes() {
+	for _, job := range b.SortedJobs() {
+		if !b.IsScheduled(job) || workload.PhaseOf(job) != workload.JobRunning {
+			continue
+		}
+		if slices.ContainsFunc(b.PodsOf(job), func(pod *corev1.Pod) bool { return b.plan.HasLasted(observed.SilentSince(pod), jobNodePatience) }) {
+			action := draft.Delete(kind.Job, job, "its Pod is on a node that does not report, and holds up every later backup")
+			// Otherwise the Job would stay for as long as its Pod.
+			action.Propagation = metav1.DeletePropagationBackground
+			b.plan.DoOptional(action)
 		}
 	}
 }

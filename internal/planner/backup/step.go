@@ -74,6 +74,7 @@ func (b backer) backUp(replacing bool) {
 	case workload.PhaseOf(live) == workload.JobFailed:
 		b.plan.RemoveJob(b.job, "its request was withdrawn")
 	}
+	b.abandonJobsOnDeadNodes()
 	b.reportSchedules()
 	b.reportVerification(state.Base == base)
 }

@@ -24,6 +24,7 @@ type changer struct {
 	*observed.View
 	plan    *draft.Plan
 	upgrade inforce.Upgrade
+	waivers observed.UsedWaivers
 	// backedUp says that the repository has a backup of the present data.
 	backedUp bool
 }
@@ -46,7 +47,7 @@ type change struct {
 
 // Step plans after a restore, to which it gives way. It reports whether the cluster is being stopped, or is about to be.
 func Step(spec inforce.Result, p *draft.Plan, restoring, backedUp bool) bool {
-	c := changer{spec.View, p, spec.Upgrade, backedUp}
+	c := changer{spec.View, p, spec.Upgrade, spec.UsedWaivers, backedUp}
 	var next *change
 	if !restoring {
 		next = c.next()
@@ -56,7 +57,7 @@ func Step(spec inforce.Result, p *draft.Plan, restoring, backedUp bool) bool {
 	stopped := c.First(func(m *observed.Member) bool { return m.StoppedFor != "" && !m.Foreign })
 	p.State.Changeover = p.State.Changeover || next != nil || stopped != nil
 	switch {
-	case stopped != nil && next != nil && c.ranAloneSince(stopped, next) && !c.checkHasExpired(next):
+	case stopped != nil && next != nil && c.ranAloneSince(stopped, next) && c.checkStillHolds(next):
 		c.carryOut(stopped, next)
 	case stopped != nil:
 		c.callOff(stopped)
@@ -64,7 +65,7 @@ func Step(spec inforce.Result, p *draft.Plan, restoring, backedUp bool) bool {
 		return false
 	case c.checkPasses(next):
 		c.stopReplicas(next)
-	case !c.isFinalCheck(next) || c.checkFailed(next):
+	case !c.isFinalCheck(next) || c.checkFailed(next) || c.checkIsOverdue(next):
 		return false
 	}
 	p.HoldAll()
@@ -116,7 +117,7 @@ func (c changer) mayBegin(next *change) bool {
 //
 //guard:return true breaks TestCases/an upgrade that fails its rehearsal
 func (c changer) checkPasses(next *change) bool {
-	if c.checkHasExpired(next) {
+	if c.isFinalCheck(next) && c.checkHasExpired(next) {
 		c.plan.RemoveJob(next.check.Name, "what it found may no longer hold")
 		return false
 	}
@@ -151,6 +152,22 @@ func (c changer) checkFailed(next *change) bool {
 //guard:return false breaks TestCases/a promotion is checked again
 func (c changer) isFinalCheck(next *change) bool {
 	return next.perishable && !c.SomeOther(c.Primary, (*observed.Member).HasPod)
+}
+
+// checkPatience is how long the replicas stay down for a final check that does not end.
+const checkPatience = 15 * time.Minute
+
+func (c changer) checkIsOverdue(next *change) bool {
+	live := c.Jobs[next.check.Name]
+	return workload.PhaseOf(live) == workload.JobRunning && c.plan.HasLasted(live.CreationTimestamp.Time, checkPatience)
+}
+
+// checkStillHolds asks for the finished Job itself, since without it nothing says how old the check is.
+//
+//guard:return !c.checkHasExpired(next) breaks TestCases/or if its Job has been deleted
+func (c changer) checkStillHolds(next *change) bool {
+	passed := workload.PhaseOf(c.Jobs[next.check.Name]) == workload.JobComplete && !c.checkHasExpired(next)
+	return passed || !next.perishable
 }
 
 // checkLifetime is how long the primary may take to stop after the final check, beyond its grace period.

@@ -1,8 +1,11 @@
 package changeover
 
 import (
+	"k8s.io/utils/ptr"
+
 	"github.com/podwright/podwright/internal/build"
 	"github.com/podwright/podwright/internal/planner/observed"
+	"github.com/podwright/podwright/model"
 	"github.com/podwright/podwright/plan"
 )
 
@@ -14,6 +17,8 @@ func (c changer) roleChange() *change {
 	}
 	next := &change{field: "spec.standby", check: build.RoleRequest(c.Cluster), perishable: true, commit: []observed.Annotation{observed.Follow(wanted)}}
 	if wanted == nil {
+		asked := ptr.Deref(c.Cluster.Spec.Standby, model.Standby{})
+		next.commit = append(next.commit, observed.UsedWaivers{TakeOver: asked.TakeOver, Rewind: c.waivers.Rewind})
 		next.id, next.what, next.refusal = "promotion", "the promotion", plan.ReasonPromotionRefused
 		next.remedy = "put spec.standby back, with takeOver to give up the writes that have not arrived"
 	} else {

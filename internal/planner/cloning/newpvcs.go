@@ -13,7 +13,15 @@ import (
 	"github.com/podwright/podwright/plan"
 )
 
-const otherClassOrSize = "its class or size is not the spec's, and spec.claims.whenChanged is Delete"
+func (c *cloner) whyNewPVCs(m *observed.Member) string {
+	switch {
+	case c.IsAskedToRebuild(m):
+		return "spec.rebuild asks for it"
+	case c.NeedsRebuild(m):
+		return "its Node is gone, and spec.claims.whenNodeLost is Delete"
+	}
+	return "its class or size is not the spec's, and spec.claims.whenChanged is Delete"
+}
 
 // CheckRefill runs before any step stops a member for new PVCs, and blocks if those could then not be filled.
 //
@@ -44,7 +52,8 @@ func (c *cloner) isStoppedForNewPVCs(m *observed.Member) bool {
 }
 
 func (c *cloner) isDueForNewPVCs(m *observed.Member) bool {
-	if !c.ReplacesPVCs() || !m.Wanted || !m.HasDataPVC() {
+	asked := c.ReplacesPVCs() || c.NeedsRebuild(m)
+	if !asked || !m.Wanted || !m.HasDataPVC() {
 		return false
 	}
 	if allGoing := !slices.ContainsFunc(m.DataPVCs, func(pvc *corev1.PersistentVolumeClaim) bool { return !observed.Deleting(pvc) }); allGoing {
@@ -62,6 +71,6 @@ func (c *cloner) replacePVCs(m *observed.Member) {
 		c.plan.RequireUnchanged(m)
 		c.plan.Require(c.plan.Unchanged(kind.Pod, c.Server.Pod))
 	}
-	c.plan.ReplaceDataPVCs(m, otherClassOrSize)
-	c.set(m, model.CloneNotStarted, "", "its claims are being replaced: "+otherClassOrSize)
+	c.plan.ReplaceDataPVCs(m, c.whyNewPVCs(m))
+	c.set(m, model.CloneNotStarted, "", "its claims are being replaced: "+c.whyNewPVCs(m))
 }

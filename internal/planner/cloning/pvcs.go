@@ -47,7 +47,7 @@ func (c *cloner) wasNamedWithoutData(m *observed.Member) bool {
 func (c *cloner) abortReason(m *observed.Member) string {
 	switch {
 	case c.isFilling(m) && c.NeedsNewPVCs(m):
-		return otherClassOrSize
+		return c.whyNewPVCs(m)
 	case m.Request == observed.CloneBySnapshot:
 		return c.snapshotAbortReason(m)
 	case !c.isFilling(m):

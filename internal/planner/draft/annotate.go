@@ -29,7 +29,7 @@ func (p *Plan) RecordBehind(m *observed.Member, reason string) {
 	if m.Standing != observed.Behind {
 		p.Record(m, reason, p.view.PodVersion())
 	}
-	p.Record(m, reason, observed.Behind, observed.StaleLabel(""))
+	p.Record(m, reason, observed.Behind, observed.StaleLabel{})
 }
 
 // Records reports whether this plan records an annotation for any member.

@@ -21,8 +21,8 @@ type Plan struct {
 	// Conditions are reported beside the plan's status. They have no time.
 	Conditions []metav1.Condition
 
-	// Now is the caller's time, or zero. LookAgainAt is when time alone would change the plan, or zero.
-	Now, LookAgainAt time.Time
+	// LookAgainAt is when time alone would change the plan, or zero.
+	LookAgainAt time.Time
 
 	// FilesCurrent says that the live ConfigMap is the wanted one, so that a new Job or Pod would read today's files.
 	FilesCurrent bool

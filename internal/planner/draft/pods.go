@@ -34,6 +34,10 @@ func (p *Plan) hasPodToDelete(m *observed.Member) bool {
 // primary goes last, and only once the PVCs say that it has the newest data and that the others lack some.
 func (p *Plan) StopAll(reason string) bool {
 	v := p.view
+	if m := safety.MayLeadUnrecognised(v); m != nil {
+		p.Wait(plan.ReasonNoPrimary, "the members stop once it is clear whether "+m.Name+" is the primary again, or its node is dead")
+		return false
+	}
 	toStop := func(m *observed.Member) bool { return m.HasPod() && !p.Held(m) }
 	replicasRun := v.Some(func(m *observed.Member) bool { return toStop(m) && !safety.StopsLast(v, m) })
 	for _, m := range v.Members {

@@ -43,6 +43,7 @@ func (p *Plan) inherited() []observed.Annotation {
 	v := p.view
 	annotations := []observed.Annotation{
 		observed.DataVolumesOf(v.Cluster), observed.UpgradeID(v.UpgradeID), observed.ClosedRestoreID(p.ClosedRestoreID), v.Following,
+		v.LastRebuildID(),
 	}
 	if v.RestoreID > 0 {
 		annotations = append(annotations, observed.RestoreID(v.RestoreID))

@@ -13,22 +13,22 @@ import (
 // HasLasted reports whether so much time has passed since a moment. If it has yet to, the plan asks to be made again then.
 // It is false if the caller has passed no time, or the moment is not known.
 func (p *Plan) HasLasted(since time.Time, duration time.Duration) bool {
-	if p.Now.IsZero() || since.IsZero() {
+	if p.view.Now.IsZero() || since.IsZero() {
 		return false
 	}
 	end := since.Add(duration)
-	if !p.Now.Before(end) {
+	if !p.view.Now.Before(end) {
 		return true
 	}
-	p.LookAgainIn(end.Sub(p.Now))
+	p.LookAgainIn(end.Sub(p.view.Now))
 	return false
 }
 
 // LookAgainIn asks for the plan to be made again after a while, even if no object has changed.
 func (p *Plan) LookAgainIn(duration time.Duration) {
-	at := p.Now.Add(duration).UTC()
+	at := p.view.Now.Add(duration).UTC()
 	sooner := p.LookAgainAt.IsZero() || at.Before(p.LookAgainAt)
-	if sooner && !p.Now.IsZero() {
+	if sooner && !p.view.Now.IsZero() {
 		p.LookAgainAt = at
 	}
 }

@@ -1,4 +1,4 @@
-// Package health reports what the engine knows and the objects do not show. It plans no action.
+// Package health reports what the engine knows and the objects do not show, and members that have lost their nodes. It plans no action.
 package health
 
 import (
@@ -38,6 +38,7 @@ func Step(v *observed.View, p *draft.Plan) {
 		p.Remark(plan.ReasonNoEffect, warning.Field, warning.Message)
 	}
 	remarkOnOldPods(v, p)
+	reportLostNodes(v, p)
 }
 
 func hear(v *observed.View, p *draft.Plan) []witness {

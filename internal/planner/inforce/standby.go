@@ -5,13 +5,20 @@ import (
 	"github.com/podwright/podwright/plan"
 )
 
-// ignoreUsedWaivers makes takeOver and rewind count once, although they stay in the file or a revert brings them back.
+// ignoreUsedWaivers makes takeOver and rewind count once, although they stay in the file. They have no ID, so one that is
+// seen to go and come back is a new request.
 func (r *resolver) ignoreUsedWaivers() {
 	if r.spec.Spec.Standby == nil {
 		return
 	}
 	standby, isPrimary := *r.spec.Spec.Standby, r.Following == "" && r.inUse()
 	standby.Rewind = standby.Rewind && !r.rewindIsUsed()
+	if standby.TakeOver && r.spec.Spec.Standby.Rewind {
+		r.Notes = append(r.Notes, plan.Note{
+			Status: plan.Settled, Reason: plan.ReasonNoEffect, Field: "spec.standby.rewind",
+			Message: "rewind does nothing beside takeOver: to make this cluster follow, remove both, and then set rewind anew",
+		})
+	}
 	if isPrimary && !standby.TakeOver && !standby.Rewind && r.hasTakenOver() {
 		standby.TakeOver = true
 		r.Notes = append(r.Notes, plan.Note{

@@ -3,7 +3,6 @@ package membership
 import (
 	"slices"
 	"strconv"
-	"time"
 
 	"github.com/podwright/podwright/internal/planner/observed"
 	"github.com/podwright/podwright/internal/planner/safety"
@@ -69,15 +68,12 @@ func (r peers) leave(m *observed.Member) {
 	}
 }
 
-// nodeGrace is longer than Kubernetes takes to mark the Pods of a dead node as not ready, which is 40 to 50 seconds by default.
-const nodeGrace = 75 * time.Second
-
 // readinessMayBeStale reports whether a member that stays could have been dead, and still Ready, when the leave was decided.
 // The majority would then be lost with the member that leaves.
 //
 //guard:return false breaks TestCases/a scale-in waits until a dead peer
 func (r peers) readinessMayBeStale() bool {
 	since := r.Membership.LeavingSince
-	timed := !since.IsZero() && !r.plan.Now.IsZero()
-	return r.Cluster.Engine.Quorum && timed && !r.plan.HasLasted(since, nodeGrace)
+	timed := !since.IsZero() && !r.Now.IsZero()
+	return r.Cluster.Engine.Quorum && timed && !r.plan.HasLasted(since, observed.NodeGrace)
 }

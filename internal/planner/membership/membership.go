@@ -100,7 +100,7 @@ func (r peers) prepareFounder(m *observed.Member) bool {
 func (r peers) amend(membership observed.Membership, reason string) {
 	membership.LeavingSince = time.Time{}
 	if membership.Leaving != nil {
-		membership.LeavingSince = r.plan.Now.UTC().Truncate(time.Second)
+		membership.LeavingSince = r.Now.UTC().Truncate(time.Second)
 	}
 	next := r.NextMembership(membership)
 	for _, m := range r.Members {

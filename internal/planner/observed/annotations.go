@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 
@@ -95,9 +96,13 @@ type Term int64
 // What a Pod said up to then does not count against that record.
 type PodVersion int64
 
-// StaleLabel says that a member's Pod still had the primary's label when another had taken over. It identifies the Pod and
-// its spell of readiness, so that it ceases to apply once the kubelet has been heard from again.
-type StaleLabel string
+// StaleLabel says that a member's Pod still had the primary's label when another had taken over.
+type StaleLabel struct {
+	// Readiness identifies the Pod and its spell of readiness, so that this ceases to apply once the kubelet is heard from again.
+	Readiness string
+	// Since is when that was first seen, if the caller passed a time.
+	Since time.Time
+}
 
 // Standing says how a member stood to the primary when both were last seen.
 type Standing string
@@ -151,6 +156,16 @@ type UpgradeFrom string
 
 // Image is the image that a member ran before a hibernation, during which nothing else shows that.
 type Image string
+
+// RebuildID is the highest spec.rebuild that asks nothing of these PVCs: they are newer, or it was not meant for them.
+type RebuildID int64
+
+// ReplicaNode is the node on which a member was last ready as a replica, if it has not had the primary's label since.
+// Such a member holds nothing that the primary lacks. It is recorded only under spec.claims.whenNodeLost.
+type ReplicaNode string
+
+// NodeLost says that the [ReplicaNode] has been deleted, and that no other node would run the member.
+type NodeLost bool
 
 // StoppedFor says that the member ran alone as the primary, and that none may start until a change is made or given up.
 type StoppedFor string

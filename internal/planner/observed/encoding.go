@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 
@@ -47,6 +48,12 @@ func (s StalePrimary) entry(k *annotation.Keys) (string, string) {
 	return k.StalePrimary, unlessFalse(s)
 }
 
+func (id RebuildID) entry(k *annotation.Keys) (string, string) { return k.RebuildID, unlessZero(id) }
+
+func (n ReplicaNode) entry(k *annotation.Keys) (string, string) { return k.ReplicaNode, string(n) }
+
+func (l NodeLost) entry(k *annotation.Keys) (string, string) { return k.NodeLost, unlessFalse(l) }
+
 func (s Superseded) entry(k *annotation.Keys) (string, string) {
 	return k.LastPodSuperseded, unlessFalse(s)
 }
@@ -55,7 +62,21 @@ func (v PodVersion) entry(k *annotation.Keys) (string, string) {
 	return k.PodVersion, unlessZero(v)
 }
 
-func (l StaleLabel) entry(k *annotation.Keys) (string, string) { return k.StaleLabel, string(l) }
+func (l StaleLabel) entry(k *annotation.Keys) (string, string) {
+	if l.Since.IsZero() {
+		return k.StaleLabel, l.Readiness
+	}
+	return k.StaleLabel, l.Readiness + " " + l.Since.Format(time.RFC3339)
+}
+
+func parseStaleLabel(stored string) StaleLabel {
+	readiness, since, timed := strings.Cut(stored, " ")
+	label := StaleLabel{Readiness: readiness}
+	if timed {
+		label.Since, _ = time.Parse(time.RFC3339, since) // A damaged time counts as none.
+	}
+	return label
+}
 
 func (u Untouched) entry(k *annotation.Keys) (string, string) {
 	if !u.Is {

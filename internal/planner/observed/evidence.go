@@ -3,6 +3,7 @@ package observed
 import (
 	"slices"
 	"strconv"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/utils/ptr"
@@ -12,48 +13,86 @@ import (
 // notices, which is after the engine has failed over, and a cache can show Pods from any time. So a member takes the
 // term from the last primary only on evidence that is newer than that term. Otherwise its older data would start first.
 
+// NodeGrace is longer than Kubernetes takes to mark the Pods of a dead node as not ready, which is 40 to 50 seconds by default.
+const NodeGrace = 75 * time.Second
+
 // labelIsOutdated reports whether a member's primary label is from before the last primary took over.
 func (v *View) labelIsOutdated(m *Member) bool {
-	if v.Peers() || m == v.LastPrimary {
-		return false
-	}
-	leftOver := v.keptLabelWhenSucceeded(m) && !v.successorHasGone() && !v.isFreshlyNamed(m)
-	return leftOver || v.podsPredateTerm()
+	return v.HasLeftoverLabel(m) || v.podsPredateTerm(m)
 }
 
-// keptLabelWhenSucceeded reports whether a member had the label when another took over, and nothing has been heard of it since.
+// HasLeftoverLabel reports whether a member has kept the primary's label through a takeover, and nothing shows that it means it.
+func (v *View) HasLeftoverLabel(m *Member) bool {
+	if v.Peers() || m == v.LastPrimary || !v.HasPrimaryLabel(m) {
+		return false
+	}
+	return v.keptLabelWhenSucceeded(m) && !v.hasRegainedRole(m) && !v.isFreshlyNamed(m)
+}
+
+// keptLabelWhenSucceeded reports whether a member had the label when another took over, and has not become ready anew since.
 // Where the caller names the primary, a plan writes the label, and so it needs no node to be alive.
 //
 //guard:return false breaks TestCases/a dead primary that is still ready
-//guard:return m.staleLabel == StaleLabelOf(m) breaks TestCases/nor does it if the operator crashed
+//guard:return m.staleLabel.Readiness == readinessOf(m.Pod) breaks TestCases/nor does it if the operator crashed
 func (v *View) keptLabelWhenSucceeded(m *Member) bool {
 	// The new term is written first, so a plan that was cut short leaves the former primary without a standing.
 	notYetDemoted := m.WasPrimary() && v.predatesTerm(parseNumber(m.Pod.ResourceVersion))
-	unchanged := notYetDemoted || m.staleLabel == StaleLabelOf(m)
+	unchanged := notYetDemoted || m.staleLabel.Readiness == readinessOf(m.Pod)
 	return unchanged && !v.CallerNamesPrimary()
 }
 
 // StaleLabelOf returns the annotation that makes the present label of a member's Pod count for nothing.
-func StaleLabelOf(m *Member) StaleLabel {
-	var readySince int64
-	if ready := podCondition(m.Pod, corev1.PodReady); ready.Status == corev1.ConditionTrue {
-		readySince = ready.LastTransitionTime.Unix()
+func (v *View) StaleLabelOf(m *Member) StaleLabel {
+	if readiness := readinessOf(m.Pod); m.staleLabel.Readiness != readiness {
+		return StaleLabel{Readiness: readiness, Since: v.Now.UTC().Truncate(time.Second)}
 	}
-	return StaleLabel(string(m.Pod.UID) + "/" + strconv.FormatInt(readySince, 10))
+	return m.staleLabel
 }
 
-// successorHasGone reports whether the last primary's own Pod shows that the role has moved on. Either it is a ready replica,
-// or Kubernetes has found its node dead, as it would by then have found any node that died before.
+func readinessOf(pod *corev1.Pod) string {
+	var readySince int64
+	if ready := podCondition(pod, corev1.PodReady); ready.Status == corev1.ConditionTrue {
+		readySince = ready.LastTransitionTime.Unix()
+	}
+	return string(pod.UID) + "/" + strconv.FormatInt(readySince, 10)
+}
+
+// hasRegainedRole is for a member that lost the role and won it back between two plans, so that its Pod looks as it did.
+// Its label counts again once no other claims the role, and Kubernetes would have found its node dead if it were.
 //
 //guard:return false breaks TestCases/a former primary regains the term
-//guard:return v.LastPrimary != nil && v.LastPrimary.Ready() && !v.HasPrimaryLabel(v.LastPrimary) breaks TestCases/or once the node of its successor
-func (v *View) successorHasGone() bool {
+func (v *View) hasRegainedRole(m *Member) bool {
+	claimed := v.SomeOther(m, func(other *Member) bool { return v.RunsAsPrimary(other) && !NodeIsSilent(other.Pod) })
+	return !claimed && v.nodeIsProvedAlive(m)
+}
+
+// nodeIsProvedAlive reports whether a member is still Ready after Kubernetes has had time to notice its node. Failing a time,
+// that the successor has become a ready replica must do.
+//
+//guard:return true breaks TestCases/nor does it while the role is between two others
+func (v *View) nodeIsProvedAlive(m *Member) bool {
 	last := v.LastPrimary
-	if last == nil || !last.HasPod() {
-		return false
+	if last != nil && last.HasPod() && NodeIsSilent(last.Pod) {
+		// That node died later, and has been noticed.
+		return true
 	}
-	follows := last.Ready() && !v.HasPrimaryLabel(last)
-	return follows || NodeIsSilent(last.Pod)
+	if until := v.DoubtedUntil(m); !until.IsZero() {
+		return !v.Now.Before(until)
+	}
+	return v.Now.IsZero() && last != nil && last.Ready()
+}
+
+// DoubtedUntil returns when a member that is still Ready with a leftover label will have proved its node alive.
+// It is zero if the caller passes no time, or the member has yet to be recorded as demoted.
+func (v *View) DoubtedUntil(m *Member) time.Time {
+	switch {
+	case v.Now.IsZero() || m.staleLabel.Readiness == "":
+		return time.Time{}
+	case m.staleLabel.Since.IsZero():
+		// An earlier plan had no time.
+		return v.Now
+	}
+	return m.staleLabel.Since.Add(NodeGrace)
 }
 
 // isFreshlyNamed reports whether spec.primary vouches for a member, as the way out where nothing else can.
@@ -61,11 +100,11 @@ func (v *View) isFreshlyNamed(m *Member) bool {
 	return ptr.Equal(v.Cluster.Spec.Primary, &m.Number) && !m.StalePrimary && m.WasReplica()
 }
 
-// podsPredateTerm reports whether no Pod in the view has been written since the latest term was given.
+// podsPredateTerm reports whether no Pod in the view has been written since another member got the latest term.
 //
 //guard:return false breaks TestCases/pods that are older than the claims
-func (v *View) podsPredateTerm() bool {
-	return v.predatesTerm(v.newestPodVersion())
+func (v *View) podsPredateTerm(m *Member) bool {
+	return m != v.LastPrimary && v.predatesTerm(v.newestPodVersion())
 }
 
 // predatesTerm is false for 0, which stands for a resource version that is no number, and so cannot be compared.
@@ -103,19 +142,3 @@ func (v *View) newestPodVersion() int64 {
 
 // PodVersion returns the annotation that goes with a record which is made on the strength of this view.
 func (v *View) PodVersion() PodVersion { return PodVersion(v.newestPodVersion()) }
-
-// NodeIsSilent reports whether a Pod is unready only because its kubelet has stopped reporting. The node controller then
-// changes the Ready condition alone. The Pod may be running all the while.
-func NodeIsSilent(pod *corev1.Pod) bool {
-	ready := podCondition(pod, corev1.PodReady)
-	byGate := ready.Reason == "ReadinessGatesNotReady"
-	return ready.Status == corev1.ConditionFalse && !byGate && podCondition(pod, corev1.ContainersReady).Status == corev1.ConditionTrue
-}
-
-// podCondition returns the zero value for a condition that a Pod lacks.
-func podCondition(pod *corev1.Pod, conditionType corev1.PodConditionType) corev1.PodCondition {
-	if i := slices.IndexFunc(pod.Status.Conditions, func(c corev1.PodCondition) bool { return c.Type == conditionType }); i >= 0 {
-		return pod.Status.Conditions[i]
-	}
-	return corev1.PodCondition{}
-}

@@ -23,9 +23,35 @@ func (v *View) ReplacesPVCs() bool {
 	return v.Cluster.Spec.Claims.WhenChanged == model.Delete && !v.inSet
 }
 
-// NeedsNewPVCs reports whether a wanted member has a PVC that [View.NeedsReplacing].
+// NeedsNewPVCs reports whether a wanted member is to be rebuilt, or has a PVC that [View.NeedsReplacing].
 func (v *View) NeedsNewPVCs(m *Member) bool {
-	return v.ReplacesPVCs() && m.Wanted && slices.ContainsFunc(m.PVCs, func(pvc *corev1.PersistentVolumeClaim) bool { return v.NeedsReplacing(m, pvc) })
+	misfits := v.ReplacesPVCs() && m.Wanted && slices.ContainsFunc(m.PVCs, func(pvc *corev1.PersistentVolumeClaim) bool { return v.NeedsReplacing(m, pvc) })
+	return misfits || v.NeedsRebuild(m)
+}
+
+// NeedsRebuild reports whether the spec asks for a wanted member's data to be copied again, whatever its PVCs are like.
+func (v *View) NeedsRebuild(m *Member) bool {
+	lostItsNode := m.NodeLost && v.Cluster.Spec.Claims.WhenNodeLost == model.Delete
+	asked := v.IsAskedToRebuild(m) || lostItsNode
+	return asked && m.Wanted && m.HasDataPVC() && !v.inSet
+}
+
+// IsAskedToRebuild reports whether spec.rebuild names a member, with an ID that is newer than its PVCs.
+// Without that, a request that stays in the file would delete every copy that is made for it.
+//
+//guard:return v.Cluster.Spec.Rebuild != nil && v.Cluster.Spec.Rebuild.Member == m.Number breaks TestCases/a rebuild runs once
+func (v *View) IsAskedToRebuild(m *Member) bool {
+	rebuild := v.Cluster.Spec.Rebuild
+	return rebuild != nil && rebuild.Member == m.Number && rebuild.ID > m.RebuildID
+}
+
+// LastRebuildID returns the highest ID that the spec or any PVC has.
+func (v *View) LastRebuildID() RebuildID {
+	id := ptr.Deref(v.Cluster.Spec.Rebuild, model.Rebuild{}).ID
+	for _, m := range v.Members {
+		id = max(id, m.RebuildID)
+	}
+	return RebuildID(id)
 }
 
 // NeedsReplacing reports whether the spec asks to have one of a member's PVCs, which may be nil, replaced.

@@ -130,14 +130,14 @@ func (v *View) placeOf(pvc *corev1.PersistentVolumeClaim) (volume string, member
 func (v *View) readJobs() {
 	v.Jobs = map[string]*batchv1.Job{}
 	for _, job := range v.allJobs {
-		if v.Ours(job) || v.isScheduled(job) {
+		if v.Ours(job) || v.IsScheduled(job) {
 			v.Jobs[job.Name] = job
 		}
 	}
 }
 
-// isScheduled reports whether one of the cluster's CronJobs has made a Job.
-func (v *View) isScheduled(job *batchv1.Job) bool {
+// IsScheduled reports whether one of the cluster's CronJobs has made a Job.
+func (v *View) IsScheduled(job *batchv1.Job) bool {
 	return v.HasClusterLabel(job) && slices.ContainsFunc(kind.CronJob.Names(kind.Cluster{Name: v.Cluster.Name}), func(cronJob string) bool {
 		return MadeBy(job, cronJob)
 	})

@@ -33,6 +33,10 @@ type Recorded struct {
 	Image                      Image
 	StoppedFor                 StoppedFor
 
+	RebuildID   int64
+	ReplicaNode ReplicaNode
+	NodeLost    bool
+
 	Untouched   Untouched
 	UsedWaivers UsedWaivers
 
@@ -57,6 +61,7 @@ func (m *Member) readAnnotations(c *resolve.Resolved) {
 	keys, first := &c.Private, m.DataPVCs[0].Annotations
 	m.UpgradeFrom, m.following = UpgradeFrom(first[keys.UpgradeFrom]), Following(first[keys.Following])
 	m.StoppedFor, m.Image = StoppedFor(first[keys.StoppedFor]), Image(first[keys.Image])
+	m.ReplicaNode, m.NodeLost = ReplicaNode(first[keys.ReplicaNode]), first[keys.NodeLost] != ""
 	m.JoinState = JoinState(first[keys.JoinState])
 	for _, pvc := range m.DataPVCs {
 		m.merge(pvc.Annotations, keys)
@@ -81,13 +86,14 @@ func (r *Recorded) merge(annotations map[string]string, keys *annotation.Keys) {
 	r.UpgradeID = max(r.UpgradeID, parseNumber(annotations[keys.UpgradeID]))
 	r.ClosedUpgradeID = max(r.ClosedUpgradeID, parseNumber(annotations[keys.ClosedUpgradeID]))
 	r.undoneUpgradeID = max(r.undoneUpgradeID, parseNumber(annotations[keys.UndoneUpgradeID]))
+	r.RebuildID = max(r.RebuildID, parseNumber(annotations[keys.RebuildID]))
 	switch term, standing := Term(parseNumber(annotations[keys.Term])), Standing(annotations[keys.Standing]); {
 	case term > r.Term, term == r.Term && standing.worseThan(r.Standing):
 		r.Term, r.Standing = term, standing
 	}
 	r.StalePrimary = r.StalePrimary || annotations[keys.StalePrimary] != ""
 	r.origin = cmp.Or(r.origin, Origin(ParseRequest(annotations[keys.Origin])))
-	r.staleLabel = cmp.Or(r.staleLabel, StaleLabel(annotations[keys.StaleLabel]))
+	r.staleLabel = cmp.Or(r.staleLabel, parseStaleLabel(annotations[keys.StaleLabel]))
 	r.UsedWaivers.add(annotations[keys.UsedWaivers])
 	if before, is := annotations[keys.Untouched]; is {
 		r.Untouched = Untouched{Is: true, RestoreID: parseNumber(before)}

@@ -5,6 +5,7 @@ package observed
 import (
 	"cmp"
 	"slices"
+	"time"
 
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -19,6 +20,8 @@ import (
 type View struct {
 	// Cluster is the spec in force.
 	Cluster *resolve.Resolved
+	// Now is the caller's time, or zero.
+	Now time.Time
 	// RequestedPrimary is spec.primary as the user wrote it. Cluster may still name the last primary.
 	RequestedPrimary int32
 	// Refused says that the spec has a change that must not be made. Cluster is then what it was before, as far as
@@ -60,17 +63,17 @@ type View struct {
 }
 
 // Read makes a view from the answers to [Queries].
-func Read(c *resolve.Resolved, answers plan.Observation) (*View, error) {
-	return read(c, answers, false)
+func Read(c *resolve.Resolved, answers plan.Observation, now time.Time) (*View, error) {
+	return read(c, answers, now, false)
 }
 
 // ReadStatefulSet is [Read] for a cluster whose members' Pods belong to its StatefulSet.
 func ReadStatefulSet(c *resolve.Resolved, answers plan.Observation) (*View, error) {
-	return read(c, answers, true)
+	return read(c, answers, time.Time{}, true)
 }
 
-func read(c *resolve.Resolved, answers plan.Observation, inSet bool) (*View, error) {
-	v := &View{Cluster: c, RequestedPrimary: c.NamedPrimary(), answers: answers, inSet: inSet, err: new(error)}
+func read(c *resolve.Resolved, answers plan.Observation, now time.Time, inSet bool) (*View, error) {
+	v := &View{Cluster: c, Now: now, RequestedPrimary: c.NamedPrimary(), answers: answers, inSet: inSet, err: new(error)}
 	v.PVCs = Find[corev1.PersistentVolumeClaim](v, pvcQuery(c))
 	v.allJobs, v.allPods = Find[batchv1.Job](v, jobQuery(c)), Find[corev1.Pod](v, podQuery(c))
 	v.readObjects()
@@ -84,7 +87,7 @@ func read(c *resolve.Resolved, answers plan.Observation, inSet bool) (*View, err
 // AsBefore reads the same objects as those of the cluster as it was before a change that is refused.
 func (v *View) AsBefore(was *resolve.Resolved) *View {
 	before := &View{
-		Cluster: was, RequestedPrimary: v.RequestedPrimary, Refused: true, PVCs: v.PVCs,
+		Cluster: was, Now: v.Now, RequestedPrimary: v.RequestedPrimary, Refused: true, PVCs: v.PVCs,
 		answers: v.answers, allJobs: v.allJobs, allPods: v.allPods, desiredPods: v.desiredPods, err: v.err,
 	}
 	before.readObjects()

@@ -48,6 +48,8 @@ func (r recorder) recordOutdated(m *observed.Member) {
 
 func (r recorder) recordMember(m *observed.Member) {
 	switch {
+	case r.HasLeftoverLabel(m):
+		r.recordDemoted(m)
 	case !r.Tracked || r.ActingPrimary == nil:
 	case m == r.ActingPrimary:
 		r.recordPrimary(m)
@@ -72,7 +74,7 @@ func (r recorder) recordPrimary(m *observed.Member) {
 	} else {
 		r.plan.Record(m, reason, m.Term)
 	}
-	r.plan.Record(m, reason, observed.NoStanding, observed.StaleLabel(""))
+	r.plan.Record(m, reason, observed.NoStanding, observed.StaleLabel{})
 }
 
 // recordDemoted is for a member that still has the primary's label, as a Pod on a dead node does.
@@ -80,12 +82,15 @@ func (r recorder) recordPrimary(m *observed.Member) {
 //
 //guard:return breaks TestCases/a former primary is recorded as demoted
 func (r recorder) recordDemoted(m *observed.Member) {
-	r.plan.Record(m, "another member has taken over from it", observed.Demoted, observed.StaleLabelOf(m))
+	r.plan.Record(m, "another member has taken over from it", observed.Demoted, r.StaleLabelOf(m))
+	if until := r.DoubtedUntil(m); m.Ready() && until.After(r.Now) {
+		r.plan.LookAgainIn(until.Sub(r.Now))
+	}
 }
 
 func (r recorder) recordReplica(m *observed.Member) {
 	if m.Ready() && !m.ReadinessIsOutdated() {
-		r.plan.Record(m, "the member is in step with the primary", observed.InSync, observed.StaleLabel(""))
+		r.plan.Record(m, "the member is in step with the primary", observed.InSync, observed.StaleLabel{})
 	} else {
 		r.recordBehind(m)
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 	batchv1 "k8s.io/api/batch/v1"
@@ -86,7 +87,7 @@ func (s *scene) add(live *batchv1.Job, outcome batchv1.JobConditionType) {
 func (s *scene) want(phase model.RestorePhase, actions ...string) plan.Plan {
 	s.t.Helper()
 	c := s.resolved()
-	v, err := observed.Read(c, plan.Observe(append(observed.Queries(c), restoring.Queries(c)...), s.objects))
+	v, err := observed.Read(c, plan.Observe(append(observed.Queries(c), restoring.Queries(c)...), s.objects), time.Time{})
 	s.must(err)
 	drafted := draft.New(v, &s.state)
 	drafted.FilesCurrent = !s.noFiles

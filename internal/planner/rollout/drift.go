@@ -73,6 +73,8 @@ func (r rollout) comparePod(m *observed.Member) (change, bool) {
 		r.plan.Remark(plan.ReasonUnknownDigest, "", "Pod "+m.Name+" has no digest that this version knows, and is left as it is: delete it to bring it up to date")
 	}
 	switch {
+	case forPVCs && r.NeedsRebuild(m):
+		result.Kind, result.Fields = drift.Recreate, append(result.Fields, "its data is to be copied again")
 	case forPVCs:
 		result.Kind, result.Fields = drift.Recreate, append(result.Fields, "the class or size of its claims")
 	case stalled && result.Kind != drift.Recreate && result.Kind != drift.Resize:

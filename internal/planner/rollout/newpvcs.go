@@ -22,9 +22,11 @@ func (r rollout) stopsForNewPVCs(m *observed.Member) bool {
 
 // reportNewPVCs says why a member still has PVCs that are to be replaced.
 func (r rollout) reportNewPVCs(m *observed.Member) {
-	block := func(message string) {
-		r.plan.Block(plan.ReasonClaimsInUse, whenChangedField, message+", or set "+whenChangedField+" to Retain")
+	path, withdraw := whenChangedField, "set "+whenChangedField+" to Retain"
+	if r.IsAskedToRebuild(m) {
+		path, withdraw = "spec.rebuild", "remove spec.rebuild"
 	}
+	block := func(message string) { r.plan.Block(plan.ReasonClaimsInUse, path, message+", or "+withdraw) }
 	goesFirst := func(other *observed.Member) bool {
 		down := other.Wanted && !other.Ready()
 		return r.NeedsNewPVCs(other) || down
@@ -32,7 +34,7 @@ func (r rollout) reportNewPVCs(m *observed.Member) {
 	switch {
 	case !r.NeedsNewPVCs(m) || r.plan.CannotRefill:
 	case r.Hibernates():
-		r.plan.Remark(plan.ReasonReplacingClaims, whenChangedField, "claims are replaced when the cluster wakes")
+		r.plan.Remark(plan.ReasonReplacingClaims, path, "claims are replaced when the cluster wakes")
 	case r.Paused():
 		r.blockOnPause("claims are to be replaced")
 	case r.Cluster.Members == 1:

@@ -181,5 +181,5 @@ func (r rollout) deletePod(c change) {
 	if c.LastPod != "" && !r.desiredPodWorks(c.Member) {
 		r.plan.Record(c.Member, "its Pod is replaced", observed.Superseded(true))
 	}
-	r.plan.Do(action)
+	r.plan.DoOptional(action)
 }

@@ -2,6 +2,7 @@
 package rollout
 
 import (
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/utils/ptr"
 
 	"github.com/podwright/podwright/hash"
@@ -17,14 +18,15 @@ import (
 type rollout struct {
 	*observed.View
 	plan *draft.Plan
-	// draining says, for each of the members' nodes that has been read, whether it is being emptied.
-	draining map[string]bool
+	// nodes has an entry for each node that has been asked for, which is nil if there is no such Node.
+	nodes map[string]*corev1.Node
 }
 
 // Step plans for the members that no earlier step holds.
 func Step(v *observed.View, p *draft.Plan) {
 	r := rollout{View: v, plan: p}
-	r.draining = r.readNodes()
+	r.nodes = r.readNodes()
+	r.recordRebuilds()
 	r.maintainPVCs()
 	if v.Hibernates() {
 		r.hibernate()

@@ -12,6 +12,8 @@ import (
 // replaced at once, and one failed probe must not move it onto a version that may never start.
 func (r rollout) spared(c change) bool {
 	switch {
+	case r.NeedsRebuild(c.Member) && r.stopsForNewPVCs(c.Member):
+		return false
 	case !c.scaledAway() && c.Data == observed.Broken:
 		// It would not come back.
 		return true

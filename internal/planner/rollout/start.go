@@ -69,6 +69,10 @@ func (r rollout) fitToStart(m *observed.Member) bool {
 
 func (r rollout) create(m, first *observed.Member, reason string) {
 	pod := r.lastPodToReturnAs(m)
+	if pod == nil && r.Refused {
+		// No Pod can be built from this spec.
+		pod = r.fallbackPod(m)
+	}
 	asLastPod := pod != nil
 	urgent := r.mayCreateFirst(m, asLastPod)
 	switch {

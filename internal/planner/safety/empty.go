@@ -9,7 +9,7 @@ import (
 //
 //	a restore or an upgrade has left the member behind   MustDiscard, MayDiscard
 //	a peer is wanted again after it has left             ReturnsAfterLeaving, MayDiscard
-//	spec.claims.whenChanged                              MayReplacePVCs, MayLeaveForNewPVCs
+//	spec.rebuild, claims.whenChanged and whenNodeLost    MayReplacePVCs, MayLeaveForNewPVCs
 //	spec.claims.whenScaled                               MayDeleteScaledAway
 //	spec.scaleOut.keptClaims                             ReplacesKeptPVCs, MayReplaceKeptPVCs
 //	spec.claims.whenDeleted                              MayDeleteWithCluster
@@ -96,7 +96,7 @@ func halfFilledWhileJoining(v *observed.View, m *observed.Member) bool {
 	})
 }
 
-// MayReplacePVCs reports whether a member's data PVCs may be deleted now, to be made again with the spec's class and size.
+// MayReplacePVCs reports whether a member's data PVCs may be deleted now, to be made again and filled anew.
 //
 //guard:return asksForNewPVCs(v, m) && leavesEnoughCopies(v, m) breaks TestCases/a former primary keeps its claims
 func MayReplacePVCs(v *observed.View, m *observed.Member) bool {
@@ -114,11 +114,13 @@ func asksForNewPVCs(v *observed.View, m *observed.Member) bool {
 func leavesEnoughCopies(v *observed.View, m *observed.Member) bool {
 	neverUsed := m.Data == observed.Empty && !m.Ready()
 	outOfMembership := v.Membership != nil && !m.HasPod() && !v.InMembership(m)
+	// Otherwise two damaged replicas would each wait for the other.
+	damaged := v.NeedsRebuild(m) && !m.Ready()
 	anotherIsDown := v.SomeOther(m, func(other *observed.Member) bool {
 		healthy := other.Ready() && v.HasCurrentData(other)
 		return other.Active() && !healthy
 	})
-	return neverUsed || outOfMembership || !anotherIsDown
+	return neverUsed || damaged || outOfMembership || !anotherIsDown
 }
 
 // MayLeaveForNewPVCs reports whether a peer may now leave, to have its PVCs replaced and join again.

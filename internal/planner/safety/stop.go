@@ -74,3 +74,16 @@ func lastPrimaryRunsAlone(v *observed.View, othersRun bool) bool {
 	unchallenged := v.ActingPrimary == nil || v.ActingPrimary == v.LastPrimary
 	return v.RunsAsPrimary(v.LastPrimary) && unchallenged && !othersRun
 }
+
+// MayLeadUnrecognised returns a member that may be serving as the primary although its label is in doubt, or nil. Time will
+// tell. If all were stopped before then, the recorded primary would start first with older data.
+//
+//guard:return nil breaks TestCases/nobody is stopped while a label is in doubt
+func MayLeadUnrecognised(v *observed.View) *observed.Member {
+	if v.Primary != nil || v.Now.IsZero() {
+		return nil
+	}
+	return v.First(func(m *observed.Member) bool {
+		return m.Ready() && v.HasLeftoverLabel(m) && v.DoubtedUntil(m).After(v.Now)
+	})
+}
