@@ -13,6 +13,7 @@ import (
 	"github.com/podwright/podwright/internal/podrefs"
 	"github.com/podwright/podwright/internal/resolve"
 	"github.com/podwright/podwright/model"
+	"github.com/podwright/podwright/naming"
 )
 
 // Secret is a Secret that must exist in the cluster's namespace.
@@ -61,9 +62,10 @@ func Secrets(cluster *model.Cluster) ([]Secret, error) {
 	for _, key := range c.Engine.ReadSecrets {
 		keys.add(key.Name, key.Key)
 	}
+	if c.MakesCertificate() {
+		keys.add(naming.Certificate(c.Name), corev1.TLSCertKey, corev1.TLSPrivateKeyKey, corev1.ServiceAccountRootCAKey)
+	}
 	switch certificate := c.CertificateSecret(); {
-	case c.MakesCertificate():
-		keys.add(certificate, corev1.TLSCertKey, corev1.TLSPrivateKeyKey, corev1.ServiceAccountRootCAKey)
 	case c.Spec.TLS != nil && c.Spec.TLS.Issuer != nil:
 		// cert-manager makes it, once the cluster's Certificate is there.
 		delete(keys, certificate)
@@ -89,7 +91,7 @@ func Secrets(cluster *model.Cluster) ([]Secret, error) {
 		// Its other keys are not passwords, if the user keeps several things in one Secret.
 		generated := name == c.Spec.SecretName && len(needed) > 0 && slices.Equal(needed, passwords) && c.Spec.Standby == nil
 		secret := Secret{Name: name, Keys: needed, Generated: generated}
-		if c.MakesCertificate() && name == c.CertificateSecret() {
+		if c.MakesCertificate() && name == naming.Certificate(c.Name) {
 			secret.DNSNames = slices.Compact(slices.Sorted(slices.Values(build.CertificateNames(c, objects))))
 		}
 		secrets = append(secrets, secret)

@@ -67,7 +67,7 @@ func (d *Driver) certificate(ctx context.Context, cluster *model.Cluster, secret
 func (d *Driver) ownSecret(ctx context.Context, cluster *model.Cluster, name string) (*corev1.Secret, error) {
 	secret, err := d.secret(ctx, cluster.Namespace, name)
 	if err == nil && secret != nil && !d.isOwn(secret, cluster) {
-		err = fmt.Errorf("%w: remove it, or name a certificate of your own in spec.tls.secretName", errForeign)
+		err = fmt.Errorf("%w: remove it, or give the cluster another name", errForeign)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("the Secret %s: %w", name, err)

@@ -48,13 +48,14 @@ func (r *reconciliation[R]) encryptedModel(ctx context.Context) (modelled, error
 		return r.model(r.typed, metav1.NewControllerRef(r.typed, r.watches.kind))
 	}
 	made := with(encrypted || !started)
-	if unasked := made.fault == nil && made.cluster.Spec.TLS == nil && made.cluster.MakesCertificate(); started || !unasked || r.Passwords {
+	askedFor := made.cluster.Spec.TLS != nil && made.cluster.ServesOwnCertificate()
+	if unasked := made.fault == nil && made.cluster.EncryptsByDefault() && !askedFor; started || !unasked || r.Passwords {
 		return made, nil
 	}
 	// An operator that makes no passwords may have no right on Secrets at all, and its clusters must still start.
 	if _, err = r.driver.secret(ctx, made.cluster.Namespace, naming.Certificate(made.cluster.Name)); !apierrors.IsForbidden(err) {
 		return made, err
 	}
-	r.reporter().warn(plan.ReasonNotEncrypted, "the cluster starts without TLS, because the operator may not get, create and update Secrets")
+	r.reporter().warn(plan.ReasonNotEncrypted, "the cluster is not encrypted by default, because the operator may not get, create and update Secrets")
 	return with(false), nil
 }

@@ -206,7 +206,7 @@ type TLS struct {
 	// +kubebuilder:validation:Pattern=`^([a-z0-9]([-a-z0-9.]*[a-z0-9])?)?$`
 
 	// SecretName names a Secret with the keys tls.crt and tls.key, and optionally ca.crt, as cert-manager writes it.
-	// It defaults to <cluster>-certificate.
+	// An issuer needs one.
 	SecretName string `json:"secretName,omitempty"`
 	// Issuer has cert-manager write that Secret, for all the names of the cluster.
 	Issuer *Issuer `json:"issuer,omitempty"`

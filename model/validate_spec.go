@@ -46,7 +46,9 @@ func (c *checker) spec(p *validate.Path, spec *Spec) {
 		c.sidecar(p.Child("sidecars").Index(i), &spec.Sidecars[i], byUser)
 	}
 	if spec.TLS != nil {
-		c.Allow(p.Child("tls").Child("secretName"), spec.TLS.SecretName, validate.ObjectName)
+		if *spec.TLS != (TLS{}) {
+			c.Need(p.Child("tls").Child("secretName"), spec.TLS.SecretName, validate.ObjectName)
+		}
 		c.issuer(p.Child("tls").Child("issuer"), spec.TLS.Issuer)
 	}
 	c.networkPolicy(p.Child("networkPolicy"), spec.NetworkPolicy)

@@ -137,8 +137,8 @@ func ServiceAccount(cluster string) string { return Base(cluster) + "-member" }
 // Credentials returns the default name of the Secret that holds the engine's passwords.
 func Credentials(cluster string) string { return Base(cluster) + "-credentials" }
 
-// Certificate returns the default name of the Secret that holds the members' certificate.
-func Certificate(cluster string) string { return Base(cluster) + "-certificate" }
+// Certificate returns the name of the Secret with the certificate that Podwright makes.
+func Certificate(cluster string) string { return Base(cluster) + "-members-tls" }
 
 // Authority returns the name of the Secret in which the driver keeps the key that signs that certificate.
 func Authority(cluster string) string { return Base(cluster) + "-authority" }

@@ -69,6 +69,7 @@ func Engine(cluster *model.Cluster, options Options) (model.Engine, error) {
 	b.validateOptions()
 	b.warnOfShadowedHBA()
 	b.addMember()
+	b.addAPICertificate()
 	b.addAgent()
 	b.addTasks()
 	b.addAdoption()

@@ -41,7 +41,8 @@ type localConfig struct {
 }
 
 type ctlConfig struct {
-	Insecure bool `json:"insecure"`
+	Insecure bool   `json:"insecure"`
+	CACert   string `json:"cacert"`
 }
 
 type kubernetesConfig struct {
@@ -173,9 +174,9 @@ func (b *builder) localConfig() localConfig {
 		Watchdog: watchdogConfig{Mode: "off"},
 	}
 	if b.alwaysTLS() {
-		config.RestAPI.CertFile, config.RestAPI.KeyFile = tlsDir+"/tls.crt", tlsDir+"/tls.key"
-		// patronictl reaches members by their addresses, which no certificate names.
-		config.Ctl = &ctlConfig{Insecure: true}
+		config.RestAPI.CertFile, config.RestAPI.KeyFile = b.apiTLSDir()+"/tls.crt", b.apiTLSDir()+"/tls.key"
+		// Members are reached by their addresses, which no certificate names. Patroni 3.0 still checks the authority.
+		config.Ctl = &ctlConfig{Insecure: true, CACert: b.apiTLSDir() + "/ca.crt"}
 	}
 	return config
 }

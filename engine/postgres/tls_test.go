@@ -16,7 +16,7 @@ import (
 
 func TestWhoUsesAndWhoVerifiesTLS(t *testing.T) {
 	signs := [...][2]string{
-		{"certificate", `"secretName":"shop-certificate"`},
+		{"certificate", `"secretName":"shop-members-tls"`},
 		{"api", `"scheme":"HTTPS"`},
 		{"replication", `hostssl replication`},
 		{"required", `hostnossl all all all reject`},
@@ -32,8 +32,8 @@ func TestWhoUsesAndWhoVerifiesTLS(t *testing.T) {
 		{reason: "a cluster from before the default"},
 		{reason: "a new one admits any client", encrypt: true, want: "certificate api replication own-authority pool-verifies"},
 		{reason: "until its spec says otherwise", encrypt: true, tls: &model.TLS{}, want: "certificate api replication required own-authority pool-verifies"},
-		{reason: "a user's certificate may have no authority", encrypt: true, tls: &model.TLS{SecretName: "mine"}, want: "api replication required"},
-		{reason: "even if it has the default name", tls: &model.TLS{SecretName: "shop-certificate"}, want: "certificate required"},
+		{reason: "the API keeps it beside a user's", encrypt: true, tls: &model.TLS{SecretName: "mine"}, want: "certificate api replication required"},
+		{reason: "a user's may have no authority, whatever its name", tls: &model.TLS{SecretName: "shop-members-tls"}, want: "certificate required"},
 		{reason: "an older cluster keeps its plain API", tls: &model.TLS{}, want: "certificate required own-authority pool-verifies"},
 		{reason: "and verifies nothing while some members have no certificate", tls: &model.TLS{}, plaintext: true, want: "certificate"},
 	} {

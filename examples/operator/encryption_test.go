@@ -28,7 +28,7 @@ func (m *team) verifies(host string) error {
 	if err != nil {
 		return err
 	}
-	leaf, err := cert.ParseCertsPEM(fetch[corev1.Secret](m, "shop-certificate").Data["tls.crt"])
+	leaf, err := cert.ParseCertsPEM(fetch[corev1.Secret](m, "shop-members-tls").Data["tls.crt"])
 	if err == nil {
 		_, err = leaf[0].Verify(x509.VerifyOptions{Roots: roots, DNSName: host})
 	}
@@ -59,17 +59,17 @@ func aNewClusterIsEncrypted(m *team) {
 	}
 	authority := fetch[corev1.Secret](m, "shop-authority").Data["ca.crt"]
 	m.requireNoRestart(func() {
-		m.must(m.kube.Delete(m.t.Context(), &corev1.Secret{ObjectMeta: m.meta("shop-certificate")}))
+		m.must(m.kube.Delete(m.t.Context(), &corev1.Secret{ObjectMeta: m.meta("shop-members-tls")}))
 		m.must(m.kube.Delete(m.t.Context(), &corev1.ConfigMap{ObjectMeta: m.meta("shop-files")}))
 		m.must(m.kube.Status().Patch(m.t.Context(), m.database("shop"), client.RawPatch(types.JSONPatchType, []byte(`[{"op":"remove","path":"/status"}]`))))
 		m.edit(m.database("shop"), `spec: {services: {perMember: {}}}`)
 	})
-	if m.must(m.verifies("shop-2")); !bytes.Equal(authority, fetch[corev1.Secret](m, "shop-certificate").Data["ca.crt"]) {
+	if m.must(m.verifies("shop-2")); !bytes.Equal(authority, fetch[corev1.Secret](m, "shop-members-tls").Data["ca.crt"]) {
 		m.t.Error("a lost certificate has cost the authority")
 	}
 
 	m.edit(&corev1.Secret{ObjectMeta: m.meta("shop-authority")}, `data: {ca.key: null}`)
-	m.must(m.kube.Delete(m.t.Context(), &corev1.Secret{ObjectMeta: m.meta("shop-certificate")}))
+	m.must(m.kube.Delete(m.t.Context(), &corev1.Secret{ObjectMeta: m.meta("shop-members-tls")}))
 	m.evict("shop-1")()
 	m.awaitPhase("shop", driver.ConditionBlocked, "SecretDamaged: the Secret shop-authority")
 }
@@ -87,18 +87,18 @@ func anOlderClusterStaysPlain(m *team) {
 	}
 	m.must(m.kube.Create(m.t.Context(), &corev1.Secret{ObjectMeta: m.meta("shop-credentials")}))
 	m.requireNoRestart(func() { m.must(m.kube.Create(m.t.Context(), db)) })
-	if m.get("shop-certificate", &corev1.Secret{}) == nil || !m.status("shop").NoDefaultTLS {
+	if m.get("shop-members-tls", &corev1.Secret{}) == nil || !m.status("shop").NoDefaultTLS {
 		m.t.Error("it has a certificate, or its status does not say that it has none")
 	}
 
 	m.edit(db, `spec: {tls: {}, rollout: {paused: true}, postgres: {allowPlaintext: true}}`)
-	m.eventually("the certificate that it asks for", func() error { return m.get("shop-certificate", &corev1.Secret{}) })
+	m.eventually("the certificate that it asks for", func() error { return m.get("shop-members-tls", &corev1.Secret{}) })
 }
 
 func aForeignCertificate(m *team) {
-	m.must(m.kube.Create(m.t.Context(), &corev1.Secret{ObjectMeta: m.meta("shop-certificate")}))
+	m.must(m.kube.Create(m.t.Context(), &corev1.Secret{ObjectMeta: m.meta("shop-members-tls")}))
 	m.apply("shop", ``)
-	if m.awaitPhase("shop", driver.ConditionBlocked, "ForeignObject: the Secret shop-certificate"); m.get("shop-0", &corev1.Pod{}) == nil {
+	if m.awaitPhase("shop", driver.ConditionBlocked, "ForeignObject: the Secret shop-members-tls"); m.get("shop-0", &corev1.Pod{}) == nil {
 		m.t.Error("a member has started with someone else's Secret")
 	}
 }

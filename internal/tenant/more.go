@@ -68,7 +68,7 @@ func (s *search) secret(path, name string) {
 // OwnSecrets returns the Secrets that a spec may use because they have its cluster's name.
 func OwnSecrets(cluster *model.Cluster) []string {
 	if cluster.MakesCertificate() {
-		return []string{naming.Credentials(cluster.Name), cluster.CertificateSecret()}
+		return []string{naming.Credentials(cluster.Name), naming.Certificate(cluster.Name)}
 	}
 	return []string{naming.Credentials(cluster.Name)}
 }

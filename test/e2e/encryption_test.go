@@ -37,7 +37,7 @@ func TestEncryptedByDefault(t *testing.T) {
 		verifier.AwaitMore(1)
 
 		t.Log("renewing the certificate")
-		o.age("shop-certificate", "tls.crt", "tls.key", 24*time.Hour)
+		o.age("shop-members-tls", "tls.crt", "tls.key", 24*time.Hour)
 		o.awaitServed("a renewed certificate", func(leaf *x509.Certificate) bool { return time.Until(leaf.NotAfter) > 80*24*time.Hour })
 		writer.AwaitMore(5)
 
@@ -90,7 +90,7 @@ func (o encrypted) secret(name string) *corev1.Secret {
 }
 
 func (o encrypted) leaf() *x509.Certificate {
-	leaf, err := cert.ParseCertsPEM(o.secret("shop-certificate").Data["tls.crt"])
+	leaf, err := cert.ParseCertsPEM(o.secret("shop-members-tls").Data["tls.crt"])
 	o.Must(err)
 	return leaf[0]
 }
@@ -130,7 +130,7 @@ func (o encrypted) age(name, certificateKey, privateKey string, left time.Durati
 
 func (o encrypted) ageAuthority(left time.Duration) {
 	aged := o.age("shop-authority", "ca.crt", "ca.key", left)
-	certificate := o.secret("shop-certificate")
+	certificate := o.secret("shop-members-tls")
 	certificate.Data["ca.crt"] = aged
 	o.Must(o.Client.Update(o.T.Context(), certificate))
 }

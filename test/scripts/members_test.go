@@ -33,6 +33,8 @@ func TestMembers(t *testing.T) {
 		"an upgrade is rehearsed, dropped and made":      upgrade,
 		"a rehearsal finds what would go wrong":          rehearsal,
 		"two clusters swap their roles":                  swap,
+		"members are encrypted by default":               encrypted,
+		"members are encrypted, with a user's Secret":    encryptedWithAUsersCertificate,
 		"a standby follows an archive, and takes over":   standbyFromArchive,
 		"a server is imported in each way":               imports,
 		"passwords change in the Secret alone":           postgresPasswords,

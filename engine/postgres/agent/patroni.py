@@ -12,6 +12,7 @@ import os
 import signal
 import ssl
 from collections.abc import Mapping
+from contextlib import closing
 from typing import TypedDict, cast
 
 import credentials
@@ -184,6 +185,14 @@ def streaming_from(leader: Status) -> set[str]:
 def configure(name: str, settings: Mapping[str, object]) -> bool:
     """Write one file of this member's local configuration, and return whether that changed it."""
     return write_private(member.RUN / "patroni" / f"{name}.yaml", json.dumps(settings, ensure_ascii=False).encode())
+
+
+def shows(certificate: str) -> bool:
+    """Return whether this member's API shows a certificate, which is given as PEM."""
+    with closing(Client().connect(15)) as connection:
+        connection.connect()
+        shown = cast(ssl.SSLSocket, connection.sock).getpeercert(binary_form=True)
+    return shown == ssl.PEM_cert_to_DER_cert(certificate)
 
 
 def verification() -> dict[str, str]:

@@ -18,6 +18,7 @@ from facts import Facts
 
 CONDITION = "SecretsApplied"
 TLS = os.environ.get("PODWRIGHT_TLS_DIR", "")
+API_TLS = os.environ.get("PODWRIGHT_API_TLS", "")
 # While this exists, the copies may be ahead of the server.
 PENDING = member.RUN / "secrets.pending"
 
@@ -39,13 +40,18 @@ class Rotation:
         self.certificates: dict[str, str] = {}
         # What was in force at Patroni's last reload. An earlier watcher may have ended just before one.
         self.reloaded: dict[str, str] | None = None
+        self.api_certificates: dict[str, str] = {}
 
     def follow_certificates(self) -> None:
-        current = credentials.read_directory(TLS)
-        if current != self.certificates:
-            program.run("pg_ctl", "reload")
-            if "PODWRIGHT_API_TLS" in os.environ:
+        # Patroni answers while PostgreSQL is down, so it goes first.
+        if (current := credentials.read_directory(API_TLS)) != self.api_certificates:
+            # Patroni passes over a new certificate if its own files have changed too, so one reload may not do.
+            if patroni.shows(current["tls.crt"]):
+                self.api_certificates = current
+            else:
                 patroni.reload(self.patroni_pid)
+        if (current := credentials.read_directory(TLS)) != self.certificates:
+            program.run("pg_ctl", "reload")
             self.certificates = current
 
     def reload_patroni(self) -> None:

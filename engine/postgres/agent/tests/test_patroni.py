@@ -48,7 +48,7 @@ class PatroniTest(PodTest):
             assert isinstance(context, ssl.SSLContext)
             return context.check_hostname and context.verify_mode == ssl.CERT_REQUIRED
 
-        self.set_env(PODWRIGHT_API_TLS="true")
+        self.set_env(PODWRIGHT_API_TLS="/podwright/tls")
         self.assertFalse(verifies("shop-0"))
         self.set_env(PODWRIGHT_OWN_AUTHORITY="ca.crt")
         self.assertEqual([verifies("shop-0"), verifies("")], [True, False])
