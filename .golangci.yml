@@ -1,7 +1,7 @@
 version: "2"
 
 run:
-  build-tags: [api, e2e, guards, scripts]
+  build-tags: [api, e2e, guards, nodes, scripts]
   allow-serial-runners: true
 
 linters:

@@ -9,7 +9,7 @@ RUN ?= .
 BENCH ?= .
 E2E_TIMEOUT ?= 4h
 
-TAGS := api,e2e,guards,scripts
+TAGS := api,e2e,guards,nodes,scripts
 NEWEST_KUBERNETES := v0.37.2
 CONTROLLER_GEN := go run sigs.k8s.io/controller-tools/cmd/controller-gen@v0.19.0
 
@@ -24,7 +24,7 @@ each = @status=0; for dir in $(1); do echo "== $@: $$dir"; (cd "$$dir" && $(2)) 
 need = @for program in $(1); do $(WITH_TOOLS) command -v "$$program" >/dev/null || \
 	{ echo "$$program is missing: put it on PATH, or install it with .ci/run tools" >&2; exit 1; }; done
 
-.PHONY: test test-agent test-newest test-race test-walks test-orders test-guards test-api test-scripts test-e2e test-install bench build lint lint-python golden generate check-generated check-api
+.PHONY: test test-agent test-newest test-race test-walks test-orders test-guards test-api test-scripts test-e2e test-nodes test-install bench build lint lint-python golden generate check-generated check-api
 
 test:
 	$(call each,. $(NESTED) $(wildcard test/compat),go test -run '$(RUN)' ./...)
@@ -82,6 +82,10 @@ test-scripts:
 test-e2e:
 	go mod download && go mod download -C examples/operator
 	cd test && go test -tags e2e -count=1 -p 1 -v -timeout $(E2E_TIMEOUT) -run '$(RUN)' ./e2e/...
+
+# This breaks the cluster's nodes, through PODWRIGHT_NODE_COMMAND.
+test-nodes:
+	cd test && go test -tags e2e,nodes -count=1 -v -timeout $(E2E_TIMEOUT) -run '^TestNodes$(filter-out .,$(RUN))' ./e2e
 
 test-install:
 	test/release/install.sh

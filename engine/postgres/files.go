@@ -97,18 +97,16 @@ type watchdogConfig struct {
 }
 
 type sharedConfig struct {
-	TTL                   int32                  `json:"ttl"`
-	LoopWait              int32                  `json:"loop_wait"`
-	RetryTimeout          int32                  `json:"retry_timeout"`
-	PrimaryStartTimeout   *int32                 `json:"primary_start_timeout,omitempty"`
-	MaximumLagOnFailover  int64                  `json:"maximum_lag_on_failover"`
-	CheckTimeline         bool                   `json:"check_timeline"`
-	FailsafeMode          bool                   `json:"failsafe_mode"`
-	SynchronousMode       bool                   `json:"synchronous_mode"`
-	SynchronousModeStrict bool                   `json:"synchronous_mode_strict"`
-	SynchronousNodeCount  int32                  `json:"synchronous_node_count"`
-	Slots                 map[string]patroniSlot `json:"slots,omitzero"`
-	PostgreSQL            sharedPostgreSQL       `json:"postgresql"`
+	TTL                  int32  `json:"ttl"`
+	LoopWait             int32  `json:"loop_wait"`
+	RetryTimeout         int32  `json:"retry_timeout"`
+	PrimaryStartTimeout  *int32 `json:"primary_start_timeout,omitempty"`
+	MaximumLagOnFailover int64  `json:"maximum_lag_on_failover"`
+	CheckTimeline        bool   `json:"check_timeline"`
+	FailsafeMode         bool   `json:"failsafe_mode"`
+	synchronousConfig
+	Slots      map[string]patroniSlot `json:"slots,omitzero"`
+	PostgreSQL sharedPostgreSQL       `json:"postgresql"`
 }
 
 type sharedPostgreSQL struct {
@@ -191,22 +189,18 @@ func (b *builder) loginAs(role string) login {
 
 func (b *builder) sharedConfig(settings map[string]string) sharedConfig {
 	timings := b.options.Timings
-	config := sharedConfig{
+	return sharedConfig{
 		TTL: timings.TTLSeconds, LoopWait: timings.LoopWaitSeconds, RetryTimeout: timings.RetryTimeoutSeconds,
 		PrimaryStartTimeout:  timings.PrimaryStartTimeoutSeconds,
 		MaximumLagOnFailover: b.options.MaxFailoverLag.Value(),
 		// A member that missed a failover must not win the next one.
 		CheckTimeline: true,
 		// An outage of the API server does not stop a primary that all members can see.
-		FailsafeMode:         true,
-		SynchronousNodeCount: 1,
-		Slots:                b.patroniSlots(settings),
-		PostgreSQL:           sharedPostgreSQL{UseSlots: true, UsePGRewind: true, HBA: b.hba(), Parameters: settings},
+		FailsafeMode:      true,
+		synchronousConfig: b.options.synchronousConfig(),
+		Slots:             b.patroniSlots(settings),
+		PostgreSQL:        sharedPostgreSQL{UseSlots: true, UsePGRewind: true, HBA: b.hba(), Parameters: settings},
 	}
-	if s := b.options.Synchronous; s != nil {
-		config.SynchronousMode, config.SynchronousModeStrict, config.SynchronousNodeCount = true, !s.PreferAvailability, s.Standbys
-	}
-	return config
 }
 
 var confEscaper = strings.NewReplacer(`'`, `''`, `\`, `\\`)

@@ -18,8 +18,8 @@ import (
 // +kubebuilder:object:generate=true
 // +kubebuilder:validation:XValidation:rule="(has(self.useEndpoints) && self.useEndpoints) == (has(oldSelf.useEndpoints) && oldSelf.useEndpoints)",message="useEndpoints cannot change"
 
-// Options is what stands under engine.postgres in a cluster file. The zero value gives asynchronous
-// replication on port 5432, and a database called app.
+// Options is what stands under engine.postgres in a cluster file. The zero value gives a database
+// called app on port 5432, and a failover that loses no acknowledged commit.
 type Options struct {
 	// +kubebuilder:validation:Minimum=0
 	// +kubebuilder:validation:Maximum=65535
@@ -72,7 +72,10 @@ type Options struct {
 	Metrics *Metrics `json:"metrics,omitempty"`
 	// LogFormat defaults to Text. Changing it restarts the members.
 	LogFormat LogFormat `json:"logFormat,omitempty"`
-	// Synchronous makes a commit wait for replicas, so that a failover loses nothing that was acknowledged.
+	// Asynchronous acknowledges a commit before any replica has it, so a failover can lose the last ones.
+	// By default a commit waits for one replica while there is one, and only that replica may take over.
+	Asynchronous bool `json:"asynchronous,omitempty"`
+	// Synchronous, even if it is empty, keeps the primary from committing alone. It can also ask for more replicas.
 	Synchronous *Synchronous `json:"synchronous,omitempty"`
 	// MaxFailoverLag is how far, in bytes of WAL, a replica may be behind and still be promoted
 	// automatically. It defaults to 1Mi.
@@ -110,18 +113,6 @@ type Options struct {
 	BackupParallelism int32 `json:"backupParallelism,omitempty"`
 }
 
-// +kubebuilder:object:generate=true
-
-// Synchronous shapes synchronous replication.
-type Synchronous struct {
-	// +kubebuilder:validation:Minimum=0
-
-	// Standbys is the number of replicas that a commit waits for, while so many are up. It defaults to 1.
-	Standbys int32 `json:"standbys,omitempty"`
-	// PreferAvailability lets the primary commit alone while no replica is up. By default commits wait.
-	PreferAvailability bool `json:"preferAvailability,omitempty"`
-}
-
 const (
 	// maxIdentifier is the length in bytes beyond which PostgreSQL silently cuts a name.
 	maxIdentifier = 63
@@ -157,14 +148,7 @@ func (b *builder) validateOptions() {
 	if lag := o.MaxFailoverLag.AsApproximateFloat64(); !(lag >= 0 && lag <= maxLag) {
 		b.refuse(optionsPath.Child("maxFailoverLag"), o.MaxFailoverLag.String(), "use a size from 0 to 1Pi, such as 16Mi")
 	}
-	if s := o.Synchronous; s != nil {
-		path := optionsPath.Child("synchronous", "standbys")
-		if s.Standbys < 0 {
-			b.refuse(path, s.Standbys, "use 1 or more")
-		} else if s.Standbys >= b.electable() && !s.PreferAvailability {
-			b.refuse(path, s.Standbys, "there are not so many replicas that may become the primary: raise spec.members, or set preferAvailability")
-		}
-	}
+	b.validateSynchronous()
 	b.validateNames()
 	b.validateTimings()
 	b.validateRoles()

@@ -26,13 +26,17 @@ func emptied(text string) string {
 	return indentation + `""` + strings.Repeat("\n", strings.Count(text, "\n"))
 }
 
-// scripts leaves comment lines and docstrings blank, since client-side apply allows the ConfigMap only 256 KiB. A traceback's line
-// numbers are still those of the source.
+// pythonIndent matches the four spaces of each level that a line of Python begins with.
+var pythonIndent = regexp.MustCompile(`(?m)^(    )+`)
+
+// scripts leaves comment lines and docstrings blank, and indents Python by one space,
+// since client-side apply allows the ConfigMap only 256 KiB. A traceback's line numbers are still those of the source.
 var scripts = sync.OnceValues(func() (map[string]string, error) {
 	texts, err := preset.Load(embedded)()
 	for name, text := range texts {
 		if strings.HasSuffix(name, ".py") {
 			text = docstring.ReplaceAllStringFunc(text, emptied)
+			text = pythonIndent.ReplaceAllStringFunc(text, func(spaces string) string { return spaces[:len(spaces)/4] })
 		}
 		texts[name] = commentLine.ReplaceAllString(text, "")
 	}

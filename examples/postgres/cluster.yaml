@@ -1,4 +1,4 @@
-# Three members with asynchronous replication, and a database called app.
+# Three members that lose no commit in a failover, and a database called app.
 # `podwright secrets` lists the Secret that must exist first.
 apiVersion: podwright.dev/v1
 kind: Cluster

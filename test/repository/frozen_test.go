@@ -164,6 +164,22 @@ func (phase *frozenPhase) resume(t *testing.T) frozenOutcome {
 	return outcome
 }
 
+// keepAsynchronous takes the changelog's step for keeping PostgreSQL's former default.
+func (phase *frozenPhase) keepAsynchronous(t *testing.T) {
+	t.Helper()
+	var file unstructured.Unstructured
+	if err := json.Unmarshal(phase.Cluster, &file.Object); err != nil {
+		t.Fatal(err)
+	}
+	if options, isPostgres, _ := unstructured.NestedMap(file.Object, "engine", "postgres"); !isPostgres || options["synchronous"] != nil {
+		return
+	}
+	if err := unstructured.SetNestedField(file.Object, true, "engine", "postgres", "asynchronous"); err != nil {
+		t.Fatal(err)
+	}
+	phase.Cluster = testcluster.Must(json.Marshal(file.Object))
+}
+
 func TestFrozenPhasesGoOnWhereTheyStood(t *testing.T) {
 	var phases []frozenPhase
 	if err := yaml.UnmarshalStrict(readFrozen(t, "phases.yaml"), &phases); err != nil {
@@ -175,8 +191,19 @@ func TestFrozenPhasesGoOnWhereTheyStood(t *testing.T) {
 	}
 	for _, phase := range phases {
 		missing = slices.DeleteFunc(missing, func(p model.RestorePhase) bool { return p == phase.State.Restore.Phase })
-		if diff := cmp.Diff(phase.Then, phase.resume(t)); diff != "" {
+		// Synchronous commits have become the default, which a Job applies before any other that works on the primary.
+		now := phase.resume(t)
+		for _, work := range now.Work {
+			if !slices.Contains(phase.Then.Work, work) && work != "Create Job shop-reconfigure" {
+				t.Errorf("%s: %s is new", phase.Name, work)
+			}
+		}
+		if diff := cmp.Diff(phase.Then.State, now.State); diff != "" {
 			t.Errorf("%s (-then +now):\n%s", phase.Name, diff)
+		}
+		phase.keepAsynchronous(t)
+		if diff := cmp.Diff(phase.Then, phase.resume(t)); diff != "" {
+			t.Errorf("%s, kept asynchronous (-then +now):\n%s", phase.Name, diff)
 		}
 	}
 	if len(missing) > 0 {

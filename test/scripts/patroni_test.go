@@ -96,11 +96,18 @@ func (n patroniNode) requireDefeat(member string) {
 	}, "true")
 }
 
-func gracefulStop(t *testing.T, config *rest.Config) {
+func gracefulStop(t *testing.T, config *rest.Config) { newPatroniNode(t, config, 2).stopGracefully() }
+
+func asynchronousGracefulStop(t *testing.T, config *rest.Config) {
 	n := newPatroniNode(t, config, 2)
+	n.options.Asynchronous = true
+	n.stopGracefully()
+}
+
+func (n patroniNode) stopGracefully() {
 	n.startPair()
 
-	t.Log("the primary stops before any watcher has seen that the replica is cut off")
+	n.Log("the primary stops before any watcher has seen that the replica is cut off")
 	n.await("the tolerance to be in force", n.sharedConfig("shop-0"), `"maximum_lag_on_failover": 1048576`)
 	n.cutReplica("shop-0")
 	n.stop("shop-0", syscall.SIGINT)
@@ -109,7 +116,7 @@ func gracefulStop(t *testing.T, config *rest.Config) {
 	n.awaitRows("shop-0", 82)
 	n.awaitCondition("Replicating", "True")
 
-	t.Log("a replica that was away does not lead when it comes back alone, until it is named")
+	n.Log("a replica that was away does not lead when it comes back alone, until it is named")
 	n.stop("shop-1", syscall.SIGTERM)
 	n.query("shop-0", "INSERT INTO t VALUES (83)")
 	n.stop("shop-0", syscall.SIGTERM)
@@ -128,6 +135,7 @@ func gracefulStop(t *testing.T, config *rest.Config) {
 
 func staleReplica(t *testing.T, config *rest.Config) {
 	n := newPatroniNode(t, config, 2)
+	n.options.Asynchronous = true
 	// A name that is left in the spec asks for nothing.
 	n.cluster.Spec.Primary = new(int32(1))
 	n.startPair()

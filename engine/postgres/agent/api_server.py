@@ -10,10 +10,10 @@ import http.client
 import json
 import os
 import ssl
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import cache
 from pathlib import Path
-from typing import TypedDict, cast
+from typing import Literal, TypedDict, cast
 from urllib.parse import urlencode
 
 import member
@@ -33,6 +33,7 @@ class Metadata(TypedDict, total=False):
 class PodStatus(TypedDict, total=False):
     phase: str
     podIPs: list[dict[str, str]]
+    conditions: list[dict[str, str]]
 
 
 class Object(TypedDict, total=False):
@@ -60,7 +61,7 @@ def trusting(authority: str) -> ssl.SSLContext:
     return context
 
 
-def request(method: str, path: str, metadata: Metadata | None = None) -> Object:
+def request(method: str, path: str, metadata: Mapping[str, object] | None = None) -> Object:
     if not (ACCOUNT / "token").exists():
         raise Refusal("Patroni needs the ServiceAccount's token, which this Pod does not mount")
     host, port = os.environ["KUBERNETES_SERVICE_HOST"], int(os.environ["KUBERNETES_SERVICE_PORT"])
@@ -89,6 +90,11 @@ def own_key(name: str) -> str:
 
 def annotate_own_pod(key: str, text: str) -> None:
     request("PATCH", f"pods/{member.NAME}", {"annotations": {own_key(key): text}})
+
+
+def remove_keys(path: str, among: Literal["labels", "annotations"], keys: list[str], version: str) -> None:
+    """Raise a Conflict unless the object still has that version."""
+    request("PATCH", path, {among: dict.fromkeys(keys), "resourceVersion": version})
 
 
 def read_secret(name: str) -> dict[str, bytes]:

@@ -46,6 +46,8 @@ class Status(TypedDict, total=False):
     timeline: int
     database_system_identifier: str
     cluster_unlocked: bool
+    failsafe_mode_is_active: bool
+    pause: bool
     replication_state: str
     replication: list[dict[str, str]]
     xlog: dict[str, int]
@@ -83,6 +85,7 @@ class Config(TypedDict, total=False):
     maximum_lag_on_failover: int
     podwright_lag_tolerance: int
     synchronous_mode: bool
+    synchronous_mode_strict: bool
     synchronous_node_count: int
     standby_cluster: dict[str, object]
     slots: dict[str, Slot]
@@ -91,10 +94,11 @@ class Config(TypedDict, total=False):
 
 
 class Client:
-    def __init__(self, name: str = "") -> None:
-        """Talk to the member of that name, or else to this one."""
+    def __init__(self, name: str = "", address: str = "", patience: int = 15) -> None:
+        """Talk to the member of that name, or else to this one. Patience is the seconds that a read may take."""
         self.name = name or member.NAME
-        self.host = f"{name}.{os.environ['PODWRIGHT_PEER_DOMAIN']}" if name else os.environ["POD_IP"]
+        self.host = address or (f"{name}.{os.environ['PODWRIGHT_PEER_DOMAIN']}" if name else os.environ["POD_IP"])
+        self.by_name, self.patience = not address, patience
         self.is_own = not name
 
     def connect(self, timeout: int) -> http.client.HTTPConnection:
@@ -104,13 +108,14 @@ class Client:
         if (authority := os.environ.get(OWN_AUTHORITY)) and not self.is_own:
             # It is read for each request, since it is renewed.
             context.load_verify_locations(authority)
+            context.check_hostname = self.by_name
         else:
             # No certificate names a Pod's own address, and one that the user brings may name no member.
             context.check_hostname, context.verify_mode = False, ssl.CERT_NONE
         return http.client.HTTPSConnection(self.host, PORT, timeout=timeout, context=context)
 
     def request(self, method: str, path: str, body: Mapping[str, object] | None = None) -> str:
-        headers, timeout = {}, 15
+        headers, timeout = {}, self.patience
         if body is not None:
             # Patroni answers a write only once the restart or the switchover is over.
             timeout = 600
@@ -154,6 +159,14 @@ class Client:
         return cast("dict[str, list[Peer]]", self.get("/cluster"))["members"]
 
 
+def status_of(peer: Peer, patience: int = 15) -> Status:
+    """Ask by address, since DNS may be cut off. A member that does not answer says nothing."""
+    try:
+        return Client(peer["name"], peer.get("host", ""), patience).status()
+    except OSError:
+        return {}
+
+
 def leader_among(members: list[Peer]) -> Peer | None:
     return next((peer for peer in members if peer.get("role") in ("leader", "standby_leader")), None)
 
@@ -180,6 +193,17 @@ def leads(now: Status) -> bool:
 
 def streaming_from(leader: Status) -> set[str]:
     return {sender["application_name"] for sender in leader.get("replication", []) if sender["state"] == "streaming"}
+
+
+def synchronous_standbys(primary: Status) -> set[str]:
+    """Return the replicas that a commit waits for."""
+    senders = primary.get("replication", [])
+    return {sender["application_name"] for sender in senders if sender.get("sync_state") == "sync"}
+
+
+def may_take_over(peer: Peer) -> bool:
+    """Return whether Patroni has recorded, in synchronous mode, that this replica has every acknowledged commit."""
+    return peer.get("role") == "sync_standby"
 
 
 def configure(name: str, settings: Mapping[str, object]) -> bool:

@@ -3,12 +3,13 @@
 import json
 import time
 
+import exclusion
 import member
 import patroni
 import psql
 import slots
 from facts import Facts
-from patroni import Peer, Status
+from patroni import Config, Peer, Status
 from program import log
 
 CONDITION = "Replicating"
@@ -16,6 +17,18 @@ NO_PRIMARY = (
     "there is no primary, and this replica has not taken over: if the last primary cannot come back, "
     "`patronictl failover` promotes it and gives up the commits that it lacks"
 )
+ALONE = ", so the primary commits alone, and no replica may take over"
+
+
+def commits_alone(config: Config, peers: list[Peer]) -> bool:
+    """Return whether commits should wait for a standby and do not. Members that never lead are no standbys."""
+    prefers_standby = config.get("synchronous_mode", False) and not config.get("synchronous_mode_strict")
+    expects_standby = not peers or any(peer["name"] not in exclusion.excluded() for peer in peers)
+    return prefers_standby and expects_standby and not any(map(patroni.may_take_over, peers))
+
+
+def has_streaming_standby(peers: list[Peer], missing: list[Peer]) -> bool:
+    return any(map(patroni.may_take_over, peers)) and not any(map(patroni.may_take_over, missing))
 
 
 def is_streaming(now: Status) -> bool:
@@ -60,7 +73,7 @@ def why_not_streaming() -> str:
         psql.identify_system(host=leader["host"], port=str(leader["port"]), **tls)
     except OSError as error:
         return str(error)
-    return "the primary admits it, so see its log: if the WAL that it needs is gone, run `patronictl reinit`"
+    return "the primary admits it, so see its log"
 
 
 class Replication:
@@ -74,13 +87,15 @@ class Replication:
         self.missed = {name: self.missed.get(name, time.monotonic()) for name in names}
         return sorted(name for name, since in self.missed.items() if time.monotonic() - since > ttl)
 
-    def as_primary(self, peers: list[Peer], missing: list[Peer], ttl: int) -> None:
+    def as_primary(self, peers: list[Peer], missing: list[Peer], ttl: int, is_alone: bool) -> None:
         broken = [peer["name"] for peer in missing if peer.get("state") != "creating replica"]
+        alone = ALONE if is_alone else ""
         if late := self.overdue(broken, 2 * ttl):
-            self.facts.set(CONDITION, "False", "NotStreaming", "no WAL streams to " + ", ".join(late))
-        elif missing or not peers:
+            self.facts.set(CONDITION, "False", "NotStreaming", f"no WAL streams to {', '.join(late)}{alone}")
+        elif missing or not peers or is_alone:
             names = ", ".join(sorted(peer["name"] for peer in missing))
-            self.facts.set(CONDITION, "Unknown", "Joining", f"waiting for {names or 'a replica'} to stream")
+            reason = "Alone" if is_alone else "Joining"
+            self.facts.set(CONDITION, "Unknown", reason, f"waiting for {names or 'a replica'} to stream{alone}")
         else:
             self.facts.set(CONDITION, "True", "Streaming", "every replica streams")
 

@@ -48,6 +48,8 @@ def to_store(stored: Config) -> Config:
         if host := os.environ.get("PODWRIGHT_SERVER_HOST"):
             source.update(host=host, port=int(os.environ.get("PODWRIGHT_SERVER_PORT") or os.environ["PGPORT"]))
         config["standby_cluster"] = {"create_replica_methods": ["copy"], **source}
+        # It commits nothing. Patroni 3 would still refuse a switchover, for want of a synchronous standby.
+        config["synchronous_mode"] = False
     return tolerance.suspend(config) if tolerance.is_suspended(stored) else config
 
 

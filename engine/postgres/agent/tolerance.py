@@ -2,8 +2,9 @@
 """Keeps a replica that was not streaming from being promoted unasked.
 
 Patroni promotes any replica within maximum_lag_on_failover of the last position that the primary reported, however
-long ago it stopped streaming. So that tolerance holds only while every replica streams. At other times it is
-suspended: it is 0, and the configured value waits under another key. A person's `patronictl failover` ignores it.
+long ago it stopped streaming. So that tolerance holds only while every replica that could win streams.
+At other times it is suspended: it is 0, and the configured value waits under another key.
+A person's `patronictl failover` ignores it.
 
 Run as a program, this suspends the tolerance.
 """
@@ -34,11 +35,13 @@ def resume(config: Config) -> Config:
     return config
 
 
-def follow_replicas(all_stream: bool) -> None:
+def follow_replicas(candidates_stream: bool) -> None:
     """Run on the primary. Patroni's copy is asked first, which spares the API server a request on each pass."""
-    is_outdated = is_suspended(patroni.Client().config()) == all_stream
-    if is_outdated and api_server.edit_config(resume if all_stream else suspend):
-        program.log("every replica streams" if all_stream else "only a replica that lacks no WAL may take over now")
+    is_outdated = is_suspended(patroni.Client().config()) == candidates_stream
+    if is_outdated and api_server.edit_config(resume if candidates_stream else suspend):
+        program.log(
+            "maxFailoverLag holds" if candidates_stream else "only a replica that lacks no WAL may take over now"
+        )
 
 
 if __name__ == "__main__":

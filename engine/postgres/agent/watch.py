@@ -14,6 +14,7 @@ import admission
 import exclusion
 import member
 import named_primary
+import partition
 import patroni
 import program
 import roles
@@ -23,11 +24,13 @@ from declared import Declared
 from facts import Facts
 from following import Following
 from readiness import Readiness
-from replication import Replication, is_delaying, is_streaming, renew_lost_slots
+from recopy import Recopy
+from replication import Replication, commits_alone, has_streaming_standby, is_delaying, is_streaming, renew_lost_slots
 from rotation import Rotation
 from slots import LACKING, Slots, Sweeper
+from stranded import Witness
 
-# The most seconds between looks at a member that is not ready yet. All else keeps Patroni's own pace.
+# The most seconds between looks at a member that is not ready yet. Most else keeps Patroni's own pace.
 STARTING_PACE = 3
 
 
@@ -39,6 +42,7 @@ class Watcher:
         self.readiness = Readiness(patroni_pid)
         self.replication = Replication(self.facts)
         self.slots = Slots(self.facts, patroni_pid)
+        self.recopy = Recopy()
         self.now: patroni.Status = {}
         self.config: patroni.Config = {}
         self.streaming = False
@@ -72,12 +76,14 @@ class Watcher:
             not_streaming = [peer for peer in peers if peer["name"] not in patroni.streaming_from(now)]
             # One that never leads may be delayed, and says so itself if it cannot stream.
             missing = [peer for peer in not_streaming if peer["name"] not in exclusion.excluded()]
-            self.replication.as_primary(peers, missing, self.ttl)
-            tolerance.follow_replicas(all_stream=not missing)
+            self.replication.as_primary(peers, missing, self.ttl, commits_alone(self.own.config(), peers))
+            # Beside a recorded standby no other replica can win, and the standby may lack what was never acknowledged.
+            tolerance.follow_replicas(candidates_stream=not missing or has_streaming_standby(peers, missing))
             renew_lost_slots(not_streaming)
+            self.recopy.update(now, missing, self.ttl)
         named_primary.follow(now)
 
-    def repeat(self, duty: Callable[[], None], eager: bool = False) -> None:
+    def repeat(self, duty: Callable[[], None], eager: bool = False, pace: int = 0) -> None:
         logged = ""
         while True:
             try:
@@ -88,11 +94,12 @@ class Watcher:
                     logged = repr(error)
                     program.log(f"trying again after {logged}")
             hurries = eager and not self.readiness.ready
-            time.sleep(min(self.loop_wait, STARTING_PACE) if hurries else self.loop_wait)
+            time.sleep(pace or (min(self.loop_wait, STARTING_PACE) if hurries else self.loop_wait))
 
     def run(self) -> None:
         rotation = Rotation(self.facts, self.patroni_pid)
         declared, sweeper = Declared(self.facts), Sweeper()
+        witness, links = Witness(self.patroni_pid), partition.Partition(self.patroni_pid)
         duties: list[Callable[[], None]] = [
             self.follow_replication,
             rotation.follow_secrets,
@@ -100,6 +107,7 @@ class Watcher:
             lambda: declared.update(self.now, self.ttl),
             lambda: self.slots.report(self.now, self.config),
             lambda: sweeper.update(self.now),
+            lambda: witness.update(self.now, self.streaming, self.ttl, self.loop_wait),
             self.facts.publish,
         ]
         if "PODWRIGHT_MONITOR_DIR" in os.environ:
@@ -115,6 +123,8 @@ class Watcher:
             duties.append(lambda: admission.follow_pods(self.patroni_pid))
         for duty in duties:
             threading.Thread(target=self.repeat, args=(duty,), daemon=True).start()
+        urgent = (lambda: links.update(self.now, self.ttl, self.loop_wait), False, partition.PACE)
+        threading.Thread(target=self.repeat, args=urgent, daemon=True).start()
         self.repeat(self.observe, eager=True)
 
 

@@ -6,6 +6,11 @@ source "$files/upgraded.sh"
 
 settle() { [[ $(sql --command='SELECT pg_is_in_recovery()') == f ]] && analyse_upgraded && agent roles.py; }
 
+# Patroni keeps its own variables from its children.
+case $2 in
+master | primary | standby_leader) PATRONI_SCOPE=$3 agent former_primary.py & ;;
+esac
 case $2 in
 master | primary) await 600 settle || log "could not set the roles' passwords from the Secret" ;;
 esac
+wait

@@ -52,6 +52,8 @@ stop() {
   trap '' TERM INT
   # The watcher would undo what stop.py does.
   if kill "$watcher" 2>/dev/null; then wait "$watcher" || true; fi
+  # It may have ended while partition.py had Patroni suspended.
+  kill -CONT "$patroni" 2>/dev/null || true
   agent stop.py || true
   if [[ -e $files/pool.ini ]]; then read -r < <(agent hold.py) || true; fi
   kill "$patroni" 2>/dev/null || true
@@ -66,6 +68,7 @@ supervise() {
   trap stop TERM INT
   while kill -0 "$patroni" 2>/dev/null; do
     if ! kill -0 "$watcher" 2>/dev/null; then
+      kill -CONT "$patroni" 2>/dev/null || true
       (sleep 1 && exec "$files/watch.py" "$patroni") &
       watcher=$!
     fi

@@ -9,6 +9,8 @@ source "$files/election.sh"
 source "$files/handover.sh"
 # shellcheck source=certificate.sh
 source "$files/certificate.sh"
+# shellcheck source=quorum.sh
+source "$files/quorum.sh"
 
 sentinel_pid='' label=unknown settled=''
 orphaned_at=$SECONDS next_search=0 next_upkeep=0 next_renewal=0 next_label=0 evict_at='' whole_at=$SECONDS
@@ -88,7 +90,8 @@ settle_as_replica() {
   # Clients that stay connected to a former primary would get errors for ever. They go once the Service has moved.
   [[ $last_role != primary ]] || evict_at=$((SECONDS + 5))
   origin=$peer_origin term=$peer_term
-  record replica || return 1
+  # Once it is promoted, it must take writes before the other replicas have found it.
+  require_replicas "$POD_IP" 0 && record replica || return 1
   sentinel_runs || start_sentinel "$1" 0
 }
 
@@ -165,6 +168,7 @@ on_serving() {
     [[ $1 == primary ]] || server "$POD_IP" client kill user default >/dev/null || true
     evict_at=''
   fi
+  if [[ $1 == primary ]]; then keep_write_quorum || true; fi
   if ((SECONDS >= next_upkeep)); then
     track_members || true
     if [[ $1 == primary ]]; then count_replicas; fi

@@ -3,6 +3,8 @@
 # so it can do no harm with old data or none. sentinel.sh then gives it a role.
 # shellcheck source=lib.sh
 source "${0%/*}/lib.sh"
+# shellcheck source=damage.sh
+source "$files/damage.sh"
 
 # With the log on, the server ignores a snapshot and would start empty. A snapshot is a valid first part of a log.
 snapshot_to_log() {
@@ -31,6 +33,9 @@ log_to_snapshot() {
 [[ -n $REDISCLI_AUTH && -n $REPLICATION_PASSWORD ]] || refuse "the Secret's password and replication-password must not be empty"
 mkdir -p "$data_dir" "$run_dir"
 cd "$data_dir"
+load_history
+# The check reads the whole log, so it waits until the server has ended once in this Pod.
+[[ ! -e $run_dir/server.conf ]] || discard_damaged_log
 if grep -qx 'appendonly "yes"' "$files/server.conf"; then
   [[ -e appendonlydir/appendonly.aof.manifest || ! -e dump.rdb ]] || snapshot_to_log
 elif [[ -e appendonlydir/appendonly.aof.manifest ]]; then
@@ -38,7 +43,6 @@ elif [[ -e appendonlydir/appendonly.aof.manifest ]]; then
 fi
 rm -rf appendonlydir.old temp-*.rdb "$run_dir/stopping" "$run_dir/server.conf"
 
-load_history
 (
   umask 077
   cat >"$run_dir/server.conf" <<END

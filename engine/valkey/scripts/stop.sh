@@ -4,6 +4,8 @@
 source "${0%/*}/lib.sh"
 # shellcheck source=handover.sh
 source "$files/handover.sh"
+# shellcheck source=quorum.sh
+source "$files/quorum.sh"
 
 # The server ignores the signal to stop while it writes its first log.
 log_is_written() { ! inspect "$POD_IP" || [[ ${info[aof_rewrite_in_progress]}${info[aof_rewrite_scheduled]} == 00 ]]; }
@@ -20,3 +22,4 @@ if is_primary "$POD_IP" && [[ ${info[connected_slaves]} != 0 ]]; then
   done
 fi
 await 120 log_is_written || true
+leave_write_quorum || true

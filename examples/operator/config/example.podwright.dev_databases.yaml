@@ -4792,6 +4792,8 @@ spec:
                 properties:
                   allowPlaintext:
                     type: boolean
+                  asynchronous:
+                    type: boolean
                   backupCompression:
                     enum:
                     - ""

@@ -50,10 +50,18 @@ func (e *Env) Run(pod string, command ...string) string {
 // StartPod creates a restricted Pod that idles, for clients to run in. It does not wait: see [Env.AwaitPod].
 func (e *Env) StartPod(name, image string, env ...corev1.EnvVar) {
 	e.T.Helper()
+	e.StartPodOn("", name, image, env...)
+}
+
+// StartPodOn is [Env.StartPod] on a named node. The Pod stays when that node fails.
+func (e *Env) StartPodOn(node, name, image string, env ...corev1.EnvVar) {
+	e.T.Helper()
 	e.Apply(&corev1.Pod{
 		TypeMeta:   metav1.TypeMeta{APIVersion: "v1", Kind: "Pod"},
 		ObjectMeta: e.Meta(name),
 		Spec: corev1.PodSpec{
+			NodeName:                      node,
+			Tolerations:                   []corev1.Toleration{{Operator: corev1.TolerationOpExists, Effect: corev1.TaintEffectNoExecute}},
 			AutomountServiceAccountToken:  ptr.To(false),
 			TerminationGracePeriodSeconds: ptr.To[int64](1),
 			Containers: []corev1.Container{{

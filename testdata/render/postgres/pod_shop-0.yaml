@@ -6,7 +6,7 @@ metadata:
     podwright.dev/owned: labels=app.kubernetes.io/instance,app.kubernetes.io/managed-by,app.kubernetes.io/name,podwright.dev/cluster,podwright.dev/component,podwright.dev/member,podwright.dev/scope;annotations=
     podwright.dev/parts: automountServiceAccountToken=e3b98a4d,containers=46ee2675,containers[postgres].command=3dfe787e,containers[postgres].env=bb35a51b,containers[postgres].image=cc97dba0,containers[postgres].livenessProbe=91a496cb,containers[postgres].name=9a7efbb2,containers[postgres].ports=e52a0564,containers[postgres].readinessProbe=125e3c30,containers[postgres].securityContext=4f5706f3,containers[postgres].startupProbe=50d6fa5b,containers[postgres].terminationMessagePolicy=f7b02045,containers[postgres].volumeMounts=8d74aac6,enableServiceLinks=252f10c8,restart=79f05fea,securityContext=b8989972,serviceAccountName=c1c39527,subdomain=173a4d70,terminationGracePeriodSeconds=5e9ad5cc,topologySpreadConstraints=b01a928b,volumes=459215e9
     podwright.dev/restart: v1-66236dafae44034b608d171c19092571
-    podwright.dev/settings: v1-863866ceef82b9895368837b5fd28a88
+    podwright.dev/settings: v1-73c9f20e73aef2ea695e198040374f7a
   labels:
     app.kubernetes.io/instance: shop
     app.kubernetes.io/managed-by: podwright

@@ -6,7 +6,7 @@ data:
 kind: ConfigMap
 metadata:
   annotations:
-    podwright.dev/digest: v1-f01e351b19d439de545c3550d9f02774
+    podwright.dev/digest: v1-f984f948c20b8d9aad124aae866d5ba2
   labels:
     app.kubernetes.io/instance: cache
     app.kubernetes.io/managed-by: podwright

@@ -25,6 +25,14 @@ class SourceTest(unittest.TestCase):
             docstrings = filter(None, (ast.get_docstring(node, clean=False) for node in nodes))
             self.assertCountEqual(re.findall(r'(?ms)^ *"""(.*?)"""$', source), docstrings, module.name)
 
+    def test_each_module_means_the_same_with_one_space_for_each_level(self) -> None:
+        """scripts.go indents so. The strings that span lines are SQL, whose spacing does not count."""
+        for module in MODULES:
+            source = module.read_text(encoding="utf-8")
+            shipped = re.sub(r"(?m)^(    )+", lambda spaces: " " * (len(spaces[0]) // 4), source)
+            trees = [re.sub(r"\\n +", r"\\n ", ast.dump(ast.parse(text))) for text in (shipped, source)]
+            self.assertEqual(trees[0], trees[1], module.name)
+
     def test_no_module_hides_one_of_the_standard_library(self) -> None:
         """The agent's directory comes first on the path, for barman-cloud's libraries too."""
         standard = {path.stem for path in Path(sysconfig.get_path("stdlib")).iterdir()}

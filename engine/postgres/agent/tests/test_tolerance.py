@@ -13,7 +13,7 @@ class ToleranceTest(PodTest):
 
     def test_it_holds_only_while_every_replica_streams(self) -> None:
         self.serve(STORE, Reply({}))
-        for stored, all_stream, writes in (
+        for stored, candidates_stream, writes in (
             (IN_FORCE, True, 0),
             (IN_FORCE, False, 1),
             (SUSPENDED, False, 0),
@@ -22,8 +22,8 @@ class ToleranceTest(PodTest):
             self.requests.clear()
             self.serve("shop-1 GET /config", Reply(stored))
             self.serve(STATE, state(stored))
-            tolerance.follow_replicas(all_stream)
-            self.assertEqual(len(self.writes()), writes, (stored, all_stream))
+            tolerance.follow_replicas(candidates_stream)
+            self.assertEqual(len(self.writes()), writes, (stored, candidates_stream))
 
     def test_a_missing_configuration_does_not_count_as_suspended(self) -> None:
         with self.assertRaises(OSError):

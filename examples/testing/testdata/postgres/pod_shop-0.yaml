@@ -3,7 +3,7 @@ kind: Pod
 metadata:
   annotations:
     podwright.dev/restart: v1-f4cf9f272e4b3f85ed86b274f9dab83b
-    podwright.dev/settings: v1-861759adcd6239413e29653190f87170
+    podwright.dev/settings: v1-7e5c998f9a610071dadf64470b3e51e3
   labels:
     app.kubernetes.io/instance: shop
     app.kubernetes.io/managed-by: podwright

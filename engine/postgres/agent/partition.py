@@ -1,0 +1,116 @@
+"""Keeps writes going when a primary that Patroni finds healthy is cut off from its standby, or from its clients.
+
+Nothing here decides who has every commit. Only a standby that Patroni has recorded can take over, and the primary
+waits for that standby until Patroni has changed the record. So a wrong guess costs time, and never a row.
+"""
+
+import os
+import signal
+import socket
+import time
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+
+import member
+import patroni
+import psql
+import stranded
+import tolerance
+from lock import Lock
+from patroni import Peer
+from program import log
+
+# The seconds between passes, that a standby's Patroni has to answer, and that its kernel then has.
+PACE, PATIENCE, SILENCE = 2, 2, 6
+
+
+def is_reachable(peer: Peer) -> bool:
+    """The kernel answers this however busy the member is, so load is not taken for a partition."""
+    try:
+        socket.create_connection((peer["host"], peer["port"]), SILENCE).close()
+    except OSError as error:
+        return isinstance(error, ConnectionRefusedError)
+    return True
+
+
+def lock_has_moved() -> bool:
+    with suppress(OSError):
+        return Lock().holder not in ("", member.NAME)
+    return False
+
+
+def stop_waiting_for(names: list[str]) -> None:
+    """Patroni keeps a standby for as long as its connection lasts, which is a minute of silence."""
+    listed = ", ".join(map(psql.literal, names))
+    psql.query(f"SELECT pg_terminate_backend(pid) FROM pg_stat_replication WHERE application_name IN ({listed})")
+    log(f"ended the stream to {', '.join(names)}, which cannot be reached")
+    # The change also wakes Patroni, which then chooses another standby.
+    tolerance.follow_replicas(candidates_stream=False)
+
+
+class Partition:
+    def __init__(self, patroni_pid: int) -> None:
+        self.patroni_pid = patroni_pid
+        self.peers: list[Peer] = []
+        self.next_offer = 0.0
+
+    def offer_role(self, reason: str, seconds: int, is_taken: Callable[[], bool], lock_is_in_reach: bool) -> None:
+        """Suspend Patroni, so that it neither renews its lock nor strikes out the standby, until that has taken over.
+
+        Patroni's own switchover needs both the API server and the candidate. When it resumes, it demotes this
+        member, or goes on as the primary if nobody took over.
+        """
+        log(f"offering the primary's role to the synchronous standby, since {reason}")
+        os.kill(self.patroni_pid, signal.SIGSTOP)
+        try:
+            deadline = time.monotonic() + seconds
+            if lock_is_in_reach:
+                # Otherwise the lock expires.
+                with suppress(OSError):
+                    Lock().release()
+            while time.monotonic() < deadline and not is_taken():
+                time.sleep(1)
+        finally:
+            os.kill(self.patroni_pid, signal.SIGCONT)
+            self.next_offer = time.monotonic() + 2 * seconds
+
+    def find_silent(self) -> list[str]:
+        with ThreadPoolExecutor() as pool:
+            answers = list(pool.map(is_reachable, self.peers))
+        return [peer["name"] for peer, answered in zip(self.peers, answers) if not answered]
+
+    def update(self, seen: patroni.Status, ttl: int, loop_wait: int) -> None:
+        own = patroni.Client()
+        now = own.status() if patroni.is_primary(seen) else {}
+        waited_for = patroni.synchronous_standbys(now)
+        if not patroni.is_primary(now) or not waited_for or now.get("pause"):
+            return
+        in_failsafe_mode = now.get("failsafe_mode_is_active", False)
+        # Without the API server, Patroni is slow to say that it cannot list the members.
+        if not in_failsafe_mode:
+            with suppress(OSError):
+                self.peers = [peer for peer in own.members() if peer["name"] != member.NAME and "host" in peer]
+        standbys = [peer for peer in self.peers if peer["name"] in waited_for]
+        may_offer = any(map(patroni.may_take_over, standbys)) and time.monotonic() >= self.next_offer
+        answers = [patroni.status_of(peer, PATIENCE) for peer in standbys]
+
+        def standby_leads() -> bool:
+            return any(patroni.is_primary(patroni.status_of(peer, PATIENCE)) for peer in standbys)
+
+        if not all(answers):
+            self.follow_silence(waited_for, may_offer, ttl)
+        elif may_offer and any(answer.get("tags", {}).get(stranded.TAG) for answer in answers):
+            reason = "Kubernetes has lost touch with this member"
+            self.offer_role(reason, ttl + 2 * loop_wait, standby_leads, lock_is_in_reach=not in_failsafe_mode)
+
+    def follow_silence(self, waited_for: set[str], may_offer: bool, ttl: int) -> None:
+        silent = self.find_silent()
+        if waited_for.isdisjoint(silent):
+            return
+        is_in_minority = 2 * len(silent) > len(self.peers) + 1
+        if not (is_in_minority and may_offer):
+            stop_waiting_for(silent)
+        # This raises on a member that has lost the API server too, which Patroni demotes by itself.
+        elif Lock().holder == member.NAME:
+            self.offer_role("most members cannot be reached", ttl, lock_has_moved, lock_is_in_reach=True)

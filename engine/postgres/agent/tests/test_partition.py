@@ -1,0 +1,79 @@
+import signal
+from unittest import mock
+
+import partition
+import patroni
+from tests.fakes import SHARED, STATE, STORE, PodTest, Reply, state
+
+LOCK, RELEASE = "api GET configmaps/shop-ha-leader", "api PATCH configmaps/shop-ha-leader"
+PRIMARY: patroni.Status = {
+    "role": "primary",
+    "state": "running",
+    "replication": [{"application_name": "shop-0", "sync_state": "sync"}],
+}
+SUSPENDED = [mock.call(7, signal.SIGSTOP), mock.call(7, signal.SIGCONT)]
+
+
+class PartitionTest(PodTest):
+    def setUp(self) -> None:
+        super().setUp()
+        self.cut_off: set[str] = set()
+        self.patch("socket.create_connection", self.connect)
+        self.serve("shop-1 GET /patroni", Reply(PRIMARY))
+        self.serve("shop-1 GET /config", Reply(SHARED))
+        self.serve_members("sync_standby", "leader", "replica")
+        self.serve(STATE, state(SHARED))
+        self.serve(STORE, Reply({}))
+        self.serve(LOCK, state(leader="shop-1"))
+        self.serve(RELEASE, Reply({}))
+        self.partition = partition.Partition(7)
+
+    def connect(self, address: tuple[str, int], _: int) -> None:
+        raise TimeoutError if address[0] in self.cut_off else ConnectionRefusedError
+
+    def serve_members(self, *roles: str) -> None:
+        members = [{"name": f"shop-{i}", "host": f"shop-{i}", "port": 1, "role": role} for i, role in enumerate(roles)]
+        self.serve("shop-1 GET /cluster", Reply({"members": members}))
+
+    def cut(self, *names: str) -> None:
+        self.cut_off = set(names)
+        self.partition.update(PRIMARY, 30, 10)
+
+    def test_a_silent_standby_is_dropped_if_most_members_answer(self) -> None:
+        self.cut("shop-0")
+        self.assertIn("IN (E'shop-0')", self.statements[0])
+        self.kill.assert_not_called()
+
+    def test_one_of_two_members_goes_on_alone(self) -> None:
+        self.serve_members("sync_standby", "leader")
+        self.cut("shop-0")
+        self.assertEqual((len(self.statements), self.kill.mock_calls), (1, []))
+
+    def test_a_standby_that_is_only_slow_is_kept_beside_a_silent_replica(self) -> None:
+        self.cut("shop-2")
+        self.assertEqual((self.statements, self.writes(), self.kill.mock_calls), ([], [], []))
+
+    def test_the_minority_offers_its_role_once_and_then_goes_on_alone(self) -> None:
+        self.cut("shop-0", "shop-2")
+        self.assertEqual((self.statements, self.kill.mock_calls), ([], SUSPENDED))
+        released = {"annotations": {"leader": None, "optime": None}, "resourceVersion": "1"}
+        self.assertEqual(self.sent(RELEASE), [{"metadata": released}])
+        self.partition.update(PRIMARY, 30, 10)
+        self.assertEqual((len(self.statements), self.kill.mock_calls), (1, SUSPENDED))
+
+    def test_a_member_that_is_cut_off_from_everything_leaves_patroni_to_demote_it(self) -> None:
+        self.serve(LOCK, TimeoutError())
+        with self.assertRaises(OSError):
+            self.cut("shop-0", "shop-2")
+        self.assertEqual((self.statements, self.kill.mock_calls), ([], []))
+
+    def test_an_asynchronous_or_paused_primary_offers_nothing(self) -> None:
+        for change in ({"replication": [{"application_name": "shop-0", "sync_state": "async"}]}, {"pause": True}):
+            self.serve("shop-1 GET /patroni", Reply({**PRIMARY, **change}))
+            self.cut("shop-0", "shop-2")
+        self.assertEqual((self.writes(), self.kill.mock_calls), ([], []))
+
+    def test_a_stranded_primary_waits_until_its_standby_leads(self) -> None:
+        self.serve("shop-0 GET /patroni", Reply({"tags": {"primary_is_stranded": True}}), Reply({}), Reply(PRIMARY))
+        self.partition.update(PRIMARY, 30, 10)
+        self.assertEqual((self.kill.mock_calls, self.clock), (SUSPENDED, 1001))

@@ -1,0 +1,45 @@
+from contextlib import suppress
+
+import member
+import patroni
+import stranded
+from tests.fakes import PODS, PodTest, Reply, state
+
+LOCK = "api GET configmaps/shop-ha-leader"
+READY, SILENT = {"status": "True"}, {"status": "False"}
+
+
+class StrandedTest(PodTest):
+    def setUp(self) -> None:
+        super().setUp()
+        members = [{"name": "shop-0", "role": "leader"}, {"name": "shop-1", "role": "sync_standby"}]
+        self.serve("shop-1 GET /cluster", Reply({"members": members}))
+        self.serve("shop-1 GET /patroni", Reply({}))
+
+    def asks(self, now: patroni.Status, passes: int) -> bool:
+        witness = stranded.Witness(7)
+        for _ in range(passes):
+            with suppress(OSError):
+                witness.update(now, True, 30, 10)
+            self.clock += 10
+        return (member.RUN / "patroni/stranded.yaml").exists()
+
+    def serve_pods(self, *readiness: dict[str, str]) -> None:
+        conditions = [[{"type": "ContainersReady", **READY}, {"type": "Ready", **ready}] for ready in readiness]
+        items = [{"metadata": {"name": f"shop-{i}"}, "status": {"conditions": c}} for i, c in enumerate(conditions)]
+        self.serve(PODS + "&resourceVersion=0", Reply({"items": items}))
+
+    def test_a_silent_kubelet_counts_only_beside_a_live_one_and_when_seen_twice(self) -> None:
+        self.serve_pods(SILENT, SILENT)
+        self.assertFalse(self.asks({}, 5))
+        self.serve_pods({**SILENT, "reason": "ReadinessGatesNotReady"}, READY)
+        self.assertFalse(self.asks({}, 5))
+        self.serve_pods(SILENT, READY)
+        self.assertFalse(self.asks({}, 1))
+        self.assertTrue(self.asks({}, 2))
+
+    def test_only_a_lock_that_is_seen_unchanged_for_the_ttl_counts(self) -> None:
+        failsafe: patroni.Status = {"failsafe_mode_is_active": True}
+        self.serve(LOCK, state(), *[TimeoutError()] * 12, state(), state(), state(version="2"))
+        self.assertFalse(self.asks(failsafe, 17))
+        self.assertTrue(self.asks(failsafe, 4))
