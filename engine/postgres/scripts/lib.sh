@@ -72,8 +72,8 @@ set_up_user() {
   mkdir -p "$run_dir"
   export HOME=$run_dir
   if [[ $(id -un 2>/dev/null) != postgres ]]; then
-    printf 'postgres:x:%s:%s::%s:/bin/bash\n' "$UID" "$(id -g)" "$run_dir" >"$run_dir/passwd"
-    printf 'postgres:x:%s:\n' "$(id -g)" >"$run_dir/group"
+    printf 'postgres:x:%s:%s::%s:/bin/bash\n' "$UID" "$(id -g)" "$run_dir" | write_private "$run_dir/passwd"
+    printf 'postgres:x:%s:\n' "$(id -g)" | write_private "$run_dir/group"
     export LD_PRELOAD=libnss_wrapper.so${LD_PRELOAD:+:$LD_PRELOAD} NSS_WRAPPER_PASSWD=$run_dir/passwd NSS_WRAPPER_GROUP=$run_dir/group
     [[ $(id -un 2>/dev/null) == postgres ]] || refuse "the image has no user postgres with the ID $UID, and no libnss_wrapper.so to stand in for one"
   fi
