@@ -189,7 +189,9 @@ func (s *Sim) checkForeign(action plan.Action) {
 // checkNoSecondServer holds a new Pod to the rule that the old workload cannot run on its claims.
 func (s *Sim) checkNoSecondServer(pod *corev1.Pod) {
 	isOld := func(claim string) bool { return strings.HasPrefix(claim, "disk-"+oldName+"-") }
-	if s.Get("StatefulSet", oldName) != nil && slices.ContainsFunc(claimsOf(pod), isOld) {
+	// Once the adopted claims are gone, and spec.adopt with them, this is a cluster like any other.
+	adopts := s.Cluster.Spec.Adopt != nil || slices.ContainsFunc(s.List(claimKind), func(claim plan.Object) bool { return claim.GetAnnotations()[s.Private.Adopted] != "" })
+	if adopts && s.Get("StatefulSet", oldName) != nil && slices.ContainsFunc(claimsOf(pod), isOld) {
 		s.Failf("%s is made on a claim that the old workload uses", pod.Name)
 	}
 }

@@ -29,6 +29,8 @@ var evidenceCases = []plannerCase{
 		steps: "valkey/2: settle; failover 1; settle; old Pod 6"},
 	{name: "nor do they put a member back in step", check: all(healthy, leads("shop-1"), hasEveryRow("shop-1")),
 		steps: "mariadb/2: settle; hibernate; turn; run 2; wake; primary 1; old Pod 8; settle"},
+	{name: "even one that went before it was seen to stop", want: plan.Blocked, check: says("NewestDataLost", "gone"),
+		steps: "valkey+bound/2: settle; members 1; run 1; old Job 3; crash 1; wipe 0; old Pod 8; settle"},
 	{name: "a former primary regains the term once its successor follows it", check: all(healthy, reportsPrimary("shop-0")),
 		steps: takenOverUnnoticed + "; mend; tick 2; failover 0; settle"},
 	{name: "or once the node of its successor is found dead", want: plan.Progressing, check: reportsPrimary("shop-0"),

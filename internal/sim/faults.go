@@ -230,6 +230,12 @@ func (s *Sim) dropService(name string) bool {
 func (s *Sim) mend(string) bool {
 	mended, unnoticed := len(s.faults) > 0, s.misleads()
 	clear(s.faults)
+	for _, pod := range s.MemberPods() {
+		if !Ready(pod) && len(pod.Status.Conditions) > 1 {
+			// Its kubelet reports again.
+			s.failProbes(pod)
+		}
+	}
 	if unnoticed {
 		s.runAgent()
 	}

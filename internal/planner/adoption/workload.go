@@ -166,7 +166,12 @@ func (a adopter) oldIsGone() bool {
 
 // oldStaysGone reports whether nothing has come back to the PVCs that are now the cluster's, and names whatever has.
 func (a adopter) oldStaysGone() bool {
-	pvcs := slices.DeleteFunc(slices.Clone(a.PVCs), func(pvc *corev1.PersistentVolumeClaim) bool { return !a.HasClusterLabel(pvc) || pvc == a.Repository })
+	var pvcs []*corev1.PersistentVolumeClaim
+	for _, m := range a.Members {
+		if !m.Foreign {
+			pvcs = append(pvcs, a.namesOfPVCs(m)...)
+		}
+	}
 	return a.noStrangerUses(pvcs)
 }
 
@@ -179,7 +184,16 @@ func (a adopter) strangers(pvcs []*corev1.PersistentVolumeClaim) []user {
 //
 //guard:return breaks TestCases/no member starts beside an old workload
 func (a adopter) holdSharedMembers() {
-	a.holdStopped(func(m *observed.Member) bool { return len(a.strangers(pvcsOf(m))) > 0 })
+	a.holdStopped(func(m *observed.Member) bool { return len(a.strangers(a.namesOfPVCs(m))) > 0 })
+}
+
+// namesOfPVCs returns a member's PVCs with nothing but their names, since one that is missing may be made in this very plan.
+func (a adopter) namesOfPVCs(m *observed.Member) []*corev1.PersistentVolumeClaim {
+	var pvcs []*corev1.PersistentVolumeClaim
+	for _, volume := range a.Cluster.Volumes {
+		pvcs = append(pvcs, &corev1.PersistentVolumeClaim{ObjectMeta: metav1.ObjectMeta{Name: a.Cluster.ClaimName(volume.Name, m.Number)}})
+	}
+	return pvcs
 }
 
 func (a adopter) holdStopped(test func(*observed.Member) bool) {

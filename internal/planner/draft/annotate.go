@@ -24,12 +24,12 @@ func (p *Plan) Record(m *observed.Member, reason string, annotations ...observed
 	}
 }
 
-// RecordBehind records that a member misses writes, and as of when.
-func (p *Plan) RecordBehind(m *observed.Member, reason string) {
-	if m.Standing != observed.Behind {
-		p.Record(m, reason, p.view.PodVersion())
+// RecordStanding records how a member without the primary's label stands to the primary, and as of when.
+func (p *Plan) RecordStanding(m *observed.Member, reason string, standing observed.Standing) {
+	if m.Standing != standing {
+		p.Record(m, reason, p.view.PodVersion(m))
 	}
-	p.Record(m, reason, observed.Behind, observed.StaleLabel{})
+	p.Record(m, reason, standing, observed.StaleLabel{})
 }
 
 // Records reports whether this plan records an annotation for any member.

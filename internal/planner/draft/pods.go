@@ -46,7 +46,7 @@ func (p *Plan) StopAll(reason string) bool {
 		}
 		p.ForgetLastPod(m)
 		if safety.WasOutlasted(v, m, replicasRun) {
-			p.RecordBehind(m, "the primary has outlasted it")
+			p.RecordStanding(m, "the primary has outlasted it", observed.Behind)
 		}
 		awaitsReplicas := safety.StopsLast(v, m) && replicasRun
 		if toStop(m) && !awaitsReplicas && !safety.AwaitsTerm(v, m) {

@@ -92,7 +92,7 @@ func (r Request) Restores(id int64) bool {
 // Term is on the PVCs of a member that has been the primary. It rises with each new primary, and 0 is no term.
 type Term int64
 
-// PodVersion is the highest resource version among the members' Pods when a member got its term or fell behind.
+// PodVersion is the highest resource version among the members' Pods when a member's term or standing last changed.
 // What a Pod said up to then does not count against that record.
 type PodVersion int64
 

@@ -141,4 +141,7 @@ func (v *View) newestPodVersion() int64 {
 }
 
 // PodVersion returns the annotation that goes with a record which is made on the strength of this view.
-func (v *View) PodVersion() PodVersion { return PodVersion(v.newestPodVersion()) }
+// It never falls, since the Pod with the highest version may be gone.
+func (v *View) PodVersion(m *Member) PodVersion {
+	return PodVersion(max(m.podVersion, v.newestPodVersion()))
+}

@@ -70,7 +70,7 @@ func (r recorder) recordMember(m *observed.Member) {
 func (r recorder) recordPrimary(m *observed.Member) {
 	const reason = "the member is the primary, and starts first if all are stopped"
 	if m != r.LastPrimary || m.Term == 0 {
-		r.plan.Record(m, reason, r.NextTerm(), r.PodVersion())
+		r.plan.Record(m, reason, r.NextTerm(), r.PodVersion(m))
 	} else {
 		r.plan.Record(m, reason, m.Term)
 	}
@@ -90,7 +90,7 @@ func (r recorder) recordDemoted(m *observed.Member) {
 
 func (r recorder) recordReplica(m *observed.Member) {
 	if m.Ready() && !m.ReadinessIsOutdated() {
-		r.plan.Record(m, "the member is in step with the primary", observed.InSync, observed.StaleLabel{})
+		r.plan.RecordStanding(m, "the member is in step with the primary", observed.InSync)
 	} else {
 		r.recordBehind(m)
 	}
@@ -100,7 +100,7 @@ func (r recorder) recordReplica(m *observed.Member) {
 //
 //guard:return breaks TestCases/a refused Pod keeps nothing
 func (r recorder) recordBehind(m *observed.Member) {
-	r.plan.RecordBehind(m, "the primary is ready without it")
+	r.plan.RecordStanding(m, "the primary is ready without it", observed.Behind)
 }
 
 func (r recorder) recordData(m *observed.Member) {
