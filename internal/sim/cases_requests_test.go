@@ -22,7 +22,7 @@ var requestCases = []plannerCase{
 	{name: "no member starts beside an old workload that is back", want: plan.Blocked, check: all(says("OldWorkloadRuns", "second server"), hasNo("Pod", "shop-0")),
 		steps: adoptionUnderWay + "; settle; adopt; settle; revive; evict 0; settle"},
 	{name: "nor on new claims of the same names", want: plan.Blocked, check: all(says("OldWorkloadRuns", "second server"), hasNo("Pod", "shop-0")),
-		steps: "adopted/2: settle; retire; settle; wipe 0; wipe 1; run 1; revive; settle"},
+		steps: "adopted/2: settle; retire; settle; wipe 0; wipe 1; run 1; revive; settle; adopt; settle"},
 	{name: "an adoption goes on once the old workload has gone again", check: healthy, steps: adoptionUnderWay + "; revive; settle; retire; settle"},
 	{name: "a refused Pod leaves the record of the last one", want: plan.Progressing, check: runs("shop-0", oldImage),
 		steps: "postgres/1: settle; primary 0; settle; refuse example.test/database:2; image 2; run 8; evict 0; run 6"},

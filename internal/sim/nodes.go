@@ -5,6 +5,8 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/podwright/podwright/plan"
 )
 
 // ticksToNotice is how long Kubernetes takes to notice a dead node. The engine fails over well before that.
@@ -74,7 +76,8 @@ func (s *Sim) misleads() bool {
 // serves reports whether a Pod, which may be nil, is ready in truth.
 func (s *Sim) serves(pod *corev1.Pod) bool { return Ready(pod) && !s.faults[dead.on(pod.Name)] }
 
-// willKnowSoon reports whether the plan doubts a leftover label, and has asked to be made again when it can tell.
+// willKnowSoon reports whether the plan doubts a leftover label, and has seen to it that a later plan can tell.
 func (s *Sim) willKnowSoon() bool {
-	return s.dataClaims(s.Leader)[0].Annotations[s.Private.StaleLabel] != "" && s.isShortWait(s.Result.LookAgainAt)
+	touches := slices.ContainsFunc(s.Result.Actions, func(a plan.Action) bool { return a.Verb == plan.Patch && a.Ref.Kind == "Pod" && a.Ref.Name == s.Leader })
+	return s.dataClaims(s.Leader)[0].Annotations[s.Private.StaleLabel] != "" && (touches || s.isShortWait(s.Result.LookAgainAt))
 }

@@ -95,9 +95,10 @@ func (v *View) DoubtedUntil(m *Member) time.Time {
 	return m.staleLabel.Since.Add(NodeGrace)
 }
 
-// isFreshlyNamed reports whether spec.primary vouches for a member, as the way out where nothing else can.
+// isFreshlyNamed reports whether spec.primary vouches for a member. It is the way out for a caller that passes no time.
+// With a time it would only let a dead node's Pod take the term before Kubernetes has noticed the node.
 func (v *View) isFreshlyNamed(m *Member) bool {
-	return ptr.Equal(v.Cluster.Spec.Primary, &m.Number) && !m.StalePrimary && m.WasReplica()
+	return v.Now.IsZero() && ptr.Equal(v.Cluster.Spec.Primary, &m.Number) && !m.StalePrimary && m.WasReplica()
 }
 
 // podsPredateTerm reports whether no Pod in the view has been written since another member got the latest term.
@@ -105,6 +106,11 @@ func (v *View) isFreshlyNamed(m *Member) bool {
 //guard:return false breaks TestCases/pods that are older than the claims
 func (v *View) podsPredateTerm(m *Member) bool {
 	return m != v.LastPrimary && v.predatesTerm(v.newestPodVersion())
+}
+
+// AwaitsNewerPods reports whether only the age of the Pods in the view still counts against a member's label.
+func (v *View) AwaitsNewerPods(m *Member) bool {
+	return m.Ready() && v.HasPrimaryLabel(m) && v.keptLabelWhenSucceeded(m) && !v.HasLeftoverLabel(m) && v.podsPredateTerm(m)
 }
 
 // predatesTerm is false for 0, which stands for a resource version that is no number, and so cannot be compared.

@@ -3,6 +3,9 @@
 package recording
 
 import (
+	"strconv"
+
+	"github.com/podwright/podwright/internal/kind"
 	"github.com/podwright/podwright/internal/planner/draft"
 	"github.com/podwright/podwright/internal/planner/observed"
 	"github.com/podwright/podwright/internal/planner/safety"
@@ -50,6 +53,8 @@ func (r recorder) recordMember(m *observed.Member) {
 	switch {
 	case r.HasLeftoverLabel(m):
 		r.recordDemoted(m)
+	case r.AwaitsNewerPods(m):
+		r.touchPod(m)
 	case !r.Tracked || r.ActingPrimary == nil:
 	case m == r.ActingPrimary:
 		r.recordPrimary(m)
@@ -86,6 +91,15 @@ func (r recorder) recordDemoted(m *observed.Member) {
 	if until := r.DoubtedUntil(m); m.Ready() && until.After(r.Now) {
 		r.plan.LookAgainIn(until.Sub(r.Now))
 	}
+}
+
+// touchPod raises a Pod's resource version. Where the last primary's Pod is gone and no other changes, a current view
+// could otherwise never be told from one that is older than the term.
+//
+//guard:return breaks TestCases/a Pod that nothing writes to
+func (r recorder) touchPod(m *observed.Member) {
+	term := strconv.FormatInt(int64(r.LastPrimary.Term), 10)
+	r.plan.DoApart(r.plan.Patch(kind.Pod, m.Pod, "a view that shows this is newer than the last term", nil, draft.Edits{r.Cluster.Private.StaleLabel: &term}))
 }
 
 func (r recorder) recordReplica(m *observed.Member) {

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"strings"
 	"testing"
+	"time"
 
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -21,7 +22,7 @@ import (
 // turn runs the step, saves the state, and applies its patches to the first object.
 func (s *scene) turn() []metav1.Condition {
 	c := s.resolved()
-	v, err := observed.Read(c, plan.Observe(observed.Queries(c), s.objects))
+	v, err := observed.Read(c, plan.Observe(observed.Queries(c), s.objects), time.Time{})
 	s.must(err)
 	drafted := draft.New(v, &s.state)
 	drafted.FilesCurrent = true

@@ -161,12 +161,13 @@ func (o *Objects) sync(desired plan.Object, dependency dependency) bool {
 	actions, err := converge.Ensure(existing, desired, o.view.Cluster.Keys.Digest)
 	o.plan.Fail(err)
 	for _, action := range actions {
-		switch dependency {
-		case neededByMembers:
+		switch {
+		case dependency == neededByMembers:
 			o.plan.Do(action)
-		case standsAlone:
+		case dependency == standsAlone && o.view.EverHadData():
+			// A new cluster's come last, since only its PVCs and Pods show a later plan which label domain it was made under.
 			o.plan.DoApart(action)
-		case needsFiles:
+		default:
 			o.plan.DoLast(action)
 		}
 	}
