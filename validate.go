@@ -51,7 +51,7 @@ func admitActions(view *observed.View, actions []plan.Action) error {
 		}
 	}
 	for _, action := range actions {
-		if action.Verb == plan.Create && action.Ref.Kind == kind.Claim.Name {
+		if action.Verb == plan.Create && action.Ref.Kind == kind.PVC.Name {
 			own.Insert(action.Ref.Name)
 		}
 	}

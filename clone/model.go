@@ -52,7 +52,7 @@ func Snapshot(cluster *model.Cluster, member int32, name string) (*unstructured.
 	return build.Snapshot(c, build.SnapshotRequest{Name: name, Volume: data[0], Member: member, Class: c.Spec.ScaleOut.SnapshotClassName})
 }
 
-// Claims returns a new member's claims, in the order of spec.volumes. Each data claim is a copy of the
+// PVCs returns a new member's claims, in the order of spec.volumes. Each data claim is a copy of the
 // VolumeSnapshot that snapshots holds under the volume's name, and at least as large. Other claims are empty.
 //
 // Pass the snapshots as the API server returns them once they are ready to use. If any data volume
@@ -63,7 +63,7 @@ func Claims(cluster *model.Cluster, member int32, snapshots map[string]*unstruct
 	if err != nil {
 		return nil, err
 	}
-	claims, err := build.Claims(c, member)
+	pvcs, err := build.PVCs(c, member)
 	if err != nil {
 		return nil, err
 	}
@@ -73,12 +73,12 @@ func Claims(cluster *model.Cluster, member int32, snapshots map[string]*unstruct
 		if !volume.Data {
 			continue
 		}
-		snapshot, fault := readSnapshot(c, snapshots[volume.Name], path.Key(volume.Name))
-		if fault != nil {
-			errs = append(errs, fault)
+		snapshot, fieldErr := readSnapshot(c, snapshots[volume.Name], path.Key(volume.Name))
+		if fieldErr != nil {
+			errs = append(errs, fieldErr)
 			continue
 		}
-		build.FromSnapshot(c, claims[i], snapshot)
+		build.FromSnapshot(c, pvcs[i], snapshot)
 	}
 	for _, name := range slices.Sorted(maps.Keys(snapshots)) {
 		if !slices.ContainsFunc(c.Volumes, func(v resolve.Volume) bool { return v.Data && v.Name == name }) {
@@ -88,7 +88,7 @@ func Claims(cluster *model.Cluster, member int32, snapshots map[string]*unstruct
 	if len(errs) > 0 {
 		return nil, invalid.Error(errs)
 	}
-	return claims, nil
+	return pvcs, nil
 }
 
 func readSnapshot(c *resolve.Resolved, obj *unstructured.Unstructured, path *field.Path) (*build.VolumeSnapshot, *field.Error) {

@@ -43,7 +43,7 @@ func (s *scaler) readSnapshot() error {
 	if err != nil {
 		return field.Invalid(field.NewPath("snapshots"), name, err.Error())
 	}
-	request, source := fill.RequestOf(read), fill.Named(s.view.PVCs, read.Spec.Source.Claim)
+	request, source := fill.RequestOf(read), fill.Named(s.view.PVCs, read.Spec.Source.PVC)
 	s.snapshot.read, s.snapshot.ours = read, request.Purpose == s.purpose()
 	s.snapshot.current = s.BySnapshot && s.snapshot.exists() && request == s.snapshotRequest(source)
 	return nil

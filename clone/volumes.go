@@ -152,7 +152,7 @@ func (s *scaler) discard(m *member) {
 	}
 	for _, pvc := range m.data {
 		if isHalfCloned(pvc) || workload.AwaitsSnapshot(pvc, s.snapshot.name) {
-			s.change(fill.Delete(kind.Claim, pvc, "its clone was abandoned")...)
+			s.change(fill.Delete(kind.PVC, pvc, "its clone was abandoned")...)
 		}
 	}
 	s.wait(plan.ReasonCloneWaiting, "waiting for the unfinished PVCs of "+m.name+" to be deleted")
@@ -215,7 +215,7 @@ func (s *scaler) raise() int32 {
 }
 
 func (s *scaler) confirm(pvc *corev1.PersistentVolumeClaim) {
-	s.actions = append(s.actions, fill.Confirm(kind.Claim, pvc))
+	s.actions = append(s.actions, fill.Confirm(kind.PVC, pvc))
 }
 
 // change adds actions that rely on a member being beyond the set's count, and so on the set being as it was observed.

@@ -43,17 +43,19 @@ func (d *Document) setEngine(choice format.Engine) (err error) {
 }
 
 // under reports whether a fault is about the field at path, or about one inside it.
-func under(fault *field.Error, path string) bool { return strings.HasPrefix(fault.Field+".", path+".") }
+func under(fieldErr *field.Error, path string) bool {
+	return strings.HasPrefix(fieldErr.Field+".", path+".")
+}
 
 // underEngine moves the paths of a model's engine to where the file has it, under engine.<key>.
 func underEngine(err error, key string) error {
 	errs := decode.Flatten(err)
 	prefix := enginePath.Child(key).String()
 	for i, err := range errs {
-		fault, ok := err.(*field.Error) //nolint:errorlint // A wrapper has already printed the path.
-		if ok && key != "" && under(fault, "engine") && !under(fault, prefix) {
-			moved := *fault
-			moved.Field = prefix + strings.TrimPrefix(fault.Field, "engine")
+		fieldErr, ok := err.(*field.Error) //nolint:errorlint // A wrapper has already printed the path.
+		if ok && key != "" && under(fieldErr, "engine") && !under(fieldErr, prefix) {
+			moved := *fieldErr
+			moved.Field = prefix + strings.TrimPrefix(fieldErr.Field, "engine")
 			errs[i] = &moved
 		}
 	}

@@ -26,9 +26,9 @@ type File struct {
 	Data []byte
 }
 
-// Fault is something wrong at one place in a file. Its fields are File, Line, which is 0 for a fault
+// Error is something wrong at one place in a file. Its fields are File, Line, which is 0 for a fault
 // of the whole file, and Err, which is a [*field.Error] if the fault has a field.
-type Fault = decode.Fault
+type Fault = decode.Error
 
 // Document is one cluster of a file.
 type Document struct {

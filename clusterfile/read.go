@@ -27,14 +27,14 @@ func (d *Document) read() bool {
 
 	err := d.setEngine(file.Engine)
 	d.source.Report(underEngine(err, d.engine))
-	faults := model.Validate(d.Cluster, nil)
+	fieldErrs := model.Validate(d.Cluster, nil)
 	if err != nil {
 		// Without an engine, what is said about it and about the spec's fit to it is noise.
-		faults = slices.DeleteFunc(faults, func(fault *field.Error) bool { return under(fault, "engine") || under(fault, "spec") })
-		faults = append(faults, model.ValidateSpec(&file.Spec, nil)...)
+		fieldErrs = slices.DeleteFunc(fieldErrs, func(fieldErr *field.Error) bool { return under(fieldErr, "engine") || under(fieldErr, "spec") })
+		fieldErrs = append(fieldErrs, model.ValidateSpec(&file.Spec, nil)...)
 	}
-	d.source.Report(underEngine(invalid.Error(faults), d.engine))
-	return err == nil && len(faults) == 0 && d.source.Err() == nil
+	d.source.Report(underEngine(invalid.Error(fieldErrs), d.engine))
+	return err == nil && len(fieldErrs) == 0 && d.source.Err() == nil
 }
 
 // isCluster stops at another kind of object, whose every field would be a fault.

@@ -78,42 +78,42 @@ type Component struct {
 }
 
 func (c *Component) validate() field.ErrorList {
-	var faults field.ErrorList
+	var fieldErrs field.ErrorList
 	check := func(name, value string, messages []string) {
 		for _, message := range messages {
-			faults = append(faults, field.Invalid(field.NewPath(name), value, message))
+			fieldErrs = append(fieldErrs, field.Invalid(field.NewPath(name), value, message))
 		}
 	}
 	check("name", c.Name, validation.IsDNS1123Label(c.Name))
 	check("namespace", c.Namespace, validation.IsDNS1123Label(c.Namespace))
 	check("labelDomain", c.LabelDomain, validation.IsDNS1123Subdomain(cmp.Or(c.LabelDomain, naming.DefaultDomain)))
 	if modes := []Mode{Enabled, Disabled, Unmanaged}; c.Mode != "" && !slices.Contains(modes, c.Mode) {
-		faults = append(faults, field.NotSupported(field.NewPath("mode"), c.Mode, modes))
+		fieldErrs = append(fieldErrs, field.NotSupported(field.NewPath("mode"), c.Mode, modes))
 	}
 	if o := c.Owner; o != nil && (o.APIVersion == "" || o.Kind == "" || o.Name == "" || o.UID == "") {
-		faults = append(faults, field.Required(field.NewPath("owner"), "an owner needs its apiVersion, kind, name and uid"))
+		fieldErrs = append(fieldErrs, field.Required(field.NewPath("owner"), "an owner needs its apiVersion, kind, name and uid"))
 	}
 	for i, kind := range c.Prune {
 		if !converge.Kept(kind.Group, kind.Kind) {
-			faults = append(faults, field.Invalid(field.NewPath("prune").Index(i), kind.String(),
+			fieldErrs = append(fieldErrs, field.Invalid(field.NewPath("prune").Index(i), kind.String(),
 				"use PersistentVolumeClaim, PersistentVolume, Namespace or CustomResourceDefinition in group apiextensions.k8s.io; other kinds are always pruned"))
 		}
 	}
 	for i, rule := range c.Policies {
-		faults = append(faults, rule.validate(field.NewPath("policies").Index(i))...)
+		fieldErrs = append(fieldErrs, rule.validate(field.NewPath("policies").Index(i))...)
 	}
 	for i, f := range c.LeftToOthers {
-		faults = append(faults, f.validate(field.NewPath("leftToOthers").Index(i), c.marks())...)
+		fieldErrs = append(fieldErrs, f.validate(field.NewPath("leftToOthers").Index(i), c.marks())...)
 	}
-	return faults
+	return fieldErrs
 }
 
 // marks are the labels and annotation keys that a component writes.
 type marks struct {
 	// labels say whose an object is.
 	labels map[string]string
-	// stamp holds the digest of the desired object.
-	stamp string
+	// hashKey holds the digest of the desired object.
+	hashKey string
 	// frozen holds the digest of its immutable template, if it has one.
 	frozen string
 }
@@ -121,9 +121,9 @@ type marks struct {
 func (c *Component) marks() marks {
 	keys := naming.KeysFor(c.LabelDomain)
 	return marks{
-		labels: map[string]string{keys.Domain + "/add-on": c.Name, keys.Domain + "/add-on-namespace": c.Namespace},
-		stamp:  keys.Digest,
-		frozen: keys.Domain + "/template-digest",
+		labels:  map[string]string{keys.Domain + "/add-on": c.Name, keys.Domain + "/add-on-namespace": c.Namespace},
+		hashKey: keys.Digest,
+		frozen:  keys.Domain + "/template-digest",
 	}
 }
 

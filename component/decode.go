@@ -43,41 +43,41 @@ func Decode(manifest []byte) ([]plan.Object, error) {
 			err = kjson.Unmarshal(raw, &document)
 		}
 		if err != nil {
-			d.faults = append(d.faults, field.Invalid(path, field.OmitValueType{}, err.Error()))
+			d.fieldErrs = append(d.fieldErrs, field.Invalid(path, field.OmitValueType{}, err.Error()))
 			break
 		}
 		if document != nil {
 			d.add(document, path)
 		}
 	}
-	if err := invalid.Error(d.faults); err != nil {
+	if err := invalid.Error(d.fieldErrs); err != nil {
 		return nil, err
 	}
 	return d.objects, nil
 }
 
 type decoded struct {
-	objects []plan.Object
-	faults  field.ErrorList
+	objects   []plan.Object
+	fieldErrs field.ErrorList
 }
 
 func (d *decoded) add(document any, path *field.Path) {
 	fields, ok := document.(map[string]any)
 	if !ok {
-		d.faults = append(d.faults, field.Invalid(path, field.OmitValueType{}, "must be an object with apiVersion, kind and metadata"))
+		d.fieldErrs = append(d.fieldErrs, field.Invalid(path, field.OmitValueType{}, "must be an object with apiVersion, kind and metadata"))
 		return
 	}
 	// A custom kind's name may end in List too, but such an object has a name of its own.
 	kind, isList := strings.CutSuffix(text(fields, "kind"), "List")
 	if !isList || kind != "" && text(fields, "metadata", "name") != "" {
-		d.faults = append(d.faults, validateObject(fields, path)...)
+		d.fieldErrs = append(d.fieldErrs, validateObject(fields, path)...)
 		d.objects = append(d.objects, &unstructured.Unstructured{Object: fields})
 		return
 	}
 	value, present := fields["items"]
 	items, ok := value.([]any)
 	if !present || !ok && value != nil {
-		d.faults = append(d.faults, field.Required(path.Child("items"), "a List holds a list of objects"))
+		d.fieldErrs = append(d.fieldErrs, field.Required(path.Child("items"), "a List holds a list of objects"))
 	}
 	for i, item := range items {
 		// The API server leaves the type out of a PodList's items.
@@ -90,26 +90,26 @@ func (d *decoded) add(document any, path *field.Path) {
 
 // validateObject checks what Unstructured's getters would otherwise read as empty.
 func validateObject(fields map[string]any, path *field.Path) field.ErrorList {
-	var faults field.ErrorList
+	var fieldErrs field.ErrorList
 	metadata := path.Child("metadata")
 	if version, err := schema.ParseGroupVersion(text(fields, "apiVersion")); err != nil || version.Version == "" {
-		faults = append(faults, field.Required(path.Child("apiVersion"), "give a version such as v1 or apps/v1"))
+		fieldErrs = append(fieldErrs, field.Required(path.Child("apiVersion"), "give a version such as v1 or apps/v1"))
 	}
 	if text(fields, "kind") == "" {
-		faults = append(faults, field.Required(path.Child("kind"), "give a kind such as ConfigMap"))
+		fieldErrs = append(fieldErrs, field.Required(path.Child("kind"), "give a kind such as ConfigMap"))
 	}
 	if name := text(fields, "metadata", "name"); name == "" {
-		faults = append(faults, field.Required(metadata.Child("name"), "give a name as a string; an object with a generated name could not be found again"))
+		fieldErrs = append(fieldErrs, field.Required(metadata.Child("name"), "give a name as a string; an object with a generated name could not be found again"))
 	} else if name == "." || name == ".." || strings.ContainsAny(name, "/%") {
-		faults = append(faults, field.Invalid(metadata.Child("name"), name, `a name is not "." or "..", and has no "/" or "%"`))
+		fieldErrs = append(fieldErrs, field.Invalid(metadata.Child("name"), name, `a name is not "." or "..", and has no "/" or "%"`))
 	}
 	if namespace := nested(fields, "metadata", "namespace"); !isText(namespace) {
-		faults = append(faults, field.Invalid(metadata.Child("namespace"), namespace, "must be a string: put it in quotes"))
+		fieldErrs = append(fieldErrs, field.Invalid(metadata.Child("namespace"), namespace, "must be a string: put it in quotes"))
 	}
 	for _, name := range []string{"labels", "annotations"} {
-		faults = append(faults, validateTexts(nested(fields, "metadata", name), metadata.Child(name))...)
+		fieldErrs = append(fieldErrs, validateTexts(nested(fields, "metadata", name), metadata.Child(name))...)
 	}
-	return faults
+	return fieldErrs
 }
 
 func validateTexts(value any, path *field.Path) field.ErrorList {
@@ -117,13 +117,13 @@ func validateTexts(value any, path *field.Path) field.ErrorList {
 	if !ok && value != nil {
 		return field.ErrorList{field.Invalid(path, field.OmitValueType{}, "must be a map of strings")}
 	}
-	var faults field.ErrorList
+	var fieldErrs field.ErrorList
 	for _, key := range slices.Sorted(maps.Keys(texts)) {
 		if !isText(texts[key]) {
-			faults = append(faults, field.Invalid(path.Key(key), field.OmitValueType{}, "must be a string: put it in quotes"))
+			fieldErrs = append(fieldErrs, field.Invalid(path.Key(key), field.OmitValueType{}, "must be a string: put it in quotes"))
 		}
 	}
-	return faults
+	return fieldErrs
 }
 
 // isText also accepts null, which the API server reads as an empty string.

@@ -145,7 +145,7 @@ func (m marks) freeze(fields map[string]any, ref plan.Ref) error {
 }
 
 // recreation returns how to delete an object so that its data stays, or why that cannot be done.
-func recreation(ref plan.Ref, live, desired map[string]any) (_ metav1.DeletionPropagation, obstacle string) {
+func recreation(ref plan.Ref, live, desired map[string]any) (_ metav1.DeletionPropagation, blocker string) {
 	switch kind := ref.GroupKind(); kind.String() {
 	case "StatefulSet.apps":
 		if adoptsPods(live, desired) {

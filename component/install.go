@@ -51,9 +51,9 @@ func (p *planner) hold(status plan.Status, reason, format string, args ...any) {
 
 // ensure plans one object, and reports whether it is as wanted and ready.
 func (p *planner) ensure(w wanted, live plan.Object, entry *Entry) (ready bool, err error) {
-	stamp := text(w.obj.Object, "metadata", "annotations", p.marks.stamp)
+	hashKey := text(w.obj.Object, "metadata", "annotations", p.marks.hashKey)
 	switch {
-	case live == nil && entry.Completed != "" && (entry.Completed == stamp || w.policy == CreateOnly):
+	case live == nil && entry.Completed != "" && (entry.Completed == hashKey || w.policy == CreateOnly):
 		return true, nil
 	case live == nil && w.policy == CreateOnly:
 		p.actions = append(p.actions, converge.Create(w.obj, "it does not exist"))
@@ -71,7 +71,7 @@ func (p *planner) ensure(w wanted, live plan.Object, entry *Entry) (ready bool, 
 	if err := p.yield(w, live); err != nil {
 		return false, err
 	}
-	actions, err := converge.Ensure(live, w.obj, p.marks.stamp)
+	actions, err := converge.Ensure(live, w.obj, p.marks.hashKey)
 	if err != nil {
 		return false, err
 	}
@@ -111,7 +111,7 @@ func (p *planner) check(ref plan.Ref, live plan.Object, entry *Entry) (ready boo
 	}
 	entry.Completed = ""
 	if h.completed {
-		entry.Completed = live.GetAnnotations()[p.marks.stamp]
+		entry.Completed = live.GetAnnotations()[p.marks.hashKey]
 	}
 	return h.status == plan.Settled, nil
 }
@@ -119,17 +119,17 @@ func (p *planner) check(ref plan.Ref, live plan.Object, entry *Entry) (ready boo
 // recreate deletes an object whose immutable field at path must change. A later
 // plan finds it gone and makes it again.
 func (p *planner) recreate(w wanted, live plan.Object, fields map[string]any, path string) {
-	propagation, obstacle := recreation(w.ref, fields, w.obj.Object)
-	if why := p.keeps(w.ref, live); obstacle == "" && why != "" {
-		obstacle = "it is never deleted, because " + why
+	propagation, blocker := recreation(w.ref, fields, w.obj.Object)
+	if why := p.keeps(w.ref, live); blocker == "" && why != "" {
+		blocker = "it is never deleted, because " + why
 	}
-	if obstacle == "" && !p.Recreate {
-		obstacle = "undo the change, or allow the component to recreate objects"
+	if blocker == "" && !p.Recreate {
+		blocker = "undo the change, or allow the component to recreate objects"
 	}
 	p.held = true
-	if obstacle != "" {
+	if blocker != "" {
 		p.notes = append(p.notes, plan.Note{Status: plan.Blocked, Reason: plan.ReasonImmutableField, Field: path,
-			Message: fmt.Sprintf("%s of %s cannot change: %s", path, w.ref, obstacle)})
+			Message: fmt.Sprintf("%s of %s cannot change: %s", path, w.ref, blocker)})
 		return
 	}
 	action := converge.Delete(live, w.ref.APIVersion, w.ref.Kind, path+" cannot change in place")

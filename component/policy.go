@@ -45,19 +45,19 @@ type Rule struct {
 }
 
 func (r Rule) validate(path *field.Path) field.ErrorList {
-	var faults field.ErrorList
+	var fieldErrs field.ErrorList
 	if r.Kind == "" {
-		faults = append(faults, field.Required(path.Child("kind"), "name a kind, such as Secret"))
+		fieldErrs = append(fieldErrs, field.Required(path.Child("kind"), "name a kind, such as Secret"))
 	}
 	if r.Namespace != "" && r.Name == "" {
-		faults = append(faults, field.Required(path.Child("name"), "a rule with a namespace is for one object"))
+		fieldErrs = append(fieldErrs, field.Required(path.Child("name"), "a rule with a namespace is for one object"))
 	}
 	if known := []Policy{Present, CreateOnly, Absent}; !slices.Contains(known, r.Policy) {
-		faults = append(faults, field.NotSupported(path.Child("policy"), r.Policy, known))
+		fieldErrs = append(fieldErrs, field.NotSupported(path.Child("policy"), r.Policy, known))
 	} else if r.Set != "" && r.Policy != CreateOnly {
-		faults = append(faults, field.Forbidden(path.Child("set"), "a set is of objects with the policy CreateOnly"))
+		fieldErrs = append(fieldErrs, field.Forbidden(path.Child("set"), "a set is of objects with the policy CreateOnly"))
 	}
-	return faults
+	return fieldErrs
 }
 
 // policies holds each rule's index under what it matches. A rule for a whole

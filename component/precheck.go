@@ -37,17 +37,17 @@ type Precheck struct {
 }
 
 func validatePrechecks(checks []Precheck) field.ErrorList {
-	var faults field.ErrorList
+	var fieldErrs field.ErrorList
 	for i, check := range checks {
 		path := field.NewPath("prechecks").Index(i)
 		if known := []Outcome{Passed, Waiting, Fatal}; !slices.Contains(known, check.Outcome) {
-			faults = append(faults, field.NotSupported(path.Child("outcome"), check.Outcome, known))
+			fieldErrs = append(fieldErrs, field.NotSupported(path.Child("outcome"), check.Outcome, known))
 		}
 		if check.RetryAfter < 0 {
-			faults = append(faults, field.Invalid(path.Child("retryAfter"), check.RetryAfter.String(), "must not be negative"))
+			fieldErrs = append(fieldErrs, field.Invalid(path.Child("retryAfter"), check.RetryAfter.String(), "must not be negative"))
 		}
 	}
-	return faults
+	return fieldErrs
 }
 
 // holds returns a note for each check that has not passed, and the shortest wait.

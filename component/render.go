@@ -79,18 +79,18 @@ func (c *Component) render() ([]wanted, []plan.Note, error) {
 // placed returns a copy of each object in its namespace.
 func (c *Component) placed() ([]plan.Object, scopes, error) {
 	objects := make([]plan.Object, len(c.Objects), len(c.Objects)+1)
-	var faults field.ErrorList
+	var fieldErrs field.ErrorList
 	for i, obj := range c.Objects {
 		path := field.NewPath("objects").Index(i)
 		var err error
 		if objects[i], err = overlay.Apply(nil, obj); err != nil {
-			faults = append(faults, field.Invalid(path, field.OmitValueType{}, err.Error()))
+			fieldErrs = append(fieldErrs, field.Invalid(path, field.OmitValueType{}, err.Error()))
 		} else if u, ok := obj.(*unstructured.Unstructured); ok {
-			faults = append(faults, validateObject(u.Object, path)...)
+			fieldErrs = append(fieldErrs, validateObject(u.Object, path)...)
 		}
 	}
-	if len(faults) > 0 {
-		return nil, nil, invalid.Error(faults)
+	if len(fieldErrs) > 0 {
+		return nil, nil, invalid.Error(fieldErrs)
 	}
 	scope := scopesOf(objects, c.ClusterScoped)
 	seen := make(map[identity]bool, len(objects))
@@ -101,7 +101,7 @@ func (c *Component) placed() ([]plan.Object, scopes, error) {
 		obj.SetNamespace(ref.Namespace)
 		obj.GetObjectKind().SetGroupVersionKind(schema.FromAPIVersionAndKind(ref.APIVersion, ref.Kind))
 		if seen[identify(ref)] {
-			faults = append(faults, field.Duplicate(field.NewPath("objects").Index(i), ref.String()))
+			fieldErrs = append(fieldErrs, field.Duplicate(field.NewPath("objects").Index(i), ref.String()))
 		}
 		seen[identify(ref)] = true
 		hasNamespace = hasNamespace || c.isOwnNamespace(ref)
@@ -111,7 +111,7 @@ func (c *Component) placed() ([]plan.Object, scopes, error) {
 			"apiVersion": "v1", "kind": "Namespace", "metadata": map[string]any{"name": c.Namespace},
 		}})
 	}
-	return objects, scope, invalid.Error(faults)
+	return objects, scope, invalid.Error(fieldErrs)
 }
 
 func (c *Component) isOwnNamespace(ref plan.Ref) bool {
@@ -135,12 +135,12 @@ func (c *Component) finish(obj plan.Object, ref plan.Ref, m marks, path *field.P
 	if err != nil {
 		return nil, err
 	}
-	faults := validateObject(fields, path)
+	fieldErrs := validateObject(fields, path)
 	if ref.GroupKind().String() == "Secret" {
-		faults = append(faults, foldStringData(fields, path)...)
+		fieldErrs = append(fieldErrs, foldStringData(fields, path)...)
 	}
-	if len(faults) > 0 {
-		return nil, invalid.Error(faults)
+	if len(fieldErrs) > 0 {
+		return nil, invalid.Error(fieldErrs)
 	}
 	// A manifest saved from a cluster holds what only that cluster's server writes.
 	delete(fields, "status")
@@ -153,15 +153,15 @@ func (c *Component) finish(obj plan.Object, ref plan.Ref, m marks, path *field.P
 	if err := m.freeze(fields, ref); err != nil {
 		return nil, invalid.Error(field.ErrorList{field.Invalid(path, ref.String(), err.Error())})
 	}
-	return u, converge.Stamp(u, m.stamp)
+	return u, converge.AnnotateHash(u, m.hashKey)
 }
 
 // foldStringData does what the server does with a Secret's stringData, which
 // is never read back and so could not be compared.
 func foldStringData(secret map[string]any, path *field.Path) field.ErrorList {
-	faults := append(validateTexts(secret["stringData"], path.Child("stringData")), validateTexts(secret["data"], path.Child("data"))...)
-	if len(faults) > 0 {
-		return faults
+	fieldErrs := append(validateTexts(secret["stringData"], path.Child("stringData")), validateTexts(secret["data"], path.Child("data"))...)
+	if len(fieldErrs) > 0 {
+		return fieldErrs
 	}
 	// The server takes base64 with line breaks, and returns it without.
 	data, _ := secret["data"].(map[string]any)

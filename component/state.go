@@ -38,13 +38,13 @@ type Entry struct {
 }
 
 func (s State) validate() field.ErrorList {
-	var faults field.ErrorList
+	var fieldErrs field.ErrorList
 	for i, e := range s.Inventory {
 		if e.APIVersion == "" || e.Kind == "" || e.Name == "" {
-			faults = append(faults, field.Required(field.NewPath("state", "inventory").Index(i), "an entry needs its apiVersion, kind and name"))
+			fieldErrs = append(fieldErrs, field.Required(field.NewPath("state", "inventory").Index(i), "an entry needs its apiVersion, kind and name"))
 		}
 	}
-	return faults
+	return fieldErrs
 }
 
 func (e Entry) ref() plan.Ref {

@@ -32,19 +32,19 @@ func (f Field) steps() []string {
 }
 
 func (f Field) validate(path *field.Path, m marks) field.ErrorList {
-	var faults field.ErrorList
+	var fieldErrs field.ErrorList
 	if f.Kind == "" {
-		faults = append(faults, field.Required(path.Child("kind"), "name a kind, such as Deployment"))
+		fieldErrs = append(fieldErrs, field.Required(path.Child("kind"), "name a kind, such as Deployment"))
 	}
 	steps := f.steps()
 	if !strings.HasPrefix(f.Path, "/") || slices.Contains(steps, "") || steps[len(steps)-1] == "*" {
-		return append(faults, field.Invalid(path.Child("path"), f.Path, "use a JSON pointer that ends in a field, such as /spec/replicas"))
+		return append(fieldErrs, field.Invalid(path.Child("path"), f.Path, "use a JSON pointer that ends in a field, such as /spec/replicas"))
 	}
 	last := steps[len(steps)-1]
-	if steps[0] == "apiVersion" || steps[0] == "kind" || steps[0] == "metadata" && (len(steps) != 3 || m.labels[last] != "" || last == m.stamp || last == m.frozen) {
-		faults = append(faults, field.Invalid(path.Child("path"), f.Path, "this identifies the object: of its metadata, name one label or annotation of your own"))
+	if steps[0] == "apiVersion" || steps[0] == "kind" || steps[0] == "metadata" && (len(steps) != 3 || m.labels[last] != "" || last == m.hashKey || last == m.frozen) {
+		fieldErrs = append(fieldErrs, field.Invalid(path.Child("path"), f.Path, "this identifies the object: of its metadata, name one label or annotation of your own"))
 	}
-	return faults
+	return fieldErrs
 }
 
 // yield gives a stamped object the live values of the fields that are left to others. Leaving them out of

@@ -19,12 +19,12 @@ func (r reporter) actions(done []write) {
 	var shared *event
 	for _, action := range done {
 		note := action.String() + ": " + action.Reason
-		upkeep := (action.Verb == plan.Apply || action.Verb == plan.Patch) && action.Ref.Kind != "Pod"
-		if upkeep && shared != nil && len(shared.note+"; "+note) <= maxMessage {
+		routine := (action.Verb == plan.Apply || action.Verb == plan.Patch) && action.Ref.Kind != "Pod"
+		if routine && shared != nil && len(shared.note+"; "+note) <= maxMessage {
 			shared.note += "; " + note
 			continue
 		}
-		if events = append(events, &event{action.Action, note}); upkeep {
+		if events = append(events, &event{action.Action, note}); routine {
 			shared = events[len(events)-1]
 		}
 	}

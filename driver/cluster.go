@@ -33,19 +33,19 @@ type ClusterResult struct {
 // ends. Once that leaves nothing to write, the fault is a terminal error, which
 // controller-runtime does not retry.
 func (d *Driver) Cluster(ctx context.Context, input podwright.Input, owner Owner[model.State]) (ClusterResult, error) {
-	t := &clusterTurn{input: input}
+	t := &clusterPass{input: input}
 	result, err := t.run(ctx, d, owner)
-	if err == nil && t.fault != nil && !input.Deleting && result.Status != "" && len(result.Actions) == 0 {
-		return ClusterResult{Result: result.Result}, reconcile.TerminalError(t.fault)
+	if err == nil && t.fieldErr != nil && !input.Deleting && result.Status != "" && len(result.Actions) == 0 {
+		return ClusterResult{Result: result.Result}, reconcile.TerminalError(t.fieldErr)
 	}
 	return result, err
 }
 
-// clusterTurn is what one turn for a cluster works from.
-type clusterTurn struct {
+// clusterPass is what one turn for a cluster works from.
+type clusterPass struct {
 	input podwright.Input
-	// fault is what input.Invalid says.
-	fault error
+	// fieldErr is what input.Invalid says.
+	fieldErr error
 	// setAside is the fault of the newest spec, if input has an earlier one in its place.
 	setAside error
 	// asked, if set, sees the queries before they are answered.
@@ -64,7 +64,7 @@ type clusterTurn struct {
 	result   podwright.Result
 }
 
-func (t *clusterTurn) run(ctx context.Context, d *Driver, owner Owner[model.State]) (ClusterResult, error) {
+func (t *clusterPass) run(ctx context.Context, d *Driver, owner Owner[model.State]) (ClusterResult, error) {
 	types := conditionTypes{
 		optional: []string{
 			plan.ConditionBackedUp, plan.ConditionBackupVerified, plan.ConditionArchiving,
@@ -80,8 +80,8 @@ func (t *clusterTurn) run(ctx context.Context, d *Driver, owner Owner[model.Stat
 		queries: t.queries, excuse: t.excuse, beforeActing: t.beforeActing,
 		next:     func(observed plan.Observation) (step[model.State], error) { return t.next(ctx, d, observed) },
 		acted:    func(done []write) { d.noteOverruled(done, t.input.Cluster.LabelKeys()) },
-		fallBack: func(fault error) { t.doWithout(cmp.Or(t.setAside, fault)) },
-	}.turn(ctx)
+		fallBack: func(fieldErr error) { t.doWithout(cmp.Or(t.setAside, fieldErr)) },
+	}.reconcileOnce(ctx)
 	if !planned {
 		t.result = podwright.Result{}
 	}
@@ -97,12 +97,14 @@ func (t *clusterTurn) run(ctx context.Context, d *Driver, owner Owner[model.Stat
 }
 
 // doWithout makes the turn one for a spec that cannot be used.
-func (t *clusterTurn) doWithout(fault error) { t.fault, t.input.Invalid = fault, fault.Error() }
+func (t *clusterPass) doWithout(fieldErr error) {
+	t.fieldErr, t.input.Invalid = fieldErr, fieldErr.Error()
+}
 
-func (t *clusterTurn) queries() ([]plan.Query, error) {
+func (t *clusterPass) queries() ([]plan.Query, error) {
 	queries, err := podwright.Queries(t.input)
 	if err != nil {
-		return nil, cmp.Or(t.fault, err)
+		return nil, cmp.Or(t.fieldErr, err)
 	}
 	if t.asked != nil {
 		err = t.asked(queries)
@@ -112,7 +114,7 @@ func (t *clusterTurn) queries() ([]plan.Query, error) {
 
 // excuse lets the members be looked after although the operator may not read a kind that they do without, such as
 // a pool's Deployment. It does not cover an adoption's look at the whole namespace, where an empty answer means "safe".
-func (t *clusterTurn) excuse(q plan.Query, err error) bool {
+func (t *clusterPass) excuse(q plan.Query, err error) bool {
 	further := len(q.Selector) > 0 && !slices.Contains(kind.All, kind.Of(q.APIVersion, q.Kind))
 	note := plan.Note{Status: plan.Blocked, Reason: plan.ReasonRefused, Message: "no " + q.Kind + " is looked after until the operator gets the right: " + err.Error()}
 	if further && !t.input.Deleting && !slices.Contains(t.notes, note) {
@@ -121,7 +123,7 @@ func (t *clusterTurn) excuse(q plan.Query, err error) bool {
 	return further
 }
 
-func (t *clusterTurn) next(ctx context.Context, d *Driver, observed plan.Observation) (_ step[model.State], err error) {
+func (t *clusterPass) next(ctx context.Context, d *Driver, observed plan.Observation) (_ step[model.State], err error) {
 	var notes []plan.Note
 	t.observed = observed
 	if t.input.Observed, notes = d.acceptOverruled(observed); t.screen != nil {

@@ -45,7 +45,7 @@ func (d *Driver) Component(ctx context.Context, input component.Input, owner Own
 			}
 			return step[component.State]{plan: result.Plan, state: result.State, conditions: []metav1.Condition{available}}, err
 		},
-	}.turn(ctx)
+	}.reconcileOnce(ctx)
 	if !planned {
 		result = ComponentResult{}
 	}

@@ -95,7 +95,7 @@ type loop[S any] struct {
 	queries func() ([]plan.Query, error)
 	next    func(plan.Observation) (step[S], error)
 	// fallBack, if set, hears of a fault in the model, and makes queries and next do without the model.
-	fallBack func(fault error)
+	fallBack func(fieldErr error)
 	// excuse, if set, hears of a query that the server forbids, and reports whether the plan can do without its kind.
 	excuse func(plan.Query, error) bool
 	// beforeActing, if set, runs once the state is saved. Its error stops the actions.
@@ -110,8 +110,8 @@ type loop[S any] struct {
 	types   conditionTypes
 }
 
-// turn reports whether the last call of next is one to go by.
-func (l loop[S]) turn(ctx context.Context) (planned bool, requeue time.Duration, err error) {
+// reconcileOnce reports whether the last call of next is one to go by.
+func (l loop[S]) reconcileOnce(ctx context.Context) (planned bool, requeue time.Duration, err error) {
 	if l.Client == nil || l.owner.Save == nil {
 		return false, 0, errors.New("driver: set Driver.Client and Owner.Save")
 	}
@@ -121,7 +121,7 @@ func (l loop[S]) turn(ctx context.Context) (planned bool, requeue time.Duration,
 		r.generation = r.object.GetGeneration()
 	}
 	s, err := l.plan(ctx)
-	if isFault(err) && l.fallBack != nil {
+	if isError(err) && l.fallBack != nil {
 		l.fallBack(err)
 		s, err = l.plan(ctx)
 	}
@@ -140,7 +140,7 @@ func (l loop[S]) turn(ctx context.Context) (planned bool, requeue time.Duration,
 		} else {
 			r.findings(nil, true)
 		}
-		if isFault(err) {
+		if isError(err) {
 			// Trying again cannot help; editing the resource wakes the reconciler.
 			err = reconcile.TerminalError(err)
 		}
@@ -151,8 +151,8 @@ func (l loop[S]) turn(ctx context.Context) (planned bool, requeue time.Duration,
 	return true, requeueAfter(s.plan), nil
 }
 
-// isFault reports whether an error is the model's.
-func isFault(err error) bool { return errors.As(err, new(*field.Error)) }
+// isError reports whether an error is the model's.
+func isError(err error) bool { return errors.As(err, new(*field.Error)) }
 
 func requeueAfter(p plan.Plan) time.Duration {
 	switch {

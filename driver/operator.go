@@ -87,8 +87,8 @@ func (o Operator[R]) Cluster(resource R) (*model.Cluster, error) {
 		return nil, errors.New("driver: set Operator.Model and Operator.Status")
 	}
 	made := o.encrypting(!o.Status(resource).NoDefaultTLS).model(resource, nil)
-	if made.fault != nil {
-		return nil, made.fault
+	if made.fieldErr != nil {
+		return nil, made.fieldErr
 	}
 	return made.cluster, nil
 }

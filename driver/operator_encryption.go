@@ -49,7 +49,7 @@ func (r *reconciliation[R]) encryptedModel(ctx context.Context) (modelled, error
 	}
 	made := with(encrypted || !started)
 	askedFor := made.cluster.Spec.TLS != nil && made.cluster.ServesOwnCertificate()
-	if unasked := made.fault == nil && made.cluster.EncryptsByDefault() && !askedFor; started || !unasked || r.Passwords {
+	if unasked := made.fieldErr == nil && made.cluster.EncryptsByDefault() && !askedFor; started || !unasked || r.Passwords {
 		return made, nil
 	}
 	// An operator that makes no passwords may have no right on Secrets at all, and its clusters must still start.

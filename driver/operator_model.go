@@ -22,8 +22,8 @@ type modelled struct {
 	// cluster is as far as Model came.
 	cluster *model.Cluster
 	// secrets are those that a valid cluster needs.
-	secrets []podwright.Secret
-	fault   error
+	secrets  []podwright.Secret
+	fieldErr error
 }
 
 func (o Operator[R]) model(resource R, owner *metav1.OwnerReference) modelled {
@@ -31,13 +31,13 @@ func (o Operator[R]) model(resource R, owner *metav1.OwnerReference) modelled {
 	if o.tenantsByDefault() {
 		cluster.Environment.Tenant = &model.Tenant{}
 	}
-	made := modelled{cluster: cluster, fault: o.Model(resource, cluster)}
-	if made.fault == nil {
+	made := modelled{cluster: cluster, fieldErr: o.Model(resource, cluster)}
+	if made.fieldErr == nil {
 		// This finds all that Validate does, except an overlay that matches nothing, on which a plan only remarks.
-		made.secrets, made.fault = podwright.Secrets(cluster)
+		made.secrets, made.fieldErr = podwright.Secrets(cluster)
 	}
-	if made.fault != nil && !isFault(made.fault) {
-		made.fault = field.Invalid(field.NewPath("spec"), field.OmitValueType{}, made.fault.Error())
+	if made.fieldErr != nil && !isError(made.fieldErr) {
+		made.fieldErr = field.Invalid(field.NewPath("spec"), field.OmitValueType{}, made.fieldErr.Error())
 	}
 	return made
 }
@@ -47,12 +47,12 @@ func (o Operator[R]) tenantsByDefault() bool { return !o.TrustSpecs && o.Environ
 
 // choose returns a turn for the newest spec, or else for the last valid one, and the Secrets that the turn's cluster needs.
 // It brings the record of the last valid spec up to date.
-func (o Operator[R]) choose(resource R, newest modelled, status *Status) (*clusterTurn, []podwright.Secret) {
-	t := &clusterTurn{
+func (o Operator[R]) choose(resource R, newest modelled, status *Status) (*clusterPass, []podwright.Secret) {
+	t := &clusterPass{
 		input:    podwright.Input{Cluster: newest.cluster, State: status.State, Deleting: resource.GetDeletionTimestamp() != nil},
 		reported: status.findings(),
 	}
-	if newest.fault == nil {
+	if newest.fieldErr == nil {
 		if status.LastValidSpec = specOf(resource); len(status.LastValidSpec) > maxRecorded {
 			status.LastValidSpec = ""
 		}
@@ -61,11 +61,11 @@ func (o Operator[R]) choose(resource R, newest modelled, status *Status) (*clust
 	}
 	last, usable := o.recorded(resource, newest.cluster.Owner)
 	if !usable {
-		t.doWithout(newest.fault)
+		t.doWithout(newest.fieldErr)
 		return t, nil
 	}
 	holdBack(last.cluster, &newest.cluster.Spec)
-	t.input.Cluster, t.setAside = last.cluster, newest.fault
+	t.input.Cluster, t.setAside = last.cluster, newest.fieldErr
 	return t, last.secrets
 }
 
@@ -81,16 +81,16 @@ func (o Operator[R]) recorded(resource R, owner *metav1.OwnerReference) (_ model
 		return modelled{}, false
 	}
 	fields["spec"] = spec
-	earlier, fault, err := decodeResource[R](fields)
-	if err != nil || fault != nil {
+	earlier, fieldErr, err := decodeResource[R](fields)
+	if err != nil || fieldErr != nil {
 		return modelled{}, false
 	}
 	last := o.model(earlier, owner)
-	if last.fault != nil && o.tenantsByDefault() && !o.Status(resource).TenantRulesMet {
+	if last.fieldErr != nil && o.tenantsByDefault() && !o.Status(resource).TenantRulesMet {
 		o.TrustSpecs = true
 		last = o.model(earlier, owner)
 	}
-	return last, last.fault == nil
+	return last, last.fieldErr == nil
 }
 
 // holdBack takes from an invalid edit the wishes that only prevent something. A typo beside them must not cost data.

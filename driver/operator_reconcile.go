@@ -141,7 +141,7 @@ func (r *reconciliation[R]) run(ctx context.Context) (time.Duration, error) {
 		} else if orphaned {
 			return 0, r.release(ctx, cluster, metav1.DeletePropagationOrphan)
 		}
-	case t.fault == nil:
+	case t.fieldErr == nil:
 		if hold, err := r.prepare(ctx, t, secrets); err != nil {
 			return r.giveUp(errors.Join(t.setAside, err))
 		} else if hold != nil {
@@ -150,7 +150,7 @@ func (r *reconciliation[R]) run(ctx context.Context) (time.Duration, error) {
 			return secretPoll, nil
 		}
 	}
-	return r.turn(ctx, t)
+	return r.reconcileOnce(ctx, t)
 }
 
 // newest returns the model of the spec as it is now.
@@ -159,10 +159,10 @@ func (r *reconciliation[R]) newest(ctx context.Context) (modelled, error) {
 	if err != nil {
 		return newest, err
 	}
-	newest.fault = cmp.Or(r.unreadable, newest.fault)
-	if unchecked := newest.fault == nil && specOf(r.typed) != r.status.LastValidSpec; unchecked && (r.Passwords || newest.cluster.MakesCertificate()) {
-		if err = r.driver.checkOwnSecrets(ctx, newest.cluster); isFault(err) {
-			newest.fault, err = err, nil
+	newest.fieldErr = cmp.Or(r.unreadable, newest.fieldErr)
+	if unchecked := newest.fieldErr == nil && specOf(r.typed) != r.status.LastValidSpec; unchecked && (r.Passwords || newest.cluster.MakesCertificate()) {
+		if err = r.driver.checkOwnSecrets(ctx, newest.cluster); isError(err) {
+			newest.fieldErr, err = err, nil
 		}
 	}
 	return newest, err
@@ -170,7 +170,7 @@ func (r *reconciliation[R]) newest(ctx context.Context) (modelled, error) {
 
 // prepare does what has to come before a valid cluster's objects, and returns the reason to hold them back, if there is one.
 // What a running cluster can do without, it adds to the turn's notes.
-func (r *reconciliation[R]) prepare(ctx context.Context, t *clusterTurn, secrets []podwright.Secret) (*plan.Note, error) {
+func (r *reconciliation[R]) prepare(ctx context.Context, t *clusterPass, secrets []podwright.Secret) (*plan.Note, error) {
 	if err := r.setFinalizer(ctx, r.driver.Client, r.Finalizer, controllerutil.AddFinalizer); err != nil {
 		return nil, err
 	}
@@ -200,8 +200,8 @@ func (r *reconciliation[R]) prepare(ctx context.Context, t *clusterTurn, secrets
 	return nil, nil
 }
 
-// turn plans and acts.
-func (r *reconciliation[R]) turn(ctx context.Context, t *clusterTurn) (time.Duration, error) {
+// reconcileOnce plans and acts.
+func (r *reconciliation[R]) reconcileOnce(ctx context.Context, t *clusterPass) (time.Duration, error) {
 	cluster := t.input.Cluster
 	records := recordsIn(r.status, annotation.Under(r.watches.keys.Domain).LastPod)
 	t.asked, t.screen = r.watches.add, records.screen
@@ -225,7 +225,7 @@ func (r *reconciliation[R]) turn(ctx context.Context, t *clusterTurn) (time.Dura
 		return result.RequeueAfter, nil
 	case err == nil && t.input.Deleting && tornDown(result.Plan):
 		return 0, r.release(ctx, cluster, metav1.DeletePropagationBackground)
-	case isFault(err):
+	case isError(err):
 		// It is in the status. Model may depend on more than the resource, so it gets another try.
 		result.RequeueAfter, err = whileBlocked, nil
 	}
@@ -237,7 +237,7 @@ func (r *reconciliation[R]) turn(ctx context.Context, t *clusterTurn) (time.Dura
 	if r.history.repeated(result.Actions) && err == nil {
 		err = fmt.Errorf("the same writes keep being needed, such as: %s", result.Actions[0])
 	}
-	if t.fault != nil || t.input.Deleting {
+	if t.fieldErr != nil || t.input.Deleting {
 		return result.RequeueAfter, err
 	}
 	if r.Passwords && len(cluster.Engine.Connections) > 0 {

@@ -24,31 +24,31 @@ func recordsIn(status *Status, annotation string) podRecords {
 
 // screen hides the records that no plan has made. A plan then writes a true one once the member is ready.
 func (r podRecords) screen(observed plan.Observation) plan.Observation {
-	return replaceObjects(observed, func(q plan.Query, claim plan.Object) plan.Object {
-		if q.Kind != kind.Claim.Name || r.inherited {
-			return claim
+	return replaceObjects(observed, func(q plan.Query, pvc plan.Object) plan.Object {
+		if q.Kind != kind.PVC.Name || r.inherited {
+			return pvc
 		}
-		if record := r.annotation.in(claim); record == nil || digestOf(*record) == r.status.RecordedPods[claim.GetName()] {
-			return claim
+		if record := r.annotation.in(pvc); record == nil || digestOf(*record) == r.status.RecordedPods[pvc.GetName()] {
+			return pvc
 		}
-		claim = claim.DeepCopyObject().(plan.Object)
-		r.annotation.set(claim, nil)
-		return claim
+		pvc = pvc.DeepCopyObject().(plan.Object)
+		r.annotation.set(pvc, nil)
+		return pvc
 	})
 }
 
 // expect notes the records that actions are about to write, forgets the PVCs that have gone, and reports whether that changed anything.
 func (r podRecords) expect(observed plan.Observation, actions []plan.Action) bool {
 	digests := map[string]string{}
-	for _, claim := range objectsOf(observed, kind.Claim) {
-		if record := r.annotation.in(claim); record != nil && r.inherited {
-			digests[claim.GetName()] = digestOf(*record)
-		} else if digest, known := r.status.RecordedPods[claim.GetName()]; known {
-			digests[claim.GetName()] = digest
+	for _, pvc := range objectsOf(observed, kind.PVC) {
+		if record := r.annotation.in(pvc); record != nil && r.inherited {
+			digests[pvc.GetName()] = digestOf(*record)
+		} else if digest, known := r.status.RecordedPods[pvc.GetName()]; known {
+			digests[pvc.GetName()] = digest
 		}
 	}
 	for _, action := range actions {
-		if record := metadataEdits(action)[r.annotation]; record != nil && action.Ref.Kind == kind.Claim.Name {
+		if record := metadataEdits(action)[r.annotation]; record != nil && action.Ref.Kind == kind.PVC.Name {
 			digests[action.Ref.Name] = digestOf(*record)
 		}
 	}

@@ -48,17 +48,17 @@ func read[R client.Object](untyped *unstructured.Unstructured) (*storedResource[
 }
 
 // decodeResource leaves out the quantities that it returns as a fault.
-func decodeResource[R client.Object](fields map[string]any) (resource R, fault, err error) {
+func decodeResource[R client.Object](fields map[string]any) (resource R, fieldErr, err error) {
 	if resource, err = newResource[R](); err != nil {
 		return resource, nil, err
 	}
 	fields = runtime.DeepCopyJSON(fields)
-	fault = invalid.Error(quantity.DropBad(fields, reflect.TypeFor[R]()))
+	fieldErr = invalid.Error(quantity.DropBad(fields, reflect.TypeFor[R]()))
 	text, err := json.Marshal(fields)
 	if err == nil {
 		err = utiljson.Unmarshal(text, resource)
 	}
-	return resource, fault, err
+	return resource, fieldErr, err
 }
 
 // saveStatus writes only a change, and fails with a conflict if the resource is out of date. Saved is the Status in typed.

@@ -79,7 +79,7 @@ func (o Operator[R]) admitChange(old *storedResource[R], updated R) (admission.W
 	}
 	o = o.encrypting(now.Environment.Encrypt)
 	was := o.model(old.typed, nil)
-	if was.fault != nil || old.unreadable != nil {
+	if was.fieldErr != nil || old.unreadable != nil {
 		// An invalid spec was never acted on.
 		var usable bool
 		if was, usable = o.recorded(old.typed, nil); !usable {

@@ -29,11 +29,11 @@ func (d *Driver) ensureSecrets(ctx context.Context, cluster *model.Cluster, secr
 			return nil, err
 		}
 	}
-	claims, err := d.listOwn(ctx, d.live(), cluster, kind.Claim)
+	pvcs, err := d.listOwn(ctx, d.live(), cluster, kind.PVC)
 	if err != nil {
 		return nil, err
 	}
-	kept := slices.ContainsFunc(claims, func(claim plan.Object) bool { return claim.GetName() != naming.RepositoryClaim(cluster.Name) })
+	kept := slices.ContainsFunc(pvcs, func(pvc plan.Object) bool { return pvc.GetName() != naming.RepositoryClaim(cluster.Name) })
 	var missing []string
 	for _, needed := range slices.DeleteFunc(slices.Clone(secrets), isCertificate) {
 		secret, err := d.secret(ctx, cluster.Namespace, needed.Name)

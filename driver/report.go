@@ -129,7 +129,7 @@ var errDamaged = errors.New("is damaged")
 func noteOf(err error) plan.Note {
 	note := plan.Note{Status: plan.Blocked, Message: err.Error()}
 	switch {
-	case isFault(err):
+	case isError(err):
 		note.Reason = plan.ReasonInvalid
 	case errors.Is(err, errDamaged):
 		note.Reason = plan.ReasonSecretDamaged

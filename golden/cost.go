@@ -68,7 +68,7 @@ func (r revision) differsAt(path ...string) bool {
 func (r revision) prices() []price {
 	switch kind := r.either().kind(); {
 	case kind == "PersistentVolumeClaim" && r.was != nil && r.now != nil:
-		return r.claimPrices()
+		return r.pvcPrices()
 	case !r.runs():
 		return nil
 	case r.was == nil:
@@ -87,7 +87,7 @@ func (r revision) prices() []price {
 	return found
 }
 
-func (r revision) claimPrices() []price {
+func (r revision) pvcPrices() []price {
 	var was, now corev1.PersistentVolumeClaim
 	if errors.Join(r.was.decode(&was), r.now.decode(&now)) != nil {
 		return []price{unpriced}
@@ -106,10 +106,10 @@ func (r revision) claimPrices() []price {
 // podPrices asks the comparison that the planner asks.
 func (r revision) podPrices() []price {
 	var was, now corev1.Pod
-	keys := r.stamped.keys()
-	err := errors.Join(r.was.decode(&was), r.stamped.decode(&now))
+	keys := r.hashed.keys()
+	err := errors.Join(r.was.decode(&was), r.hashed.decode(&now))
 	if err == nil && now.Annotations[keys.Digest] == "" {
-		err = drift.Stamp(&now, keys)
+		err = drift.AnnotateHash(&now, keys)
 	}
 	if err == nil && was.Annotations[keys.Digest] == "" {
 		err = drift.Recover(&was, &now, keys)

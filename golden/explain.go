@@ -15,8 +15,8 @@ const maxFindings = 20
 // revision is one object as the files have it and as it is made now. Either may be nil.
 type revision struct {
 	was, now object
-	// stamped is now, before anything was left out.
-	stamped object
+	// hashed is now, before anything was left out.
+	hashed object
 }
 
 func (r revision) either() object {
@@ -50,7 +50,7 @@ func explainYAML(want, got string) string {
 	}
 	var revisions []revision
 	for _, o := range now {
-		r := revision{now: o, stamped: o}
+		r := revision{now: o, hashed: o}
 		if i := slices.IndexFunc(was, func(old object) bool { return old.identity() == o.identity() }); i >= 0 {
 			r.was = was[i]
 			was = slices.Delete(was, i, i+1)
@@ -106,8 +106,8 @@ func find(revisions []revision, hideDigests bool) []finding {
 		} else if r.now == nil {
 			add("no longer made\n")
 		}
-		digests := r.stamped.stamps()
-		if keys := r.stamped.keys(); filesDiffer {
+		digests := r.hashed.hashes()
+		if keys := r.hashed.keys(); filesDiffer {
 			digests = append(digests, keys.Restart, keys.Settings)
 		}
 		for _, c := range r.changes() {

@@ -31,7 +31,7 @@ func Folder[O any](t T, dir string, objects []O, omit Omit) {
 type file struct {
 	text string
 	// object is nil if the text cannot be read. Stamped is the object before anything was left out.
-	object, stamped object
+	object, hashed object
 }
 
 // folder holds files by name.
@@ -177,7 +177,7 @@ func explainFolder(want, got folder) string {
 		if was.text != got[name].text {
 			respelt = append(respelt, name)
 		}
-		revisions = append(revisions, revision{was: was.object, now: got[name].object, stamped: got[name].stamped})
+		revisions = append(revisions, revision{was: was.object, now: got[name].object, hashed: got[name].hashed})
 	}
 	if unreadable != nil {
 		return list(unreadable) + ": cannot be read as an object\n"

@@ -79,8 +79,8 @@ func (o object) keys() naming.Keys {
 	return naming.KeysFor("")
 }
 
-// stamps returns the annotations that only repeat what the rest of an object says.
-func (o object) stamps() []string {
+// hashes returns the annotations that only repeat what the rest of an object says.
+func (o object) hashes() []string {
 	keys := o.keys()
 	return []string{keys.Digest, keys.Parts, keys.Owned}
 }

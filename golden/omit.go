@@ -24,8 +24,8 @@ type Omit struct {
 func (omit Omit) from(whole object) object {
 	o := object(runtime.DeepCopyJSON(whole))
 	if omit.Stamps {
-		stamps := o.stamps()
-		remove(o.mapping("metadata"), "annotations", func(key string, _ any) bool { return slices.Contains(stamps, key) })
+		hashes := o.hashes()
+		remove(o.mapping("metadata"), "annotations", func(key string, _ any) bool { return slices.Contains(hashes, key) })
 	}
 	if o.kind() == "ConfigMap" {
 		remove(o, "data", func(name string, text any) bool {

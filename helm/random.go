@@ -41,22 +41,22 @@ func (r *Release) settle(again Release, keepFirst bool) error {
 	if len(r.Objects) != len(again.Objects) {
 		return errors.New("the chart gives a different number of objects on each render")
 	}
-	var faults []error
+	var fieldErrs []error
 	var random []randomObject
 	for i, obj := range r.Objects {
 		switch ref := plan.RefOf(obj); {
 		case ref != plan.RefOf(again.Objects[i]):
-			faults = append(faults, fmt.Errorf("%s has a different name on each render, so it could not be found again", ref))
+			fieldErrs = append(fieldErrs, fmt.Errorf("%s has a different name on each render, so it could not be found again", ref))
 		case reflect.DeepEqual(obj, again.Objects[i]):
 		case keepFirst:
 			random = append(random, newRandomObject(obj, again.Objects[i]))
 		default:
-			faults = append(faults, fmt.Errorf("%s differs on each render, as with randAlphaNum, genCA or now: "+
+			fieldErrs = append(fieldErrs, fmt.Errorf("%s differs on each render, as with randAlphaNum, genCA or now: "+
 				"pass the value in Values, or set KeepFirstRandom to create the object once and never update it", ref))
 		}
 	}
 	for i, set := range sets(random) {
 		r.createOnly(random[i].Object, set)
 	}
-	return errors.Join(faults...)
+	return errors.Join(fieldErrs...)
 }

@@ -79,19 +79,19 @@ func (c *Chart) Render(options Options) (Release, error) {
 }
 
 func (o Options) capabilities() (*common.Capabilities, error) {
-	var faults field.ErrorList
+	var fieldErrs field.ErrorList
 	if err := chartutil.ValidateReleaseName(o.Name); err != nil {
-		faults = append(faults, field.Invalid(field.NewPath("name"), o.Name, err.Error()))
+		fieldErrs = append(fieldErrs, field.Invalid(field.NewPath("name"), o.Name, err.Error()))
 	}
 	for _, message := range validation.IsDNS1123Label(o.Namespace) {
-		faults = append(faults, field.Invalid(field.NewPath("namespace"), o.Namespace, message))
+		fieldErrs = append(fieldErrs, field.Invalid(field.NewPath("namespace"), o.Namespace, message))
 	}
 	version, err := common.ParseKubeVersion(o.KubeVersion)
 	if err != nil {
-		faults = append(faults, field.Invalid(field.NewPath("kubeVersion"), o.KubeVersion, "give the server's version, such as v1.34.2"))
+		fieldErrs = append(fieldErrs, field.Invalid(field.NewPath("kubeVersion"), o.KubeVersion, "give the server's version, such as v1.34.2"))
 	}
-	if len(faults) > 0 {
-		return nil, invalid.Error(faults)
+	if len(fieldErrs) > 0 {
+		return nil, invalid.Error(fieldErrs)
 	}
 	capabilities := common.DefaultCapabilities.Copy()
 	capabilities.KubeVersion = *version

@@ -73,11 +73,11 @@ func Fingerprint(cluster *Cluster) (string, error) {
 	if err != nil {
 		// The usual cause is an overlay whose value is not JSON.
 		spec := field.NewPath("spec")
-		faults := ValidateOverlays(read.Spec.Overlays, spec.Child("overlays"))
-		if len(faults) == 0 {
-			faults = append(faults, field.Invalid(spec, field.OmitValueType{}, err.Error()))
+		fieldErrs := ValidateOverlays(read.Spec.Overlays, spec.Child("overlays"))
+		if len(fieldErrs) == 0 {
+			fieldErrs = append(fieldErrs, field.Invalid(spec, field.OmitValueType{}, err.Error()))
 		}
-		return "", invalid.Error(faults)
+		return "", invalid.Error(fieldErrs)
 	}
 	return string(digest), nil
 }

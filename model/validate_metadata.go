@@ -102,8 +102,8 @@ func (c *checker) specMetadata(p *validate.Path, spec *Spec) {
 	}
 	c.SortFrom(count)
 
-	if _, set := spec.Kinds[kind.Claim.Name].Labels[naming.AppName]; set {
-		c.Forbidden(p.Child("kinds").Key(kind.Claim.Name).Child("labels").Key(naming.AppName), "on a PVC, this label says which engine wrote the data: remove it")
+	if _, set := spec.Kinds[kind.PVC.Name].Labels[naming.AppName]; set {
+		c.Forbidden(p.Child("kinds").Key(kind.PVC.Name).Child("labels").Key(naming.AppName), "on a PVC, this label says which engine wrote the data: remove it")
 	}
 
 	of := func(k *kind.Kind) int { return common + annotationBytes(spec.Kinds[k.Name]) }

@@ -58,7 +58,7 @@ func (c *checker) serviceNames(p *validate.Path, cluster *Cluster) {
 
 // existing checks the fields that lead to claims and Secrets which exist already.
 func (c *checker) existing(p *validate.Path, spec *Spec) {
-	var claims validate.NameSet
+	var pvcs validate.NameSet
 	for i := range spec.Volumes {
 		list, names := p.Child("volumes").Index(i).Child("claimNames"), spec.Volumes[i].ClaimNames
 		if len(names) > MaxMembers {
@@ -66,7 +66,7 @@ func (c *checker) existing(p *validate.Path, spec *Spec) {
 			continue
 		}
 		for member, name := range names {
-			if c.Need(list.Index(member), name, validate.ObjectName); claims.Repeats(name) {
+			if c.Need(list.Index(member), name, validate.ObjectName); pvcs.Repeats(name) {
 				c.Duplicate(list.Index(member), name, "give each member and volume a claim of its own")
 			}
 		}

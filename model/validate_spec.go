@@ -32,7 +32,7 @@ func (c *checker) spec(p *validate.Path, spec *Spec) {
 	c.specMetadata(p, spec)
 	c.config(p.Child("config"), spec.Config)
 	c.Allow(p.Child("secretName"), spec.SecretName, validate.ObjectName)
-	c.claims(p.Child("volumes"), spec.Volumes)
+	c.pvcs(p.Child("volumes"), spec.Volumes)
 	c.existing(p, spec)
 	validate.OneOf(&c.Checker, p.Child("claims").Child("whenScaled"), spec.Claims.WhenScaled, Retain, Delete)
 	validate.OneOf(&c.Checker, p.Child("claims").Child("whenDeleted"), spec.Claims.WhenDeleted, Retain, Delete)
@@ -90,7 +90,7 @@ func (c *checker) config(p *validate.Path, config map[string]string) {
 	c.SortFrom(count)
 }
 
-func (c *checker) claims(list *validate.Path, volumes []Volume) {
+func (c *checker) pvcs(list *validate.Path, volumes []Volume) {
 	var names validate.NameSet
 	for i := range volumes {
 		volume, p := &volumes[i], list.Index(i)

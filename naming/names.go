@@ -83,13 +83,13 @@ func Claim(cluster, volume string, member int32) string {
 }
 
 // ClaimOf is the inverse of [Claim]. It reports false for a name of any other form.
-func ClaimOf(cluster, claim string) (volume string, member int32, ok bool) {
-	i := strings.LastIndex(claim, "-"+Base(cluster)+"-")
+func ClaimOf(cluster, pvc string) (volume string, member int32, ok bool) {
+	i := strings.LastIndex(pvc, "-"+Base(cluster)+"-")
 	if i < 0 {
 		return "", 0, false
 	}
-	member, ok = MemberOf(cluster, claim[i+1:])
-	return claim[:i], member, ok
+	member, ok = MemberOf(cluster, pvc[i+1:])
+	return pvc[:i], member, ok
 }
 
 // RepositoryClaim returns the name of the claim that holds backups, where Podwright makes it.

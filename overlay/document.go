@@ -32,8 +32,8 @@ func fromDocument(like plan.Object, doc map[string]any) (plan.Object, error) {
 	obj := reflect.New(reflect.TypeOf(like).Elem()).Interface().(plan.Object)
 	untyped, ok := obj.(runtime.Unstructured)
 	if !ok {
-		if faults := quantity.DropBad(doc, reflect.TypeOf(obj)); len(faults) > 0 {
-			return nil, errors.New(faults[0].Error())
+		if fieldErrs := quantity.DropBad(doc, reflect.TypeOf(obj)); len(fieldErrs) > 0 {
+			return nil, errors.New(fieldErrs[0].Error())
 		}
 		return obj, convert(doc, obj)
 	}
@@ -77,9 +77,9 @@ func convert(source, target any) error {
 // decode reads JSON as the API server does in strict mode: names are case
 // sensitive, and an unknown or repeated field is an error.
 func decode(text []byte, target any) error {
-	faults, err := strictjson.UnmarshalStrict(text, target)
-	if err == nil && len(faults) > 0 {
-		return faults[0]
+	fieldErrs, err := strictjson.UnmarshalStrict(text, target)
+	if err == nil && len(fieldErrs) > 0 {
+		return fieldErrs[0]
 	}
 	return err
 }

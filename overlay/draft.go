@@ -76,7 +76,7 @@ func (d *draft) edit(l *layer) (err error) {
 	for _, op := range l.operations {
 		if err := op.apply(d.doc); err != nil {
 			d.doc = nil
-			return op.fault(d.base, err)
+			return op.fieldErr(d.base, err)
 		}
 	}
 	d.pending = append(d.pending, l)
@@ -130,7 +130,7 @@ func (d *draft) blame() error {
 	return operations[sort.Search(len(operations)-1, func(i int) bool {
 		_, err := d.replay(before, operations[:i+1])
 		return err != nil && err.Error() == cause.Error()
-	})].fault(d.base, cause)
+	})].fieldErr(d.base, cause)
 }
 
 // documentLabels lets a selector read a document's labels without copying them.

@@ -44,7 +44,7 @@ func newOperation(source model.OverlayOperation, path *field.Path) (operation, f
 	return op, nil
 }
 
-func (o operation) fault(obj plan.Object, cause error) *field.Error {
+func (o operation) fieldErr(obj plan.Object, cause error) *field.Error {
 	return field.Invalid(o.path, o.pointer, fmt.Sprintf("on %s: %v", identify(obj), cause))
 }
 

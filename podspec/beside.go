@@ -32,14 +32,14 @@ func Access(cluster *model.Cluster) ([]plan.Object, error) {
 	return build.Access(c, nil)
 }
 
-// Budgets returns the disruption budgets that let a drain take one member at a time. A single member and a quorum
+// PDBs returns the disruption budgets that let a drain take one member at a time. A single member and a quorum
 // of two have none, and the primary has its own where a drain waits for a switchover. It needs nothing but the cluster's name.
 func Budgets(cluster *model.Cluster) ([]*policyv1.PodDisruptionBudget, error) {
 	c, err := resolve.Part(cluster, "engine.primary.primaryRole")
 	if err != nil {
 		return nil, err
 	}
-	return build.Budgets(c, c.Members, true)
+	return build.PDBs(c, c.Members, true)
 }
 
 // StatefulSet returns [Template] in a StatefulSet, whose Pods and claims get the same names as bare ones.

@@ -15,7 +15,7 @@ import (
 	"github.com/podwright/podwright/naming"
 )
 
-// DriftOptions holds the facts about the Kubernetes cluster that [Stamp] and [Compare] need.
+// DriftOptions holds the facts about the Kubernetes cluster that [AnnotateHash] and [Compare] need.
 type DriftOptions struct {
 	// LabelDomain is the prefix of the stamps' keys. It defaults to podwright.dev.
 	LabelDomain string
@@ -55,18 +55,18 @@ type Drift struct {
 	ResizedPatch []byte
 }
 
-// Stamp returns a copy of any desired Pod with the three annotations that [Compare] reads.
-// Stamp last: a later change to the spec goes unseen until the Pod is stamped again.
+// AnnotateHash returns a copy of any desired Pod with the three annotations that [Compare] reads.
+// AnnotateHash last: a later change to the spec goes unseen until the Pod is stamped again.
 func Stamp(pod *corev1.Pod, options DriftOptions) (*corev1.Pod, error) {
 	if pod == nil {
 		return nil, field.Required(field.NewPath("pod"), "pass the desired Pod")
 	}
 	keys, errs := keysFor(options.LabelDomain)
-	if errs = append(errs, metadataFaults(pod.Labels, pod.Annotations, field.NewPath("metadata"))...); len(errs) > 0 {
+	if errs = append(errs, metadataErrors(pod.Labels, pod.Annotations, field.NewPath("metadata"))...); len(errs) > 0 {
 		return nil, invalid.Error(errs)
 	}
 	pod = pod.DeepCopy()
-	if err := drift.Stamp(pod, *keys); err != nil {
+	if err := drift.AnnotateHash(pod, *keys); err != nil {
 		return nil, err
 	}
 	return pod, nil
@@ -101,10 +101,10 @@ func keysFor(domain string) (*naming.Keys, field.ErrorList) {
 		return &defaultKeys, nil
 	}
 	keys := naming.KeysFor(domain)
-	return &keys, nameFaults(field.NewPath("labelDomain"), domain, validation.IsDNS1123Subdomain)
+	return &keys, nameErrors(field.NewPath("labelDomain"), domain, validation.IsDNS1123Subdomain)
 }
 
-func nameFaults(path *field.Path, name string, check func(string) []string) field.ErrorList {
+func nameErrors(path *field.Path, name string, check func(string) []string) field.ErrorList {
 	var errs field.ErrorList
 	for _, message := range check(name) {
 		errs = append(errs, field.Invalid(path, name, message))
@@ -112,8 +112,8 @@ func nameFaults(path *field.Path, name string, check func(string) []string) fiel
 	return errs
 }
 
-// metadataFaults sorts its result, because apimachinery's validators walk maps.
-func metadataFaults(labels, annotations map[string]string, path *field.Path) field.ErrorList {
+// metadataErrors sorts its result, because apimachinery's validators walk maps.
+func metadataErrors(labels, annotations map[string]string, path *field.Path) field.ErrorList {
 	errs := append(metavalidation.ValidateLabels(labels, path.Child("labels")), apivalidation.ValidateAnnotations(annotations, path.Child("annotations"))...)
 	slices.SortFunc(errs, func(a, b *field.Error) int { return strings.Compare(a.Error(), b.Error()) })
 	return errs

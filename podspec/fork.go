@@ -98,22 +98,22 @@ func Fork(parent *corev1.Pod, helper Helper) (*corev1.Pod, error) {
 }
 
 func (h Helper) validate(parent *corev1.Pod) field.ErrorList {
-	errs := nameFaults(field.NewPath("name"), h.Name, validation.IsDNS1123Subdomain)
+	errs := nameErrors(field.NewPath("name"), h.Name, validation.IsDNS1123Subdomain)
 	if podedit.Index(parent.Spec.Containers, h.Container) < 0 {
 		errs = append(errs, noContainer(&parent.Spec, h.Container))
 	}
 	if h.Namespace != "" {
-		errs = append(errs, nameFaults(field.NewPath("namespace"), h.Namespace, validation.IsDNS1123Label)...)
+		errs = append(errs, nameErrors(field.NewPath("namespace"), h.Namespace, validation.IsDNS1123Label)...)
 	}
 	if h.ServiceAccountName != "" {
-		errs = append(errs, nameFaults(field.NewPath("serviceAccountName"), h.ServiceAccountName, validation.IsDNS1123Subdomain)...)
+		errs = append(errs, nameErrors(field.NewPath("serviceAccountName"), h.ServiceAccountName, validation.IsDNS1123Subdomain)...)
 	}
-	errs = append(errs, nameFaults(field.NewPath("managedBy"), h.ManagedBy, validation.IsValidLabelValue)...)
+	errs = append(errs, nameErrors(field.NewPath("managedBy"), h.ManagedBy, validation.IsValidLabelValue)...)
 	if h.Owner != nil {
 		errs = append(errs, apivalidation.ValidateOwnerReferences([]metav1.OwnerReference{*h.Owner}, field.NewPath("owner"))...)
 	}
 	for i, v := range h.Env {
-		errs = append(errs, nameFaults(field.NewPath("env").Index(i).Child("name"), v.Name, validation.IsRelaxedEnvVarName)...)
+		errs = append(errs, nameErrors(field.NewPath("env").Index(i).Child("name"), v.Name, validation.IsRelaxedEnvVarName)...)
 	}
 	if h.Resources != nil {
 		for _, name := range slices.Sorted(maps.Keys(h.Resources.Limits)) {
@@ -130,7 +130,7 @@ func (h Helper) validate(parent *corev1.Pod) field.ErrorList {
 			errs = append(errs, model.ValidateLocation(h.Location, path)...)
 		}
 	}
-	return append(errs, metadataFaults(h.Labels, h.Annotations, nil)...)
+	return append(errs, metadataErrors(h.Labels, h.Annotations, nil)...)
 }
 
 func (h Helper) configure(spec *corev1.PodSpec, c *corev1.Container) {

@@ -26,7 +26,7 @@ func (d *decider) finish() Decision {
 	if len(d.others) > 0 {
 		actions := d.stopSets()
 		for _, pvc := range d.others {
-			actions = append(actions, fill.Delete(kind.Claim, pvc, "it holds the data from before "+purposeOf(id))...)
+			actions = append(actions, fill.Delete(kind.PVC, pvc, "it holds the data from before "+purposeOf(id))...)
 		}
 		return d.hold(Wait, id, "waiting for PVC "+d.others[0].Name+", which holds the old data, to be deleted", d.confirmed(actions)...)
 	}
@@ -69,7 +69,7 @@ func (d *decider) dropBootstrap() Decision {
 	}
 	var actions []plan.Action
 	for _, pvc := range left {
-		actions = append(actions, fill.Delete(kind.Claim, pvc, "the bootstrap was withdrawn")...)
+		actions = append(actions, fill.Delete(kind.PVC, pvc, "the bootstrap was withdrawn")...)
 	}
 	return d.hold(Wait, bootstrapID, "deleting the PVCs of the withdrawn bootstrap", slices.Concat(actions, d.removeJobs(nil))...)
 }
@@ -130,7 +130,7 @@ func (d *decider) confirmed(actions []plan.Action) []plan.Action {
 	var confirmations []plan.Action
 	for _, pvc := range d.target {
 		if pvc != nil {
-			confirmations = append(confirmations, fill.Confirm(kind.Claim, pvc))
+			confirmations = append(confirmations, fill.Confirm(kind.PVC, pvc))
 		}
 	}
 	return append(confirmations, actions...)

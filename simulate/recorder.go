@@ -14,16 +14,16 @@ import (
 	"github.com/podwright/podwright/plan"
 )
 
-const claimKind = "PersistentVolumeClaim"
+const pvcKind = "PersistentVolumeClaim"
 
 // recorder turns the actions that are carried out into a [Rehearsal].
 type recorder struct {
 	Rehearsal
 	sim     *sim.Sim
 	primary string
-	// claims holds the claims from before the change that are still there, and whether each has a member's old data.
-	claims map[string]bool
-	stops  []stop
+	// pvcs holds the claims from before the change that are still there, and whether each has a member's old data.
+	pvcs  map[string]bool
+	stops []stop
 }
 
 type stop struct {
@@ -32,11 +32,11 @@ type stop struct {
 }
 
 func newRecorder(s *sim.Sim) *recorder {
-	r := &recorder{sim: s, primary: cmp.Or(s.Result.Primary, s.LastPrimary()), claims: map[string]bool{}, Rehearsal: Rehearsal{
+	r := &recorder{sim: s, primary: cmp.Or(s.Result.Primary, s.LastPrimary()), pvcs: map[string]bool{}, Rehearsal: Rehearsal{
 		Restarts: []string{}, Stops: []string{}, DeletedClaims: []string{}, OverwrittenClaims: []string{}, Steps: []string{},
 	}}
-	for _, claim := range s.List(claimKind) {
-		r.claims[claim.GetName()] = claim.GetLabels()[s.Keys.Member] != ""
+	for _, pvc := range s.List(pvcKind) {
+		r.pvcs[pvc.GetName()] = pvc.GetLabels()[s.Keys.Member] != ""
 	}
 	return r
 }
@@ -56,16 +56,16 @@ func (r *recorder) notePrimary() {
 func (r *recorder) record(action plan.Action) {
 	r.notePrimary()
 	switch ref := action.Ref; {
-	case action.Verb == plan.Patch && r.onlyMarks(action):
+	case action.Verb == plan.Patch && r.onlyAnnotations(action):
 	case ref.Kind == "Pod":
 		r.pod(action)
 	case ref.Kind == "Job":
 		r.job(action)
 	case action.Verb == plan.Delete:
 		r.say("%s %s is deleted: %s", ref.Kind, ref.Name, action.Reason)
-		if _, old := r.claims[ref.Name]; old && ref.Kind == claimKind {
+		if _, old := r.pvcs[ref.Name]; old && ref.Kind == pvcKind {
 			r.DeletedClaims = append(r.DeletedClaims, ref.Name)
-			delete(r.claims, ref.Name)
+			delete(r.pvcs, ref.Name)
 		}
 	case action.Verb == plan.Create:
 		r.say("%s %s is created: %s", ref.Kind, ref.Name, action.Reason)
@@ -74,8 +74,8 @@ func (r *recorder) record(action plan.Action) {
 	}
 }
 
-// onlyMarks reports whether a patch is the planner's own bookkeeping.
-func (r *recorder) onlyMarks(action plan.Action) bool {
+// onlyAnnotations reports whether a patch is the planner's own bookkeeping.
+func (r *recorder) onlyAnnotations(action plan.Action) bool {
 	var patch struct {
 		Metadata struct{ Labels, Annotations map[string]*string }
 		Spec     json.RawMessage
@@ -124,10 +124,10 @@ func (r *recorder) job(action plan.Action) {
 		return
 	}
 	for _, volume := range job.Spec.Template.Spec.Volumes {
-		if claim := volume.PersistentVolumeClaim; claim != nil && r.claims[claim.ClaimName] {
-			r.say("the data in claim %s is overwritten", claim.ClaimName)
-			r.OverwrittenClaims = append(r.OverwrittenClaims, claim.ClaimName)
-			r.claims[claim.ClaimName] = false
+		if pvc := volume.PersistentVolumeClaim; pvc != nil && r.pvcs[pvc.ClaimName] {
+			r.say("the data in claim %s is overwritten", pvc.ClaimName)
+			r.OverwrittenClaims = append(r.OverwrittenClaims, pvc.ClaimName)
+			r.pvcs[pvc.ClaimName] = false
 		}
 	}
 }

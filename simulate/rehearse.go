@@ -65,15 +65,15 @@ func Rehearse(change Change) (Rehearsal, error) {
 }
 
 func checkSuccessor(old, changed *model.Cluster) error {
-	faults := model.Validate(changed, nil)
+	fieldErrs := model.Validate(changed, nil)
 	was, now := model.Default(old), model.Default(changed)
 	for _, id := range [][3]string{{"name", was.Name, now.Name}, {"namespace", was.Namespace, now.Namespace}} {
 		if id[1] != id[2] {
-			faults = append(faults, field.Invalid(field.NewPath("metadata", id[0]), id[2],
+			fieldErrs = append(fieldErrs, field.Invalid(field.NewPath("metadata", id[0]), id[2],
 				fmt.Sprintf("this makes another cluster, which starts without the data: keep %q", id[1])))
 		}
 	}
-	return invalid.Error(faults)
+	return invalid.Error(fieldErrs)
 }
 
 // sameEngine keeps a cluster's engine through hibernation, although its preset is not at hand.

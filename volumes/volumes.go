@@ -9,7 +9,7 @@ import (
 	"github.com/podwright/podwright/model"
 )
 
-// Claims returns a member's claims, in the order of spec.volumes. Members count from 0.
+// PVCs returns a member's claims, in the order of spec.volumes. Members count from 0.
 // A claim has no owner reference, so its data outlives the cluster. It needs no image and no engine.
 func Claims(cluster *model.Cluster, member int32) ([]*corev1.PersistentVolumeClaim, error) {
 	c, err := resolve.Part(cluster, "spec.volumes", "spec.groups")
@@ -19,7 +19,7 @@ func Claims(cluster *model.Cluster, member int32) ([]*corev1.PersistentVolumeCla
 	if err := resolve.CheckMember(member); err != nil {
 		return nil, err
 	}
-	return build.Claims(c, member)
+	return build.PVCs(c, member)
 }
 
 // Repository returns the claim that holds the backups. It is nil unless spec.backup asks for one to be made.
@@ -28,5 +28,5 @@ func Repository(cluster *model.Cluster) (*corev1.PersistentVolumeClaim, error) {
 	if err != nil {
 		return nil, err
 	}
-	return build.RepositoryClaim(c)
+	return build.RepositoryPVC(c)
 }

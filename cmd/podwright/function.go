@@ -135,9 +135,9 @@ func originOf(resource *decode.Document) string {
 // withoutLines drops the lines that count in the caller's rewritten copy, and so match no file.
 func withoutLines(err error, embedded []clusterfile.File) error {
 	for _, err := range decode.Flatten(err) {
-		var fault *clusterfile.Fault
-		if errors.As(err, &fault) && slices.ContainsFunc(embedded, func(f clusterfile.File) bool { return f.Name == fault.File }) {
-			fault.Line = 0
+		var fieldErr *clusterfile.Fault
+		if errors.As(err, &fieldErr) && slices.ContainsFunc(embedded, func(f clusterfile.File) bool { return f.Name == fieldErr.File }) {
+			fieldErr.Line = 0
 		}
 	}
 	return err

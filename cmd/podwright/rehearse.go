@@ -110,8 +110,8 @@ func rehearse(in *input, files []string, primary string) (simulate.Rehearsal, er
 		change.New = documents[1].Cluster
 	}
 	rehearsal, err := simulate.Rehearse(change)
-	if fault := new(field.Error); errors.As(err, &fault) && fault.Field == "primary" {
-		return rehearsal, usagef("--primary %s: %s", primary, fault.Detail)
+	if fieldErr := new(field.Error); errors.As(err, &fieldErr) && fieldErr.Field == "primary" {
+		return rehearsal, usagef("--primary %s: %s", primary, fieldErr.Detail)
 	} else if errors.Is(err, simulate.ErrOld) {
 		return rehearsal, fmt.Errorf("%s: %w", shownName(files[0]), err)
 	}

@@ -93,7 +93,7 @@ func (b *builder) validateBackups(own, source Tool) {
 		tool  Tool
 	}{{"backupTool", b.options.BackupTool}, {"sourceTool", b.options.SourceTool}} {
 		if choice.tool != "" && reservedOptions[choice.tool] == nil {
-			b.faults = append(b.faults, field.NotSupported(optionsPath.Child(choice.field), choice.tool, []Tool{PGBackRest, BarmanCloud}))
+			b.fieldErrs = append(b.fieldErrs, field.NotSupported(optionsPath.Child(choice.field), choice.tool, []Tool{PGBackRest, BarmanCloud}))
 		}
 	}
 	spec, path := &b.cluster.Spec, field.NewPath("spec")
@@ -148,12 +148,12 @@ func (b *builder) validateLocation(path *field.Path, location *model.Location, t
 		return
 	}
 	if location.EncryptionKey != nil {
-		b.faults = append(b.faults, field.Forbidden(path.Child("encryptionKey"), "barman-cloud cannot encrypt with a key of yours: have the store encrypt, or use pgbackrest"))
+		b.fieldErrs = append(b.fieldErrs, field.Forbidden(path.Child("encryptionKey"), "barman-cloud cannot encrypt with a key of yours: have the store encrypt, or use pgbackrest"))
 	}
 	var directory string
 	switch {
 	case location.Volume != nil:
-		b.faults = append(b.faults, field.Forbidden(path.Child("volume"), "barman-cloud needs an object store: use one, or pgbackrest"))
+		b.fieldErrs = append(b.fieldErrs, field.Forbidden(path.Child("volume"), "barman-cloud needs an object store: use one, or pgbackrest"))
 	case location.S3 != nil:
 		path, directory = path.Child("s3"), location.S3.Path
 	case location.GCS != nil:
@@ -164,7 +164,7 @@ func (b *builder) validateLocation(path *field.Path, location *model.Location, t
 		if !location.Azure.PathStyle {
 			b.needDefaultEndpoint(path, location.Azure.Endpoint, "blob.core.windows.net")
 		} else if location.Azure.WorkloadIdentity {
-			b.faults = append(b.faults, field.Forbidden(path.Child("pathStyle"), "barman-cloud reaches such a store only with an account key: give one"))
+			b.fieldErrs = append(b.fieldErrs, field.Forbidden(path.Child("pathStyle"), "barman-cloud reaches such a store only with an account key: give one"))
 		}
 	}
 	if strings.ContainsAny(directory, "?#") {

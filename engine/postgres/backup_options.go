@@ -28,7 +28,7 @@ const maxParallelism = 999
 func (b *builder) addBackupOptions(tool Tool) {
 	compression, parallelism := b.options.BackupCompression, b.options.BackupParallelism
 	if all := []Compression{Uncompressed, Gzip, Bzip2, LZ4, Zstd}; compression != "" && !slices.Contains(all, compression) {
-		b.faults = append(b.faults, field.NotSupported(optionsPath.Child("backupCompression"), compression, all))
+		b.fieldErrs = append(b.fieldErrs, field.NotSupported(optionsPath.Child("backupCompression"), compression, all))
 	}
 	if parallelism < 0 || parallelism > maxParallelism {
 		b.refuse(optionsPath.Child("backupParallelism"), parallelism, fmt.Sprintf("use a number from 1 to %d", maxParallelism))

@@ -234,8 +234,8 @@ func (b *builder) addInitDB() error {
 func (b *builder) validateInitDB() {
 	init, path := ptr.Deref(b.options.InitDB, InitDB{}), optionsPath.Child("initdb")
 	for _, option := range [...][2]string{{"encoding", init.Encoding}, {"locale", init.Locale}, {"icuLocale", init.ICULocale}} {
-		if fault := lineFault(option[1]); fault != "" {
-			b.refuse(path.Child(option[0]), option[1], fault)
+		if fieldErr := lineError(option[1]); fieldErr != "" {
+			b.refuse(path.Child(option[0]), option[1], fieldErr)
 		}
 	}
 	for i, text := range init.SQL {

@@ -13,11 +13,11 @@ type seenNames map[string]bool
 
 // checkName refuses a name that PostgreSQL would not take as it is, or that seen has. Seen may be nil.
 func (b *builder) checkName(path *field.Path, name string, seen seenNames, taken ...string) {
-	switch fault := identifierFault(name, taken...); {
+	switch fieldErr := identifierError(name, taken...); {
 	case name == "":
-		b.faults = append(b.faults, field.Required(path, "give a name"))
-	case fault != "":
-		b.refuse(path, name, fault)
+		b.fieldErrs = append(b.fieldErrs, field.Required(path, "give a name"))
+	case fieldErr != "":
+		b.refuse(path, name, fieldErr)
 	case seen[name]:
 		b.refuse(path, name, "list each name once")
 	case seen != nil:
@@ -40,7 +40,7 @@ func (b *builder) validateRoles() {
 			b.refuse(path.Child("name"), role.Name, "PostgreSQL reserves role names that start with pg_: choose another")
 		}
 		if role.Name == b.options.Owner && (role.Password != nil || role.Drop) {
-			b.faults = append(b.faults, field.Forbidden(path, "the owner always exists, and has the cluster's owner-password: remove password and drop"))
+			b.fieldErrs = append(b.fieldErrs, field.Forbidden(path, "the owner always exists, and has the cluster's owner-password: remove password and drop"))
 		}
 		if key := role.Password; key != nil && len(validation.IsDNS1123Subdomain(key.Name)) > 0 {
 			b.refuse(path.Child("password", "name"), key.Name, "use the name of a Secret")
@@ -54,7 +54,7 @@ func (b *builder) validateRoles() {
 		}
 		for j, attribute := range role.Attributes {
 			if known := []Attribute{CreateDB, CreateRole, Replication, BypassRLS, Superuser}; !slices.Contains(known, attribute) {
-				b.faults = append(b.faults, field.NotSupported(path.Child("attributes").Index(j), attribute, known))
+				b.fieldErrs = append(b.fieldErrs, field.NotSupported(path.Child("attributes").Index(j), attribute, known))
 			}
 		}
 		if limit := role.ConnectionLimit; limit != nil && *limit < 0 {

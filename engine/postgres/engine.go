@@ -47,8 +47,8 @@ type builder struct {
 	// fixed holds the PostgreSQL settings that a feature needs, and that spec.config may not set.
 	fixed map[string]string
 	// defaults holds the PostgreSQL settings that spec.config may override.
-	defaults map[string]string
-	faults   field.ErrorList
+	defaults  map[string]string
+	fieldErrs field.ErrorList
 }
 
 // Engine returns the engine for a cluster, whose own Engine field it ignores. Call it again whenever
@@ -81,8 +81,8 @@ func Engine(cluster *model.Cluster, options Options) (model.Engine, error) {
 	// Features that add settings come before this line.
 	settings, groups := b.settings(), b.groupSettings()
 	b.reportSlots(settings)
-	if len(b.faults) > 0 {
-		return model.Engine{}, invalid.Error(b.faults)
+	if len(b.fieldErrs) > 0 {
+		return model.Engine{}, invalid.Error(b.fieldErrs)
 	}
 	if err := b.addFiles(settings); err != nil {
 		return model.Engine{}, err
@@ -97,7 +97,7 @@ func Engine(cluster *model.Cluster, options Options) (model.Engine, error) {
 }
 
 func (b *builder) refuse(path *field.Path, value any, remedy string) {
-	b.faults = append(b.faults, field.Invalid(path, value, remedy))
+	b.fieldErrs = append(b.fieldErrs, field.Invalid(path, value, remedy))
 }
 
 func (b *builder) addTasks() {

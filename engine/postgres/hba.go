@@ -61,10 +61,10 @@ func hbaFields(line string) []string {
 	return slices.DeleteFunc(hbaField.FindAllString(line, -1), func(f string) bool { return f[0] == '#' })
 }
 
-// hbaFault catches the usual mistakes in a line, since one bad line keeps PostgreSQL from starting.
-func hbaFault(line string, tls bool) string {
-	if fault := lineFault(line); fault != "" {
-		return fault
+// hbaError catches the usual mistakes in a line, since one bad line keeps PostgreSQL from starting.
+func hbaError(line string, tls bool) string {
+	if fieldErr := lineError(line); fieldErr != "" {
+		return fieldErr
 	}
 	if strings.HasSuffix(line, `\`) {
 		return "a backslash at the end would join this line to the next: remove it"

@@ -28,7 +28,7 @@ func (b *builder) warnOfShadowedHBA() {
 		earlier = append(earlier, hbaScopes(line)...)
 	}
 	for i, line := range b.options.HBA {
-		if hbaFault(line, true) != "" {
+		if hbaError(line, true) != "" {
 			continue
 		}
 		scopes := hbaScopes(line)
@@ -41,11 +41,11 @@ func (b *builder) warnOfShadowedHBA() {
 }
 
 func (b *builder) shadowedRemedy(scope hbaScope) string {
-	const fault = "this line can never match, since earlier ones take all of its connections: "
+	const fieldErr = "this line can never match, since earlier ones take all of its connections: "
 	if scope.role == superuser && scope.transport != "socket" && !b.options.RestrictSuperuser {
-		return fault + "set engine.postgres.restrictSuperuser to keep the superuser to the cluster's own Pods"
+		return fieldErr + "set engine.postgres.restrictSuperuser to keep the superuser to the cluster's own Pods"
 	}
-	return fault + "remove it, or move it up. The lines for members and Jobs always come first"
+	return fieldErr + "remove it, or move it up. The lines for members and Jobs always come first"
 }
 
 // hbaScopes takes a valid line.

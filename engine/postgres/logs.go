@@ -35,6 +35,6 @@ func (b *builder) addLogFormat() {
 		server := &b.engine.Template.Spec.Containers[0]
 		server.Env = append(server.Env, corev1.EnvVar{Name: "PODWRIGHT_JSON_LOGS", Value: "true"})
 	default:
-		b.faults = append(b.faults, field.NotSupported(optionsPath.Child("logFormat"), format, []LogFormat{LogText, LogJSON}))
+		b.fieldErrs = append(b.fieldErrs, field.NotSupported(optionsPath.Child("logFormat"), format, []LogFormat{LogText, LogJSON}))
 	}
 }

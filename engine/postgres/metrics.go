@@ -42,7 +42,7 @@ func (b *builder) validateMetrics() {
 	if b.options.Metrics == nil {
 		return
 	}
-	b.faults = append(b.faults, preset.Metrics(*b.options.Metrics).Validate(optionsPath.Child("metrics"))...)
+	b.fieldErrs = append(b.fieldErrs, preset.Metrics(*b.options.Metrics).Validate(optionsPath.Child("metrics"))...)
 	if b.options.Port == exporterPort {
 		b.refuse(optionsPath.Child("port"), b.options.Port, "this is the exporter's port: choose another")
 	}

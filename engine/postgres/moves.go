@@ -36,8 +36,8 @@ func (b *builder) addMoves() {
 	}
 	if spec.Bootstrap != nil && spec.Bootstrap.Server != nil {
 		for i, name := range spec.Bootstrap.Server.Databases {
-			if fault := identifierFault(name, "template0", "template1"); fault != "" {
-				b.refuse(path.Child("bootstrap", "server", "databases").Index(i), name, fault)
+			if fieldErr := identifierError(name, "template0", "template1"); fieldErr != "" {
+				b.refuse(path.Child("bootstrap", "server", "databases").Index(i), name, fieldErr)
 			}
 		}
 	}

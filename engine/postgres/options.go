@@ -141,7 +141,7 @@ func (o Options) withDefaults() Options {
 
 func (b *builder) validateOptions() {
 	o := b.options
-	b.faults = append(b.faults, tenant.Bounds(optionBounds).Check(b.cluster, reflect.ValueOf(o), optionsPath)...)
+	b.fieldErrs = append(b.fieldErrs, tenant.Bounds(optionBounds).Check(b.cluster, reflect.ValueOf(o), optionsPath)...)
 	if o.Port < minPort || o.Port > maxPort || o.Port == apiPort {
 		b.refuse(optionsPath.Child("port"), o.Port, "use a port from 1024 to 65535 other than 8008, which is Patroni's")
 	}
@@ -157,44 +157,44 @@ func (b *builder) validateOptions() {
 	b.validatePooler()
 	b.validateMetrics()
 	for i, line := range o.HBA {
-		if fault := hbaFault(line, b.hasTLS()); fault != "" {
-			b.refuse(optionsPath.Child("hba").Index(i), line, fault)
+		if fieldErr := hbaError(line, b.hasTLS()); fieldErr != "" {
+			b.refuse(optionsPath.Child("hba").Index(i), line, fieldErr)
 		}
 	}
 }
 
 func (b *builder) validateNames() {
 	database, owner := b.options.Database, b.options.Owner
-	if fault := identifierFault(database, "postgres", "template0", "template1"); fault != "" {
-		b.refuse(optionsPath.Child("database"), database, fault)
+	if fieldErr := identifierError(database, "postgres", "template0", "template1"); fieldErr != "" {
+		b.refuse(optionsPath.Child("database"), database, fieldErr)
 		if owner == database {
 			return
 		}
 	}
-	fault := identifierFault(owner, superuser, replicator, "public", "none")
+	fieldErr := identifierError(owner, superuser, replicator, "public", "none")
 	if owner == monitor && b.options.Metrics != nil {
-		fault = "this is the exporter's role: choose another"
+		fieldErr = "this is the exporter's role: choose another"
 	}
 	if strings.HasPrefix(owner, "pg_") {
-		fault = "PostgreSQL reserves role names that start with pg_: choose another"
+		fieldErr = "PostgreSQL reserves role names that start with pg_: choose another"
 	}
-	if fault != "" {
-		b.refuse(optionsPath.Child("owner"), owner, fault)
+	if fieldErr != "" {
+		b.refuse(optionsPath.Child("owner"), owner, fieldErr)
 	}
 }
 
-func identifierFault(name string, taken ...string) string {
+func identifierError(name string, taken ...string) string {
 	switch {
 	case len(name) > maxIdentifier:
 		return "use at most 63 bytes, since PostgreSQL cuts a longer name short"
 	case slices.Contains(taken, name):
 		return "this name is reserved: choose another"
 	}
-	return lineFault(name)
+	return lineError(name)
 }
 
-// lineFault says why text cannot stand on one line of a configuration file.
-func lineFault(text string) string {
+// lineError says why text cannot stand on one line of a configuration file.
+func lineError(text string) string {
 	if !utf8.ValidString(text) {
 		return "use UTF-8 text"
 	}

@@ -102,7 +102,7 @@ func poolName(cluster string, replicas bool) string {
 
 func (b *builder) validatePooler() {
 	p, path := ptr.Deref(b.options.Pooler, Pooler{}), optionsPath.Child("pooler")
-	b.faults = append(b.faults, preset.ValidateImage(path.Child("image"), p.Image)...)
+	b.fieldErrs = append(b.fieldErrs, preset.ValidateImage(path.Child("image"), p.Image)...)
 	if p.Instances < 0 || p.Instances > maxInstances {
 		b.refuse(path.Child("instances"), p.Instances, "use a number from 1 to 100")
 	}
@@ -113,20 +113,20 @@ func (b *builder) validatePooler() {
 		b.refuse(path.Child("maxClients"), p.MaxClients, "use 1 or more")
 	}
 	if p.Mode != "" && p.Mode != PoolTransactions && p.Mode != PoolSessions {
-		b.faults = append(b.faults, field.NotSupported(path.Child("mode"), p.Mode, []PoolMode{PoolTransactions, PoolSessions}))
+		b.fieldErrs = append(b.fieldErrs, field.NotSupported(path.Child("mode"), p.Mode, []PoolMode{PoolTransactions, PoolSessions}))
 	}
 	if p.Replicas {
 		b.needReplica(path.Child("replicas"))
 	}
 	for _, name := range slices.Sorted(maps.Keys(p.Config)) {
 		at := path.Child("config").Key(name)
-		switch fault := lineFault(p.Config[name]); {
+		switch fieldErr := lineError(p.Config[name]); {
 		case !poolSetting.MatchString(name):
 			b.refuse(at, name, "name a setting of PgBouncer's, in lower case")
 		case ownedPoolSetting.MatchString(name):
-			b.faults = append(b.faults, field.Forbidden(at, "Podwright sets this, from pooler's other fields and spec.tls: remove it"))
-		case fault != "":
-			b.refuse(at, p.Config[name], fault)
+			b.fieldErrs = append(b.fieldErrs, field.Forbidden(at, "Podwright sets this, from pooler's other fields and spec.tls: remove it"))
+		case fieldErr != "":
+			b.refuse(at, p.Config[name], fieldErr)
 		}
 	}
 }
@@ -168,7 +168,7 @@ func (b *builder) addPool(replicas bool) error {
 			}},
 		}}),
 		preset.AddObject(&b.engine, policyv1.PodDisruptionBudget{
-			TypeMeta: kind.Budget.Type(),
+			TypeMeta: kind.PDB.Type(),
 			// The members' budget has the name of its cluster, which could be that of another's pool. None has a dot.
 			ObjectMeta: metav1.ObjectMeta{Name: meta.Name + ".pods"},
 			Spec: policyv1.PodDisruptionBudgetSpec{

@@ -39,9 +39,9 @@ func (b *builder) readSettings(settings, config map[string]string, at *field.Pat
 		} else if other, twice := spelt[name]; twice {
 			b.refuse(path, key, "this is the same setting as "+other+": keep one")
 		} else if reason := owned(name); reason != "" {
-			b.faults = append(b.faults, field.Forbidden(path, reason))
-		} else if fault := cmp.Or(lineFault(value), b.valueFault(name, value)); fault != "" {
-			b.refuse(path, value, fault)
+			b.fieldErrs = append(b.fieldErrs, field.Forbidden(path, reason))
+		} else if fieldErr := cmp.Or(lineError(value), b.valueError(name, value)); fieldErr != "" {
+			b.refuse(path, value, fieldErr)
 		}
 		spelt[name], settings[name] = key, value
 	}
@@ -115,30 +115,30 @@ func (b *builder) owned(name string) string {
 	return ""
 }
 
-// valueFault refuses the values that Patroni would silently replace with its default, and those that
+// valueError refuses the values that Patroni would silently replace with its default, and those that
 // undo an option. PostgreSQL itself checks the rest before they are applied.
-func (b *builder) valueFault(name, value string) string {
+func (b *builder) valueError(name, value string) string {
 	members := int(*b.cluster.Spec.Members)
 	switch word := strings.ToLower(value); name {
 	case "max_connections":
-		return countFault(value, 25)
+		return countError(value, 25)
 	case "max_locks_per_transaction":
-		return countFault(value, 32)
+		return countError(value, 32)
 	case "max_prepared_transactions":
-		return countFault(value, 0)
+		return countError(value, 0)
 	case "max_worker_processes":
-		return countFault(value, 2)
+		return countError(value, 2)
 	case "max_wal_senders":
-		return countFault(value, max(3, members+len(b.options.Slots)+1))
+		return countError(value, max(3, members+len(b.options.Slots)+1))
 	case "max_replication_slots":
-		return countFault(value, max(4, members+len(b.options.Slots)))
+		return countError(value, max(4, members+len(b.options.Slots)))
 	case "wal_level":
 		if len(b.options.Slots) > 0 && word != "logical" {
 			return "engine.postgres.slots need logical: remove this"
 		}
-		return choiceFault(word, "replica", "logical")
+		return choiceError(word, "replica", "logical")
 	case "track_commit_timestamp":
-		return choiceFault(word, "on", "off", "true", "false", "yes", "no", "1", "0")
+		return choiceError(word, "on", "off", "true", "false", "yes", "no", "1", "0")
 	case delaySetting:
 		if !duration.MatchString(value) {
 			return "use a whole number with its unit, such as 30min or 4h"
@@ -148,14 +148,14 @@ func (b *builder) valueFault(name, value string) string {
 			return "use a whole size of at least 16MB"
 		}
 	case "synchronous_commit":
-		if b.options.Synchronous != nil && choiceFault(word, "on", "true", "yes", "1", "remote_write", "remote_apply") != "" {
+		if b.options.Synchronous != nil && choiceError(word, "on", "true", "yes", "1", "remote_write", "remote_apply") != "" {
 			return "this would undo engine.postgres.synchronous: use on, remote_write or remote_apply"
 		}
 	}
 	return ""
 }
 
-func countFault(value string, least int) string {
+func countError(value string, least int) string {
 	// PostgreSQL reads a leading zero as octal.
 	if n, err := strconv.ParseInt(value, 10, 32); err != nil || int(n) < least || strconv.Itoa(int(n)) != value {
 		return "use a plain whole number of at least " + strconv.Itoa(least)
@@ -163,7 +163,7 @@ func countFault(value string, least int) string {
 	return ""
 }
 
-func choiceFault(value string, choices ...string) string {
+func choiceError(value string, choices ...string) string {
 	if !slices.Contains(choices, value) {
 		return "use one of " + strings.Join(choices, ", ")
 	}

@@ -38,14 +38,14 @@ var reserved = []struct {
 // configFile returns spec.config over the defaults, in the server's syntax.
 func configFile(config map[string]string) (string, field.ErrorList) {
 	settings := map[string]string{"appendonly": "yes"}
-	var faults field.ErrorList
+	var fieldErrs field.ErrorList
 	seen := map[string]bool{}
 	for _, key := range slices.Sorted(maps.Keys(config)) {
 		path, name, value := field.NewPath("spec", "config").Key(key), strings.ToLower(key), config[key]
-		if fault := settingFault(path, key, value); fault != nil {
-			faults = append(faults, fault)
+		if fieldErr := settingError(path, key, value); fieldErr != nil {
+			fieldErrs = append(fieldErrs, fieldErr)
 		} else if seen[name] {
-			faults = append(faults, field.Invalid(path, key, "names ignore case, and this one is set twice: keep one"))
+			fieldErrs = append(fieldErrs, field.Invalid(path, key, "names ignore case, and this one is set twice: keep one"))
 		}
 		seen[name], settings[name] = true, value
 	}
@@ -62,7 +62,7 @@ func configFile(config map[string]string) (string, field.ErrorList) {
 			file.WriteString("\n")
 		}
 	}
-	return file.String(), faults
+	return file.String(), fieldErrs
 }
 
 // directives returns the arguments of each line that a setting takes. The server splits the one argument of
@@ -80,7 +80,7 @@ func directives(name, value string) [][]string {
 	return modules
 }
 
-func settingFault(path *field.Path, key, value string) *field.Error {
+func settingError(path *field.Path, key, value string) *field.Error {
 	if !settingName.MatchString(key) {
 		return field.Invalid(path, key, "use a setting's name, such as maxmemory-policy")
 	}

@@ -27,9 +27,9 @@ func Engine(cluster *model.Cluster, options Options) (model.Engine, error) {
 	if err != nil {
 		return model.Engine{}, err
 	}
-	config, configFaults := configFile(cluster.Spec.Config)
-	if faults := slices.Concat(options.validate(), validateSpec(&cluster.Spec), configFaults); len(faults) > 0 {
-		return model.Engine{}, invalid.Error(faults)
+	config, configErrors := configFile(cluster.Spec.Config)
+	if fieldErrs := slices.Concat(options.validate(), validateSpec(&cluster.Spec), configErrors); len(fieldErrs) > 0 {
+		return model.Engine{}, invalid.Error(fieldErrs)
 	}
 	engine.Template.Spec = memberPod(cluster, options)
 	engine.Ports = []model.Port{{Name: "valkey", Port: serverPort, AppProtocol: "redis"}}

@@ -34,12 +34,12 @@ const (
 
 func (o Options) validate() field.ErrorList {
 	path := field.NewPath("engine", "valkey")
-	faults := preset.ValidateImage(path.Child("labellerImage"), o.LabellerImage)
+	fieldErrs := preset.ValidateImage(path.Child("labellerImage"), o.LabellerImage)
 	if o.Metrics != nil {
-		faults = append(faults, preset.Metrics(*o.Metrics).Validate(path.Child("metrics"))...)
+		fieldErrs = append(fieldErrs, preset.Metrics(*o.Metrics).Validate(path.Child("metrics"))...)
 	}
 	if seconds := o.DownAfterSeconds; seconds != 0 && (seconds < minDownAfter || seconds > maxDownAfter) {
-		faults = append(faults, field.Invalid(path.Child("downAfterSeconds"), seconds, "use 2 to 3600 seconds"))
+		fieldErrs = append(fieldErrs, field.Invalid(path.Child("downAfterSeconds"), seconds, "use 2 to 3600 seconds"))
 	}
-	return faults
+	return fieldErrs
 }

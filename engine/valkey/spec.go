@@ -13,27 +13,27 @@ var backupID = regexp.MustCompile(`^[0-9]{8}T[0-9]{6}Z$`)
 
 // validateSpec refuses what the model allows and this engine cannot honour.
 func validateSpec(spec *model.Spec) field.ErrorList {
-	var faults field.ErrorList
+	var fieldErrs field.ErrorList
 	path := field.NewPath("spec")
 	if *spec.Members > maxMembers {
-		faults = append(faults, field.Invalid(path.Child("members"), *spec.Members, fmt.Sprintf("use at most %d members", maxMembers)))
+		fieldErrs = append(fieldErrs, field.Invalid(path.Child("members"), *spec.Members, fmt.Sprintf("use at most %d members", maxMembers)))
 	}
 	if spec.Backup != nil {
-		faults = append(faults, validateRepository(path.Child("backup", "repository"), &spec.Backup.Repository)...)
+		fieldErrs = append(fieldErrs, validateRepository(path.Child("backup", "repository"), &spec.Backup.Repository)...)
 		if spec.Backup.IncrementalSchedule != "" {
-			faults = append(faults, field.Forbidden(path.Child("backup", "incrementalSchedule"), "every backup of Valkey is a whole dump: use schedule"))
+			fieldErrs = append(fieldErrs, field.Forbidden(path.Child("backup", "incrementalSchedule"), "every backup of Valkey is a whole dump: use schedule"))
 		}
 		if spec.Backup.KeepDays != 0 {
-			faults = append(faults, field.Forbidden(path.Child("backup", "keepDays"), "Valkey's backups are kept by their number: use keep"))
+			fieldErrs = append(fieldErrs, field.Forbidden(path.Child("backup", "keepDays"), "Valkey's backups are kept by their number: use keep"))
 		}
 	}
 	if spec.Bootstrap != nil {
-		faults = append(faults, validateSource(path.Child("bootstrap"), &spec.Bootstrap.Source)...)
+		fieldErrs = append(fieldErrs, validateSource(path.Child("bootstrap"), &spec.Bootstrap.Source)...)
 	}
 	if spec.Restore != nil && spec.Restore.Enabled {
-		faults = append(faults, validateSource(path.Child("restore"), &spec.Restore.Source)...)
+		fieldErrs = append(fieldErrs, validateSource(path.Child("restore"), &spec.Restore.Source)...)
 	}
-	return faults
+	return fieldErrs
 }
 
 func validateRepository(path *field.Path, repository *model.Location) field.ErrorList {
@@ -47,9 +47,9 @@ func validateRepository(path *field.Path, repository *model.Location) field.Erro
 }
 
 func validateSource(path *field.Path, source *model.Source) field.ErrorList {
-	faults := validateRepository(path.Child("repository"), source.Repository)
+	fieldErrs := validateRepository(path.Child("repository"), source.Repository)
 	if len(source.Options) > 0 {
-		faults = append(faults, field.Forbidden(path.Child("options"), "remove them: a restore copies one file, and runs no tool"))
+		fieldErrs = append(fieldErrs, field.Forbidden(path.Child("options"), "remove them: a restore copies one file, and runs no tool"))
 	}
 	target := source.Target
 	path = path.Child("target")
@@ -57,11 +57,11 @@ func validateSource(path *field.Path, source *model.Source) field.ErrorList {
 		{"time", target.Time}, {"lsn", target.LSN}, {"transaction", target.Transaction}, {"name", target.Name}, {"timeline", target.Timeline},
 	} {
 		if point.value != "" {
-			faults = append(faults, field.Invalid(path.Child(point.name), point.value, "no log is archived, so only a whole backup can be restored: pick one with backupID"))
+			fieldErrs = append(fieldErrs, field.Invalid(path.Child(point.name), point.value, "no log is archived, so only a whole backup can be restored: pick one with backupID"))
 		}
 	}
 	if target.BackupID != "" && !backupID.MatchString(target.BackupID) {
-		faults = append(faults, field.Invalid(path.Child("backupID"), target.BackupID, "use a backup's file name without .rdb, such as 20300304T050607Z"))
+		fieldErrs = append(fieldErrs, field.Invalid(path.Child("backupID"), target.BackupID, "use a backup's file name without .rdb, such as 20300304T050607Z"))
 	}
-	return faults
+	return fieldErrs
 }

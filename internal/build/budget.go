@@ -15,37 +15,37 @@ import (
 	"github.com/podwright/podwright/naming"
 )
 
-// Budgets returns the disruption budgets that let a drain take one of so many members at a time. Led says
+// PDBs returns the disruption budgets that let a drain take one of so many members at a time. Led says
 // that one of them is a ready primary. There is none for a single member or a quorum of two, where any
-// budget would either block every drain or protect nothing.
-func Budgets(c *resolve.Resolved, members int32, led bool) ([]*policyv1.PodDisruptionBudget, error) {
+// pdb would either block every drain or protect nothing.
+func PDBs(c *resolve.Resolved, members int32, led bool) ([]*policyv1.PodDisruptionBudget, error) {
 	if members < 2 || c.Engine.Quorum && members == 2 {
 		return nil, nil
 	}
 	needed, selector := members-1, &metav1.LabelSelector{MatchLabels: c.Selector()}
-	var budgets []*policyv1.PodDisruptionBudget
+	var pdbs []*policyv1.PodDisruptionBudget
 	if holdsPrimary(c) {
 		// A drain evicts as soon as it has cordoned, which leaves no time for a switchover.
 		role := c.Engine.Primary.PrimaryRole
-		budgets = append(budgets, budget(c, naming.PrimaryBudget(c.Name), 1, &metav1.LabelSelector{MatchLabels: c.RoleSelector(role)}))
+		pdbs = append(pdbs, pdb(c, naming.PrimaryBudget(c.Name), 1, &metav1.LabelSelector{MatchLabels: c.RoleSelector(role)}))
 		// A Pod under two budgets can never be evicted.
 		selector.MatchExpressions = []metav1.LabelSelectorRequirement{{Key: c.Keys.Role, Operator: metav1.LabelSelectorOpNotIn, Values: []string{role}}}
 		if led {
 			needed--
 		}
 	}
-	all := budget(c, c.Base, needed, selector)
+	all := pdb(c, c.Base, needed, selector)
 	if needed != members-1 {
 		metav1.SetMetaDataAnnotation(&all.ObjectMeta, c.Private.Counted, strconv.Itoa(int(members)))
 	}
-	budgets = append(budgets, all)
-	for i := range budgets {
+	pdbs = append(pdbs, all)
+	for i := range pdbs {
 		var err error
-		if budgets[i], err = resolve.Finish(c, budgets[i]); err != nil {
+		if pdbs[i], err = resolve.Finish(c, pdbs[i]); err != nil {
 			return nil, err
 		}
 	}
-	return budgets, nil
+	return pdbs, nil
 }
 
 // Counted returns the number of members that a live budget was made for.
@@ -65,10 +65,10 @@ func holdsPrimary(c *resolve.Resolved) bool {
 	return len(slices.DeleteFunc(c.Wanted(), c.NeverPrimary)) > 1
 }
 
-func budget(c *resolve.Resolved, name string, needed int32, selector *metav1.LabelSelector) *policyv1.PodDisruptionBudget {
+func pdb(c *resolve.Resolved, name string, needed int32, selector *metav1.LabelSelector) *policyv1.PodDisruptionBudget {
 	return &policyv1.PodDisruptionBudget{
-		TypeMeta:   kind.Budget.Type(),
-		ObjectMeta: c.Meta(kind.Budget, name),
+		TypeMeta:   kind.PDB.Type(),
+		ObjectMeta: c.Meta(kind.PDB, name),
 		Spec: policyv1.PodDisruptionBudgetSpec{
 			// maxUnavailable needs a controller with a scale, and blocks every eviction of a bare Pod.
 			MinAvailable: ptr.To(intstr.FromInt32(needed)),

@@ -12,7 +12,7 @@ import (
 func TestABudgetLetsExactlyOneMemberGo(t *testing.T) {
 	for members, want := range map[int32]string{1: "none", 2: "1", 5: "4"} {
 		got := "none"
-		if budgets := testcluster.Must(build.Budgets(shop(t, model.ByLabel, func(*model.Cluster) {}), members, true)); budgets != nil {
+		if budgets := testcluster.Must(build.PDBs(shop(t, model.ByLabel, func(*model.Cluster) {}), members, true)); budgets != nil {
 			got = budgets[0].Spec.MinAvailable.String()
 		}
 		wantEqual(t, fmt.Sprint(members, " members"), got, want)

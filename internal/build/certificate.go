@@ -49,8 +49,8 @@ func certificate(c *resolve.Resolved, listed []plan.Object) plan.Object {
 	return obj
 }
 
-// markEncrypted lets an operator find out how a cluster was started, from the ConfigMap or from a member's Pod.
-func markEncrypted(c *resolve.Resolved, meta *metav1.ObjectMeta) {
+// annotateEncrypted lets an operator find out how a cluster was started, from the ConfigMap or from a member's Pod.
+func annotateEncrypted(c *resolve.Resolved, meta *metav1.ObjectMeta) {
 	if c.EncryptsByDefault() {
 		metav1.SetMetaDataAnnotation(meta, c.Private.Encrypted, "true")
 	}

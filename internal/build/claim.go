@@ -16,33 +16,33 @@ import (
 	"github.com/podwright/podwright/naming"
 )
 
-// Claim returns a member's claim for one volume. Claims carry no stamp: they are created once, and
+// PVC returns a member's claim for one volume. Claims carry no stamp: they are created once, and
 // afterwards only patched.
-func Claim(c *resolve.Resolved, volume resolve.Volume, member int32) (*corev1.PersistentVolumeClaim, error) {
+func PVC(c *resolve.Resolved, volume resolve.Volume, member int32) (*corev1.PersistentVolumeClaim, error) {
 	for _, own := range c.For(member).Volumes {
 		if own.Name == volume.Name {
 			volume = own
 		}
 	}
-	claim := volumeClaim(c, volume, c.ClaimName(volume.Name, member))
-	claim.Labels[c.Keys.Member] = strconv.Itoa(int(member))
-	if claim.Name != naming.Claim(c.Name, volume.Name, member) {
-		metav1.SetMetaDataAnnotation(&claim.ObjectMeta, c.Private.Named, claim.Name)
+	pvc := volumePVC(c, volume, c.ClaimName(volume.Name, member))
+	pvc.Labels[c.Keys.Member] = strconv.Itoa(int(member))
+	if pvc.Name != naming.Claim(c.Name, volume.Name, member) {
+		metav1.SetMetaDataAnnotation(&pvc.ObjectMeta, c.Private.Named, pvc.Name)
 	}
-	return finishClaim(c, claim)
+	return finishPVC(c, pvc)
 }
 
-// finishClaim lists the user's keys on the claim, so that removing one from the model can be seen.
-func finishClaim(c *resolve.Resolved, claim *corev1.PersistentVolumeClaim) (*corev1.PersistentVolumeClaim, error) {
-	claim, err := resolve.Overlay(c, claim)
+// finishPVC lists the user's keys on the claim, so that removing one from the model can be seen.
+func finishPVC(c *resolve.Resolved, pvc *corev1.PersistentVolumeClaim) (*corev1.PersistentVolumeClaim, error) {
+	pvc, err := resolve.Overlay(c, pvc)
 	if err != nil {
 		return nil, err
 	}
-	if owned := userKeys(c, claim.Labels) + ";" + userKeys(c, claim.Annotations); owned != ";" {
-		metav1.SetMetaDataAnnotation(&claim.ObjectMeta, c.Keys.Owned, owned)
+	if owned := userKeys(c, pvc.Labels) + ";" + userKeys(c, pvc.Annotations); owned != ";" {
+		metav1.SetMetaDataAnnotation(&pvc.ObjectMeta, c.Keys.Owned, owned)
 	}
-	ShieldFromPruning(&claim.ObjectMeta)
-	return claim, nil
+	ShieldFromPruning(&pvc.ObjectMeta)
+	return pvc, nil
 }
 
 // ShieldFromPruning keeps GitOps tools from deleting a claim, or what goes with one. Argo CD takes an object that has no owner for an
@@ -71,70 +71,70 @@ func userKeys(c *resolve.Resolved, entries map[string]string) string {
 	return strings.Join(keys, ",")
 }
 
-// Claims returns a member's claims, in the order of the spec's volumes.
-func Claims(c *resolve.Resolved, member int32) ([]*corev1.PersistentVolumeClaim, error) {
-	claims := make([]*corev1.PersistentVolumeClaim, len(c.Volumes))
+// PVCs returns a member's claims, in the order of the spec's volumes.
+func PVCs(c *resolve.Resolved, member int32) ([]*corev1.PersistentVolumeClaim, error) {
+	pvcs := make([]*corev1.PersistentVolumeClaim, len(c.Volumes))
 	for i, volume := range c.Volumes {
 		var err error
-		if claims[i], err = Claim(c, volume, member); err != nil {
+		if pvcs[i], err = PVC(c, volume, member); err != nil {
 			return nil, err
 		}
 	}
-	return claims, nil
+	return pvcs, nil
 }
 
-// RepositoryClaim returns the claim that holds the backups, or nil unless Podwright is to make it.
-func RepositoryClaim(c *resolve.Resolved) (*corev1.PersistentVolumeClaim, error) {
+// RepositoryPVC returns the claim that holds the backups, or nil unless Podwright is to make it.
+func RepositoryPVC(c *resolve.Resolved) (*corev1.PersistentVolumeClaim, error) {
 	backup := c.Spec.Backup
 	if backup == nil || backup.Repository.Volume == nil || backup.Repository.Volume.Size == nil {
 		return nil, nil
 	}
 	volume := backup.Repository.Volume
 	// Every member archives to it, from whichever node it runs on.
-	return finishClaim(c, newClaim(c, naming.RepositoryClaim(c.Name), *volume.Size, volume.StorageClassName, corev1.ReadWriteMany))
+	return finishPVC(c, newPVC(c, naming.RepositoryClaim(c.Name), *volume.Size, volume.StorageClassName, corev1.ReadWriteMany))
 }
 
-func volumeClaim(c *resolve.Resolved, volume resolve.Volume, name string) *corev1.PersistentVolumeClaim {
-	claim := newClaim(c, name, volume.Size, volume.StorageClassName, corev1.ReadWriteOnce)
-	claim.Labels[c.Keys.Volume] = volume.Name
+func volumePVC(c *resolve.Resolved, volume resolve.Volume, name string) *corev1.PersistentVolumeClaim {
+	pvc := newPVC(c, name, volume.Size, volume.StorageClassName, corev1.ReadWriteOnce)
+	pvc.Labels[c.Keys.Volume] = volume.Name
 	if len(volume.AccessModes) > 0 {
-		claim.Spec.AccessModes = slices.Clone(volume.AccessModes)
+		pvc.Spec.AccessModes = slices.Clone(volume.AccessModes)
 	}
-	return claim
+	return pvc
 }
 
-func newClaim(c *resolve.Resolved, name string, size resource.Quantity, class *string, mode corev1.PersistentVolumeAccessMode) *corev1.PersistentVolumeClaim {
-	claim := &corev1.PersistentVolumeClaim{
-		TypeMeta:   kind.Claim.Type(),
-		ObjectMeta: c.Meta(kind.Claim, name),
+func newPVC(c *resolve.Resolved, name string, size resource.Quantity, class *string, mode corev1.PersistentVolumeAccessMode) *corev1.PersistentVolumeClaim {
+	pvc := &corev1.PersistentVolumeClaim{
+		TypeMeta:   kind.PVC.Type(),
+		ObjectMeta: c.Meta(kind.PVC, name),
 		Spec: corev1.PersistentVolumeClaimSpec{
 			AccessModes: []corev1.PersistentVolumeAccessMode{mode},
 			Resources:   corev1.VolumeResourceRequirements{Requests: corev1.ResourceList{corev1.ResourceStorage: size.DeepCopy()}},
 		},
 	}
 	if class != nil {
-		claim.Spec.StorageClassName = ptr.To(*class)
+		pvc.Spec.StorageClassName = ptr.To(*class)
 	}
-	return claim
+	return pvc
 }
 
 // Enlarge makes a new claim at least as large as size. It records what the model asked for, so that
 // the difference is not later taken for a wish to shrink.
-func Enlarge(c *resolve.Resolved, claim *corev1.PersistentVolumeClaim, size resource.Quantity) {
-	asked := claim.Spec.Resources.Requests[corev1.ResourceStorage]
+func Enlarge(c *resolve.Resolved, pvc *corev1.PersistentVolumeClaim, size resource.Quantity) {
+	asked := pvc.Spec.Resources.Requests[corev1.ResourceStorage]
 	if size.Cmp(asked) <= 0 {
 		return
 	}
-	if claim.Annotations[c.Private.Size] == "" {
-		metav1.SetMetaDataAnnotation(&claim.ObjectMeta, c.Private.Size, asked.String())
+	if pvc.Annotations[c.Private.Size] == "" {
+		metav1.SetMetaDataAnnotation(&pvc.ObjectMeta, c.Private.Size, asked.String())
 	}
-	claim.Spec.Resources.Requests = corev1.ResourceList{corev1.ResourceStorage: size.DeepCopy()}
+	pvc.Spec.Resources.Requests = corev1.ResourceList{corev1.ResourceStorage: size.DeepCopy()}
 }
 
 // AskedSize returns the size that the model asked of a claim, which [Enlarge] may have raised.
-func AskedSize(c *resolve.Resolved, claim *corev1.PersistentVolumeClaim) resource.Quantity {
-	if size, recorded := quantity.Parse(claim.Annotations[c.Private.Size]); recorded {
+func AskedSize(c *resolve.Resolved, pvc *corev1.PersistentVolumeClaim) resource.Quantity {
+	if size, recorded := quantity.Parse(pvc.Annotations[c.Private.Size]); recorded {
 		return size
 	}
-	return claim.Spec.Resources.Requests[corev1.ResourceStorage]
+	return pvc.Spec.Resources.Requests[corev1.ResourceStorage]
 }

@@ -24,14 +24,14 @@ func TestAClaimListsOnlyTheUsersKeys(t *testing.T) {
 		{"annotations alone", nil, map[string]string{"note": "a,b;c"}, ";note"},
 	} {
 		c := shop(t, model.ByLabel, func(c *model.Cluster) { c.Spec.Labels, c.Spec.Annotations = tc.labels, tc.annotations })
-		wantEqual(t, tc.reason, testcluster.Must(build.Claim(c, c.Volumes[0], 0)).Annotations[c.Keys.Owned], tc.want)
+		wantEqual(t, tc.reason, testcluster.Must(build.PVC(c, c.Volumes[0], 0)).Annotations[c.Keys.Owned], tc.want)
 	}
 }
 
 func TestEnlargeRemembersWhatWasAsked(t *testing.T) {
 	c := shop(t, model.ByLabel, nil)
 	for sizes, want := range map[string]string{"500Mi": "1Gi", "2Gi": "2Gi", "2Gi 3Gi": "3Gi", "3Gi 2Gi": "3Gi"} {
-		claim := testcluster.Must(build.Claim(c, c.Volumes[0], 0))
+		claim := testcluster.Must(build.PVC(c, c.Volumes[0], 0))
 		for _, size := range strings.Fields(sizes) {
 			build.Enlarge(c, claim, resource.MustParse(size))
 		}
@@ -42,7 +42,7 @@ func TestEnlargeRemembersWhatWasAsked(t *testing.T) {
 
 func TestARepositoryGetsAClaimOnlyIfItHasASize(t *testing.T) {
 	claimFor := func(volume model.VolumeLocation) *corev1.PersistentVolumeClaim {
-		return testcluster.Must(build.RepositoryClaim(shop(t, model.ByLabel, func(c *model.Cluster) { c.Spec.Backup.Repository = model.Location{Volume: &volume} })))
+		return testcluster.Must(build.RepositoryPVC(shop(t, model.ByLabel, func(c *model.Cluster) { c.Spec.Backup.Repository = model.Location{Volume: &volume} })))
 	}
 	wantEqual(t, "the user's own claim", claimFor(model.VolumeLocation{ClaimName: "mine"}), nil)
 	wantEqual(t, "every member writes to it", claimFor(model.VolumeLocation{Size: ptr.To(resource.MustParse("1Gi"))}).Spec.AccessModes,

@@ -37,14 +37,14 @@ func SteadyState(c *resolve.Resolved, asSet bool) ([]plan.Object, error) {
 	if err != nil {
 		return nil, err
 	}
-	budgets, err := Budgets(c, c.Members, true)
+	pdbs, err := PDBs(c, c.Members, true)
 	if err != nil {
 		return nil, err
 	}
-	for _, budget := range budgets {
-		objects = append(objects, budget)
+	for _, pdb := range pdbs {
+		objects = append(objects, pdb)
 	}
-	if repository, err := RepositoryClaim(c); err != nil {
+	if repository, err := RepositoryPVC(c); err != nil {
 		return nil, err
 	} else if repository != nil {
 		objects = append(objects, repository)
@@ -75,12 +75,12 @@ func appendMembers(objects []plan.Object, c *resolve.Resolved, asSet bool) ([]pl
 		return append(objects, set), nil
 	}
 	for member := range c.Members {
-		claims, err := Claims(c, member)
+		pvcs, err := PVCs(c, member)
 		if err != nil {
 			return nil, err
 		}
-		for _, claim := range claims {
-			objects = append(objects, claim)
+		for _, pvc := range pvcs {
+			objects = append(objects, pvc)
 		}
 	}
 	pods, err := NewPods(c)

@@ -21,7 +21,7 @@ func ConfigMap(c *resolve.Resolved) (*corev1.ConfigMap, error) {
 	maps.Copy(data, c.Engine.Scripts)
 	maps.Copy(data, live)
 	maps.Copy(data, start)
-	addRosterFiles(c, data)
+	addMemberListFiles(c, data)
 	for i := range c.Spec.Groups {
 		view := c.In(&c.Spec.Groups[i])
 		own := startFiles(view)
@@ -30,7 +30,7 @@ func ConfigMap(c *resolve.Resolved) (*corev1.ConfigMap, error) {
 		}
 	}
 	files := &corev1.ConfigMap{TypeMeta: kind.ConfigMap.Type(), ObjectMeta: c.Meta(kind.ConfigMap, naming.ConfigMap(c.Name)), Data: data}
-	markEncrypted(c, &files.ObjectMeta)
+	annotateEncrypted(c, &files.ObjectMeta)
 	if err := pin(c, files); err != nil {
 		return nil, err
 	}

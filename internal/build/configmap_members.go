@@ -17,8 +17,8 @@ const (
 	neverPrimaryFile = "never-primary"
 )
 
-// addRosterFiles adds the lists of members, with a Pod's name on each line. Like scripts, they restart nobody.
-func addRosterFiles(c *resolve.Resolved, data map[string]string) {
+// addMemberListFiles adds the lists of members, with a Pod's name on each line. Like scripts, they restart nobody.
+func addMemberListFiles(c *resolve.Resolved, data map[string]string) {
 	lines := func(members []int32) string {
 		var text strings.Builder
 		for _, name := range memberNames(c, members) {
@@ -27,10 +27,10 @@ func addRosterFiles(c *resolve.Resolved, data map[string]string) {
 		return text.String()
 	}
 	if c.Engine.Peers() {
-		data[membersFile], data[foundersFile] = lines(c.Roster.Members), lines(c.Roster.Founders)
+		data[membersFile], data[foundersFile] = lines(c.MemberLists.Members), lines(c.MemberLists.Founders)
 	}
 	if c.SomeNeverPrimary() {
-		data[neverPrimaryFile] = lines(c.Roster.NeverPrimary)
+		data[neverPrimaryFile] = lines(c.MemberLists.NeverPrimary)
 	}
 }
 

@@ -84,10 +84,10 @@ func admitOccasional(c *resolve.Resolved) error {
 		if c.Spec.Bootstrap == nil || c.Spec.Bootstrap.Snapshot[volume.Name] == "" {
 			continue
 		}
-		claim, source := volumeClaim(c, volume, c.ClaimName(volume.Name, 0)), &VolumeSnapshot{}
+		pvc, source := volumePVC(c, volume, c.ClaimName(volume.Name, 0)), &VolumeSnapshot{}
 		source.Name = c.Spec.Bootstrap.Snapshot[volume.Name]
-		FromSnapshot(c, claim, source)
-		if err := c.Admit(claim); err != nil {
+		FromSnapshot(c, pvc, source)
+		if err := c.Admit(pvc); err != nil {
 			return err
 		}
 	}

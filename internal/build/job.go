@@ -156,7 +156,7 @@ func jobPodSpec(c *resolve.Resolved, task *model.Task, request JobRequest) (*cor
 	if onMember {
 		member := naming.Member(c.Name, request.Member)
 		env = append(env, corev1.EnvVar{Name: "PODWRIGHT_MEMBER", Value: member})
-		b.claims(member)
+		b.pvcs(member)
 		// The Job is the first to use new claims, and so decides where the member will live.
 		spec.TopologySpreadConstraints = spread(c, true)
 		requireOwnNode(c, spec, true)
@@ -165,7 +165,7 @@ func jobPodSpec(c *resolve.Resolved, task *model.Task, request JobRequest) (*cor
 		placeBesideMembers(c, spec)
 	}
 	if onScratch {
-		b.scratchClaims()
+		b.scratchPVCs()
 	}
 	b.main(container, mainOptions{
 		Data:          onMember || onScratch,
@@ -184,7 +184,7 @@ func jobPodSpec(c *resolve.Resolved, task *model.Task, request JobRequest) (*cor
 		return nil, err
 	}
 	if request.Task == model.TaskInspect {
-		leaveClaimsAlone(c, spec, request.Node)
+		leavePVCsAlone(c, spec, request.Node)
 	}
 	return spec, nil
 }

@@ -22,11 +22,11 @@ func BackupRequest(c *resolve.Resolved, name, id, cause string) JobRequest {
 	return JobRequest{Task: model.TaskBackup, Name: name, ID: id, Env: env}
 }
 
-// scratchClaims adds, in place of a member's claims, ones of the same size and class that go with the Pod.
+// scratchPVCs adds, in place of a member's claims, ones of the same size and class that go with the Pod.
 // They lack the cluster's label, so that nothing takes them for a member's.
-func (b podBuilder) scratchClaims() {
+func (b podBuilder) scratchPVCs() {
 	for _, volume := range b.c.Volumes {
-		template := &corev1.PersistentVolumeClaimTemplate{Spec: volumeClaim(b.c, volume, "").Spec}
+		template := &corev1.PersistentVolumeClaimTemplate{Spec: volumePVC(b.c, volume, "").Spec}
 		b.spec.Volumes = append(b.spec.Volumes, corev1.Volume{
 			Name: volume.Name, VolumeSource: corev1.VolumeSource{Ephemeral: &corev1.EphemeralVolumeSource{VolumeClaimTemplate: template}},
 		})

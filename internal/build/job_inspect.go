@@ -18,9 +18,9 @@ func InspectRequest(c *resolve.Resolved, member int32, leads bool, node string) 
 	return request
 }
 
-// leaveClaimsAlone keeps a Job from changing claims on which someone else's server may be running.
-func leaveClaimsAlone(c *resolve.Resolved, spec *corev1.PodSpec, node string) {
-	eachClaim(c, spec, func(_ string, source *corev1.PersistentVolumeClaimVolumeSource) { source.ReadOnly = true })
+// leavePVCsAlone keeps a Job from changing claims on which someone else's server may be running.
+func leavePVCsAlone(c *resolve.Resolved, spec *corev1.PodSpec, node string) {
+	eachPVC(c, spec, func(_ string, source *corev1.PersistentVolumeClaimVolumeSource) { source.ReadOnly = true })
 	// For an fsGroup, the kubelet would change the mode of every file.
 	if security := spec.SecurityContext; security != nil && security.FSGroup != nil {
 		security.SupplementalGroups = append(security.SupplementalGroups, *security.FSGroup)

@@ -81,8 +81,8 @@ func listedObject(c *resolve.Resolved, text []byte) (plan.Object, error) {
 	if obj == nil {
 		return untyped, nil
 	}
-	if faults := quantity.DropBad(untyped.Object, reflect.TypeOf(obj)); len(faults) > 0 {
-		return nil, faults[0]
+	if fieldErrs := quantity.DropBad(untyped.Object, reflect.TypeOf(obj)); len(fieldErrs) > 0 {
+		return nil, fieldErrs[0]
 	}
 	if err := runtime.DefaultUnstructuredConverter.FromUnstructuredWithValidation(untyped.Object, obj, true); err != nil {
 		return nil, err
@@ -100,7 +100,7 @@ func typeOf(k *kind.Kind) plan.Object {
 		return &corev1.ConfigMap{}
 	case kind.Service:
 		return &corev1.Service{}
-	case kind.Budget:
+	case kind.PDB:
 		return &policyv1.PodDisruptionBudget{}
 	case kind.CronJob:
 		return &batchv1.CronJob{}

@@ -59,7 +59,7 @@ func newPods(c *resolve.Resolved) (*Pods, error) {
 	}
 	// The keys that each member sets are there from the start, so that the stamp lists them as ours.
 	template.Labels[c.Keys.Member] = ""
-	if err := drift.StampDigest(template, c.Keys); err != nil {
+	if err := drift.AnnotateDigest(template, c.Keys); err != nil {
 		return nil, err
 	}
 	return &Pods{c: c, template: template}, nil
@@ -70,8 +70,8 @@ func (p *Pods) Pod(member int32) (*corev1.Pod, error) {
 	p = p.of(member)
 	c := p.c
 	// A settled cluster needs no Pod, and so never pays for the parts.
-	if _, stamped := p.template.Annotations[c.Keys.Parts]; !stamped {
-		if err := drift.StampParts(p.template, c.Keys); err != nil {
+	if _, hashed := p.template.Annotations[c.Keys.Parts]; !hashed {
+		if err := drift.AnnotateParts(p.template, c.Keys); err != nil {
 			return nil, err
 		}
 	}
@@ -152,7 +152,7 @@ func NamedRole(c *resolve.Resolved, member int32) string {
 func (p *Pods) identify(pod *corev1.Pod, member int32) {
 	// With the subdomain, this gives the Pod a DNS name under the peer Service.
 	pod.Spec.Hostname = pod.Name
-	nameClaims(p.c, &pod.Spec, member)
+	namePVCs(p.c, &pod.Spec, member)
 }
 
 // overlay digests the Pod as the template was, so that a layer which changes nothing restarts nothing.
@@ -162,8 +162,8 @@ func (p *Pods) overlay(pod *corev1.Pod, member int32) (*corev1.Pod, error) {
 		return nil, err
 	}
 	pod.Spec.Hostname = ""
-	eachClaim(p.c, &pod.Spec, func(_ string, source *corev1.PersistentVolumeClaimVolumeSource) { source.ClaimName = "" })
-	if err := drift.Stamp(pod, p.c.Keys); err != nil {
+	eachPVC(p.c, &pod.Spec, func(_ string, source *corev1.PersistentVolumeClaimVolumeSource) { source.ClaimName = "" })
+	if err := drift.AnnotateHash(pod, p.c.Keys); err != nil {
 		return nil, err
 	}
 	p.identify(pod, member)
@@ -212,7 +212,7 @@ func blankPod(c *resolve.Resolved) (*corev1.Pod, error) {
 	}
 
 	b := newPodBuilder(c, spec)
-	b.claims("")
+	b.pvcs("")
 	requireOwnNode(c, spec, false)
 	for i := range spec.InitContainers {
 		b.support(&spec.InitContainers[i])
@@ -243,7 +243,7 @@ func podMeta(c *resolve.Resolved) metav1.ObjectMeta {
 	if c.SomeNeverPrimary() && (c.Group == nil || !c.Group.NeverPrimary) {
 		meta.Labels[c.Keys.Electable] = "true"
 	}
-	markEncrypted(c, &meta)
+	annotateEncrypted(c, &meta)
 	if digest := restartDigest(c); digest != "" {
 		metav1.SetMetaDataAnnotation(&meta, c.Keys.Restart, digest)
 	}

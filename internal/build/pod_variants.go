@@ -13,9 +13,9 @@ import (
 	"github.com/podwright/podwright/naming"
 )
 
-// Restamp returns a member's Pod that was desired earlier, fit to be created now. It keeps the digest
+// Refresh returns a member's Pod that was desired earlier, fit to be created now. It keeps the digest
 // of the files that it was made for, so that it is replaced if they have changed.
-func Restamp(c *resolve.Resolved, pod *corev1.Pod, member int32, settings string) *corev1.Pod {
+func Refresh(c *resolve.Resolved, pod *corev1.Pod, member int32, settings string) *corev1.Pod {
 	meta := c.Meta(kind.Pod, naming.Member(c.Name, member))
 	pod.TypeMeta, pod.Name, pod.Namespace, pod.OwnerReferences = kind.Pod.Type(), meta.Name, meta.Namespace, meta.OwnerReferences
 	if _, has := pod.Annotations[c.Keys.Settings]; has {

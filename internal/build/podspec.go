@@ -70,26 +70,26 @@ func newPodBuilder(c *resolve.Resolved, spec *corev1.PodSpec) podBuilder {
 	return b
 }
 
-// claims adds a volume for each of a member's claims. With no member name the claims' names stay empty.
-func (b podBuilder) claims(member string) {
+// pvcs adds a volume for each of a member's claims. With no member name the claims' names stay empty.
+func (b podBuilder) pvcs(member string) {
 	for _, volume := range b.c.Volumes {
 		source := &corev1.PersistentVolumeClaimVolumeSource{}
 		b.spec.Volumes = append(b.spec.Volumes, corev1.Volume{Name: volume.Name, VolumeSource: corev1.VolumeSource{PersistentVolumeClaim: source}})
 	}
 	if n, ok := naming.MemberOf(b.c.Name, member); ok {
-		nameClaims(b.c, b.spec, n)
+		namePVCs(b.c, b.spec, n)
 	}
 }
 
-// nameClaims points the volumes that [podBuilder.claims] added at a member's claims.
-func nameClaims(c *resolve.Resolved, spec *corev1.PodSpec, member int32) {
-	eachClaim(c, spec, func(volume string, source *corev1.PersistentVolumeClaimVolumeSource) {
+// namePVCs points the volumes that [podBuilder.pvcs] added at a member's claims.
+func namePVCs(c *resolve.Resolved, spec *corev1.PodSpec, member int32) {
+	eachPVC(c, spec, func(volume string, source *corev1.PersistentVolumeClaimVolumeSource) {
 		source.ClaimName = c.ClaimName(volume, member)
 	})
 }
 
-// eachClaim visits the volumes that [podBuilder.claims] added.
-func eachClaim(c *resolve.Resolved, spec *corev1.PodSpec, visit func(string, *corev1.PersistentVolumeClaimVolumeSource)) {
+// eachPVC visits the volumes that [podBuilder.pvcs] added.
+func eachPVC(c *resolve.Resolved, spec *corev1.PodSpec, visit func(string, *corev1.PersistentVolumeClaimVolumeSource)) {
 	for i := range spec.Volumes {
 		volume := &spec.Volumes[i]
 		if volume.PersistentVolumeClaim != nil && slices.ContainsFunc(c.Volumes, func(v resolve.Volume) bool { return v.Name == volume.Name }) {
@@ -123,13 +123,13 @@ func (b podBuilder) main(container *corev1.Container, main mainOptions) {
 	b.complete(container)
 	engineEnv := container.Env
 	container.Env = b.appendCredentials(b.appendBuiltins(make([]corev1.EnvVar, 0, usualEnv)))
-	ownClaim := naming.RepositoryClaim(b.c.Name)
+	ownPVC := naming.RepositoryClaim(b.c.Name)
 	if backup := b.c.Spec.Backup; main.Repository && backup != nil {
-		podedit.Attach(b.spec, container, podedit.Repository, &backup.Repository, backup.Archive, ownClaim)
+		podedit.Attach(b.spec, container, podedit.Repository, &backup.Repository, backup.Archive, ownPVC)
 	}
 	container.Env = append(container.Env, standbyEnv(b.c.Standby)...)
 	if main.Source != nil {
-		podedit.Attach(b.spec, container, podedit.Source, main.Source, main.SourceArchive, ownClaim)
+		podedit.Attach(b.spec, container, podedit.Source, main.Source, main.SourceArchive, ownPVC)
 	}
 	for _, env := range main.Env {
 		container.Env = append(container.Env, corev1.EnvVar{Name: env.Name, Value: podedit.Literal(env.Value), ValueFrom: env.ValueFrom.DeepCopy()})

@@ -53,7 +53,7 @@ type VolumeSnapshot struct {
 	metav1.ObjectMeta `json:"metadata"`
 	Spec              struct {
 		Source struct {
-			Claim string `json:"persistentVolumeClaimName"`
+			PVC string `json:"persistentVolumeClaimName"`
 		} `json:"source"`
 	} `json:"spec"`
 	Status struct {
@@ -72,7 +72,7 @@ func (s *VolumeSnapshot) AsSource() *corev1.TypedLocalObjectReference {
 }
 
 // FromSnapshot makes a new claim a copy of a snapshot, and large enough for it.
-func FromSnapshot(c *resolve.Resolved, claim *corev1.PersistentVolumeClaim, snapshot *VolumeSnapshot) {
-	claim.Spec.DataSource = snapshot.AsSource()
-	Enlarge(c, claim, snapshot.Status.RestoreSize)
+func FromSnapshot(c *resolve.Resolved, pvc *corev1.PersistentVolumeClaim, snapshot *VolumeSnapshot) {
+	pvc.Spec.DataSource = snapshot.AsSource()
+	Enlarge(c, pvc, snapshot.Status.RestoreSize)
 }

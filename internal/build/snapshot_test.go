@@ -22,7 +22,7 @@ func TestASnapshotNamesAClassOnlyIfAsked(t *testing.T) {
 func TestAClaimFromASnapshotIsLargeEnoughForBoth(t *testing.T) {
 	c := shop(t, model.ByLabel, nil)
 	for restoreSize, want := range map[string]string{"0": "1Gi", "500Mi": "1Gi", "3Gi": "3Gi"} {
-		claim, snapshot := testcluster.Must(build.Claim(c, c.Volumes[0], 1)), &build.VolumeSnapshot{}
+		claim, snapshot := testcluster.Must(build.PVC(c, c.Volumes[0], 1)), &build.VolumeSnapshot{}
 		snapshot.Name, snapshot.Status.RestoreSize = "copy", resource.MustParse(restoreSize)
 		build.FromSnapshot(c, claim, snapshot)
 		wantEqual(t, restoreSize, []string{claim.Spec.DataSource.Name, claim.Spec.Resources.Requests.Storage().String()}, []string{"copy", want})

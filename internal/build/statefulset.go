@@ -43,13 +43,13 @@ func StatefulSet(c *resolve.Resolved) (*appsv1.StatefulSet, error) {
 		set.Spec.UpdateStrategy.Type = appsv1.OnDeleteStatefulSetStrategyType
 	}
 	for _, volume := range c.Volumes {
-		claim, err := resolve.Overlay(c, volumeClaim(c, volume, volume.Name))
+		pvc, err := resolve.Overlay(c, volumePVC(c, volume, volume.Name))
 		if err != nil {
 			return nil, err
 		}
 		set.Spec.VolumeClaimTemplates = append(set.Spec.VolumeClaimTemplates, corev1.PersistentVolumeClaim{
-			ObjectMeta: metav1.ObjectMeta{Name: volume.Name, Labels: claim.Labels, Annotations: claim.Annotations},
-			Spec:       claim.Spec,
+			ObjectMeta: metav1.ObjectMeta{Name: volume.Name, Labels: pvc.Labels, Annotations: pvc.Annotations},
+			Spec:       pvc.Spec,
 		})
 	}
 	return resolve.Finish(c, set)

@@ -32,7 +32,7 @@ func TestAStatefulSetStopsAndPausesSafely(t *testing.T) {
 
 func TestAStatefulSetsClaimsAreThoseOfBarePods(t *testing.T) {
 	c := shop(t, model.ByLabel, func(c *model.Cluster) { c.Spec.Volumes[0].StorageClassName = ptr.To("fast") })
-	set, bare := testcluster.Must(build.StatefulSet(c)), testcluster.Must(build.Claim(c, c.Volumes[0], 2))
+	set, bare := testcluster.Must(build.StatefulSet(c)), testcluster.Must(build.PVC(c, c.Volumes[0], 2))
 	template := set.Spec.VolumeClaimTemplates[0]
 	wantEqual(t, "the name that Kubernetes derives", template.Name+"-"+set.Name+"-2", bare.Name)
 	wantEqual(t, "the spec", template.Spec, bare.Spec)

@@ -44,7 +44,7 @@ func standIns(c *resolve.Resolved) []plan.Object {
 	}
 	add(kind.Pod, c.Base, c.Keys.MemberSelector(c.Name))
 	for _, volume := range c.Volumes {
-		add(kind.Claim, volume.Name, map[string]string{c.Keys.Volume: volume.Name})
+		add(kind.PVC, volume.Name, map[string]string{c.Keys.Volume: volume.Name})
 		add(kind.Snapshot, naming.Snapshot(c.Name, volume.Name), map[string]string{c.Keys.Volume: volume.Name})
 	}
 	for task := range c.Engine.Tasks {

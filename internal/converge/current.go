@@ -26,7 +26,7 @@ func Current(live, desired plan.Object, key string) (bool, string) {
 		return false, path
 	}
 	// Where the stamp does not cover the values, a difference may be a new value.
-	if path == "" || stampsValues(desired) && untouched(live, desired, key) {
+	if path == "" || hashesValues(desired) && untouched(live, desired, key) {
 		return true, ""
 	}
 	return false, path

@@ -50,7 +50,7 @@ func parse(t testing.TB, kind, fields string, typed bool) plan.Object {
 // stamped stamps desired, and gives live the same stamp.
 func stamped(t testing.TB, live, desired plan.Object) (_, _ plan.Object) {
 	t.Helper()
-	if err := Stamp(desired, key); err != nil {
+	if err := AnnotateHash(desired, key); err != nil {
 		t.Fatal(err)
 	}
 	live.SetAnnotations(desired.GetAnnotations())

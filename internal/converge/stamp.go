@@ -14,10 +14,10 @@ import (
 	"github.com/podwright/podwright/plan"
 )
 
-// Stamp sets the annotation key to the digest of obj without that annotation.
+// AnnotateHash sets the annotation key to the digest of obj without that annotation.
 // A field that has left the desired object shows only in this stamp, since in
 // the live object it looks like a server's default.
-func Stamp(obj plan.Object, key string) error {
+func AnnotateHash(obj plan.Object, key string) error {
 	annotations := maps.Clone(obj.GetAnnotations())
 	if _, ok := annotations[key]; ok {
 		delete(annotations, key)
@@ -26,7 +26,7 @@ func Stamp(obj plan.Object, key string) error {
 		}
 		obj.SetAnnotations(annotations)
 	}
-	subject, err := stampedPart(obj)
+	subject, err := hashedPart(obj)
 	if err != nil {
 		return err
 	}
@@ -42,20 +42,20 @@ func Stamp(obj plan.Object, key string) error {
 	return nil
 }
 
-// stampsValues reports whether an object's stamp covers the values of its data. If it has only their
+// hashesValues reports whether an object's stamp covers the values of its data. If it has only their
 // keys, [Current] compares the values themselves.
 //
 // A Secret's stay out because a digest of a short password can be reversed by guessing, and annotations
 // are shown where data is not. Those of a typed ConfigMap, which holds an engine's scripts, would take
 // longer to digest than a whole cluster takes to render.
-func stampsValues(obj plan.Object) bool {
+func hashesValues(obj plan.Object) bool {
 	_, isFiles := obj.(*corev1.ConfigMap)
 	return !isFiles && !isCore(plan.RefOf(obj), "Secret")
 }
 
-// stampedPart returns the part of an object that its stamp covers.
-func stampedPart(obj plan.Object) (plan.Object, error) {
-	if stampsValues(obj) {
+// hashedPart returns the part of an object that its stamp covers.
+func hashedPart(obj plan.Object) (plan.Object, error) {
+	if hashesValues(obj) {
 		return obj, nil
 	}
 	if files, ok := obj.(*corev1.ConfigMap); ok {

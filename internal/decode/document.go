@@ -13,10 +13,10 @@ import (
 
 // Document is one value of a file, and the faults that have been found in it.
 type Document struct {
-	file   *file
-	root   place
-	faults []*Fault
-	said   map[string]bool
+	file      *file
+	root      place
+	fieldErrs []*Error
+	said      map[string]bool
 	// lenient lets unknown fields and null entries through.
 	lenient bool
 }
@@ -79,7 +79,7 @@ func Decode[T any](d *Document, target *T) {
 // Retype reads the decoded value at path again, now that its type is known, and returns it as JSON.
 func (d *Document) Retype(path *field.Path, t reflect.Type) json.RawMessage {
 	at, rest := d.root.find(path.String())
-	if rest != "" || at.faulty {
+	if rest != "" || at.erroneous {
 		return nil
 	}
 	at.children = nil
@@ -108,8 +108,8 @@ func (d *Document) Report(err error) {
 		if d.Stopped() {
 			return
 		}
-		if fault, echo := d.locate(err); !echo {
-			d.keep(fault)
+		if fieldErr, echo := d.locate(err); !echo {
+			d.keep(fieldErr)
 		}
 	}
 }
@@ -123,27 +123,27 @@ func (d *Document) Locate(err error) error {
 	return errors.Join(errs...)
 }
 
-func (d *Document) locate(err error) (fault *Fault, echo bool) {
-	fault = &Fault{File: d.file.name, Line: d.root.line, Err: err}
+func (d *Document) locate(err error) (fieldErr *Error, echo bool) {
+	fieldErr = &Error{File: d.file.name, Line: d.root.line, Err: err}
 	var invalid *field.Error
 	if !errors.As(err, &invalid) {
-		return fault, d.root.faulty
+		return fieldErr, d.root.erroneous
 	}
 	at, rest := d.root.find(invalid.Field)
-	fault.Line = at.line
+	fieldErr.Line = at.line
 	if text, ok := invalid.BadValue.(string); ok && rest == "" {
-		fault.Line = at.lineOf(text)
+		fieldErr.Line = at.lineOf(text)
 		if err == error(invalid) { //nolint:errorlint // A wrapper has already printed the value.
 			short := *invalid
 			short.BadValue = shorten(text)
-			fault.Err = &short
+			fieldErr.Err = &short
 		}
 	}
-	return fault, at.faulty
+	return fieldErr, at.erroneous
 }
 
-func (d *Document) keep(fault *Fault) {
-	message := fault.Error()
+func (d *Document) keep(fieldErr *Error) {
+	message := fieldErr.Error()
 	if d.said[message] {
 		return
 	}
@@ -151,19 +151,19 @@ func (d *Document) keep(fault *Fault) {
 		d.said = map[string]bool{}
 	}
 	d.said[message] = true
-	if d.file.faults++; d.file.faults > maxFaults {
-		d.file.stop(0, "the file has more than %d faults: mend these first", maxFaults)
+	if d.file.fieldErrs++; d.file.fieldErrs > maxErrors {
+		d.file.stop(0, "the file has more than %d faults: mend these first", maxErrors)
 		return
 	}
-	d.faults = append(d.faults, fault)
+	d.fieldErrs = append(d.fieldErrs, fieldErr)
 }
 
 // Err returns the faults in the order of their lines, or nil.
 func (d *Document) Err() error {
-	slices.SortStableFunc(d.faults, func(a, b *Fault) int { return cmp.Compare(a.Line, b.Line) })
+	slices.SortStableFunc(d.fieldErrs, func(a, b *Error) int { return cmp.Compare(a.Line, b.Line) })
 	var errs []error
-	for _, fault := range d.faults {
-		errs = append(errs, fault)
+	for _, fieldErr := range d.fieldErrs {
+		errs = append(errs, fieldErr)
 	}
 	if d.Stopped() {
 		errs = append(errs, d.file.stopped)

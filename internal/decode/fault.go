@@ -7,11 +7,11 @@ import (
 	"unicode/utf8"
 )
 
-// maxFaults is the most faults that are listed for one file.
-const maxFaults = 1000
+// maxErrors is the most faults that are listed for one file.
+const maxErrors = 1000
 
-// Fault is something wrong at one place in a file.
-type Fault struct {
+// Error is something wrong at one place in a file.
+type Error struct {
 	// File is the name that the caller gave.
 	File string
 	// Line counts from 1. It is 0 for a fault of the whole file.
@@ -21,7 +21,7 @@ type Fault struct {
 }
 
 // Error returns the fault as compilers print theirs: file:line: message.
-func (f *Fault) Error() string {
+func (f *Error) Error() string {
 	where := f.File
 	if f.Line > 0 {
 		where += ":" + strconv.Itoa(f.Line)
@@ -30,22 +30,22 @@ func (f *Fault) Error() string {
 }
 
 // Unwrap returns Err.
-func (f *Fault) Unwrap() error { return f.Err }
+func (f *Error) Unwrap() error { return f.Err }
 
-func faultf(line int, format string, args ...any) *Fault {
-	return &Fault{Line: line, Err: fmt.Errorf(format, args...)}
+func errorf(line int, format string, args ...any) *Error {
+	return &Error{Line: line, Err: fmt.Errorf(format, args...)}
 }
 
 // Join is errors.Join without the repeats of a fault that stopped a file, which each of its documents returns.
 func Join(errs ...error) error {
 	var all []error
-	seen := map[*Fault]bool{}
+	seen := map[*Error]bool{}
 	for _, err := range Flatten(errors.Join(errs...)) {
-		var fault *Fault
-		if errors.As(err, &fault) && seen[fault] {
+		var fieldErr *Error
+		if errors.As(err, &fieldErr) && seen[fieldErr] {
 			continue
 		}
-		seen[fault] = true
+		seen[fieldErr] = true
 		all = append(all, err)
 	}
 	return errors.Join(all...)

@@ -16,7 +16,7 @@ var jsonStart = regexp.MustCompile(`^[\s\[]*\{\s*["}]`)
 
 // parseJSON reads a stream of at most limit JSON values.
 // The YAML parser cannot stand in: it refuses the surrogate pairs that Python and PowerShell write.
-func parseJSON(text string, limit int) ([]*yaml.Node, *Fault) {
+func parseJSON(text string, limit int) ([]*yaml.Node, *Error) {
 	p := jsonParser{decoder: json.NewDecoder(strings.NewReader(text)), text: text, line: 1}
 	p.decoder.UseNumber()
 	var roots []*yaml.Node
@@ -24,14 +24,14 @@ func parseJSON(text string, limit int) ([]*yaml.Node, *Fault) {
 		root, err := p.value(0)
 		switch {
 		case errors.Is(err, errTooDeep):
-			return nil, faultf(p.line, "%w", err)
+			return nil, errorf(p.line, "%w", err)
 		case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF):
-			return nil, faultf(p.line, "the JSON ends too soon: close its brackets and quotes")
+			return nil, errorf(p.line, "the JSON ends too soon: close its brackets and quotes")
 		case err != nil:
 			rest := strings.TrimLeft(text[p.decoder.InputOffset():], " \t\n")
-			return nil, faultf(lineAt(text, len(text)-len(rest)), "%w: check the JSON's commas, quotes and brackets", err)
+			return nil, errorf(lineAt(text, len(text)-len(rest)), "%w: check the JSON's commas, quotes and brackets", err)
 		case len(roots) == limit:
-			return nil, faultf(p.line, "the file has more than the limit of %d documents", limit)
+			return nil, errorf(p.line, "the file has more than the limit of %d documents", limit)
 		}
 		roots = append(roots, root)
 	}

@@ -36,19 +36,19 @@ type file struct {
 	limits Limits
 	// values and text count what has been decoded so far.
 	values, text int
-	faults       int
+	fieldErrs    int
 	layouts      map[reflect.Type][]Field
 	// stopped is set once reading on is pointless or unsafe.
-	stopped *Fault
+	stopped *Error
 }
 
 // Parse returns a file's documents. It leaves out empty ones, and puts the items of a v1 List or of
 // a top-level list in its place. Its error is a *Fault.
 func Parse(name string, data []byte, limits Limits) ([]*Document, error) {
-	roots, fault := parse(data, limits)
-	if fault != nil {
-		fault.File = name
-		return nil, fault
+	roots, fieldErr := parse(data, limits)
+	if fieldErr != nil {
+		fieldErr.File = name
+		return nil, fieldErr
 	}
 	f := &file{name: name, limits: limits}
 	var documents []*Document
@@ -70,38 +70,38 @@ func Parse(name string, data []byte, limits Limits) ([]*Document, error) {
 	return documents, nil
 }
 
-func parse(data []byte, limits Limits) ([]*yaml.Node, *Fault) {
+func parse(data []byte, limits Limits) ([]*yaml.Node, *Error) {
 	if len(data) > limits.Bytes {
-		return nil, faultf(0, "the file is larger than the limit of %d MiB: %s", limits.Bytes>>20, limits.Remedy)
+		return nil, errorf(0, "the file is larger than the limit of %d MiB: %s", limits.Bytes>>20, limits.Remedy)
 	}
-	text, fault := toText(data)
-	if fault != nil {
-		return nil, fault
+	text, fieldErr := toText(data)
+	if fieldErr != nil {
+		return nil, fieldErr
 	}
 	if countMarks(text) > limits.Marks {
-		return nil, faultf(0, "the file has more than the limit of %d separators and comments: %s", limits.Marks, limits.Remedy)
+		return nil, errorf(0, "the file has more than the limit of %d separators and comments: %s", limits.Marks, limits.Remedy)
 	}
 	if !jsonStart.MatchString(text) {
 		return parseStream(text)
 	}
-	roots, fault := parseJSON(text, limits.Values)
-	if fault != nil {
+	roots, fieldErr := parseJSON(text, limits.Values)
+	if fieldErr != nil {
 		// JSON with comments or trailing commas is still YAML.
-		if roots, yamlFault := parseStream(text); yamlFault == nil {
+		if roots, yamlError := parseStream(text); yamlError == nil {
 			return roots, nil
 		}
 	}
-	return roots, fault
+	return roots, fieldErr
 }
 
 // parseStream reads YAML, and explains its faults.
-func parseStream(text string) ([]*yaml.Node, *Fault) {
-	if fault := checkCharacters(text); fault != nil {
-		return nil, fault
+func parseStream(text string) ([]*yaml.Node, *Error) {
+	if fieldErr := checkCharacters(text); fieldErr != nil {
+		return nil, fieldErr
 	}
 	// Custom tags are refused anyway, and the parser takes quadratic time over their declarations.
 	if at := strings.Index("\n"+text, "\n%TAG"); at >= 0 {
-		return nil, faultf(lineAt(text, at), "custom tags are not supported: remove the %%TAG line")
+		return nil, errorf(lineAt(text, at), "custom tags are not supported: remove the %%TAG line")
 	}
 	// The parser reads YAML 1.2, but refuses a file that says so.
 	if rest, ok := strings.CutPrefix(text, "%YAML 1.2"); ok {
@@ -109,7 +109,7 @@ func parseStream(text string) ([]*yaml.Node, *Fault) {
 	}
 	roots, err := parseYAML(text)
 	if err != nil {
-		return nil, syntaxFault(text, err)
+		return nil, syntaxError(text, err)
 	}
 	return roots, nil
 }
@@ -172,7 +172,7 @@ var errTooDeep = fmt.Errorf("values nest deeper than the limit of %d: flatten th
 
 func (f *file) stop(line int, format string, args ...any) {
 	if f.stopped == nil {
-		f.stopped = faultf(line, format, args...)
+		f.stopped = errorf(line, format, args...)
 		f.stopped.File = f.name
 	}
 }

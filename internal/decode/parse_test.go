@@ -85,8 +85,8 @@ func TestLimits(t *testing.T) {
 	if _, err := read("text: &a '" + strings.Repeat(`"`, 400_000) + "'\nargs: [*a, *a, *a]"); err != nil {
 		t.Errorf("quotes count as one byte each: %v", err)
 	}
-	_, err := read("env: [" + strings.Repeat("a,", 2*maxFaults) + "]")
-	if all := Flatten(err); len(all) != maxFaults+1 || !strings.Contains(all[maxFaults].Error(), "more than 1000 faults") {
-		t.Errorf("got %d faults, want %d and a remark", len(all), maxFaults)
+	_, err := read("env: [" + strings.Repeat("a,", 2*maxErrors) + "]")
+	if all := Flatten(err); len(all) != maxErrors+1 || !strings.Contains(all[maxErrors].Error(), "more than 1000 faults") {
+		t.Errorf("got %d faults, want %d and a remark", len(all), maxErrors)
 	}
 }

@@ -18,8 +18,8 @@ type place struct {
 	// subscript says that name is a map's key or a list's index.
 	subscript   bool
 	line, depth int
-	// faulty says that the value was left out, so that later faults about it are mere echoes.
-	faulty bool
+	// erroneous says that the value was left out, so that later faults about it are mere echoes.
+	erroneous bool
 }
 
 func (p *place) add(name string, subscript bool, line int, node *yaml.Node) *place {

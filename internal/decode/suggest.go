@@ -21,11 +21,11 @@ func (d *Document) refuseUnknown(at *place, unknown []*place) {
 			return
 		}
 		meant, remedy := suggest(at, child.name)
-		child.faulty = true
+		child.erroneous = true
 		d.fail(child, field.Forbidden(child.path(), "unknown field: "+remedy))
 		// That the intended field is missing is no second fault.
 		if meant != "" && !slices.ContainsFunc(at.children, func(p *place) bool { return p.name == meant }) {
-			at.add(meant, false, child.line, child.node).faulty = true
+			at.add(meant, false, child.line, child.node).erroneous = true
 		}
 	}
 }

@@ -31,15 +31,15 @@ var syntaxRemedies = []struct{ problem, remedy string }{
 	{"", "check the indentation, quotes and brackets from here on"},
 }
 
-// syntaxFault gives the parser's error a remedy. The parser's line can be that of the enclosing block, or missing.
-func syntaxFault(text string, err error) *Fault {
+// syntaxError gives the parser's error a remedy. The parser's line can be that of the enclosing block, or missing.
+func syntaxError(text string, err error) *Error {
 	problem, line := err.Error(), 0
 	if match := syntaxPrefix.FindStringSubmatch(problem); match != nil {
 		problem = problem[len(match[0]):]
 		line, _ = strconv.Atoi(match[1])
 	}
 	if strings.Contains(problem, "exceeded max depth") {
-		return faultf(max(line, 1), "%w", errTooDeep)
+		return errorf(max(line, 1), "%w", errTooDeep)
 	}
 	i := 0
 	for !strings.Contains(problem, syntaxRemedies[i].problem) {
@@ -50,5 +50,5 @@ func syntaxFault(text string, err error) *Fault {
 	if at := noBreakSpace.FindStringIndex(text); at != nil {
 		remedy += fmt.Sprintf(". Line %d has a no-break space, as text copied from a web page can: type an ordinary one", lineAt(text, at[0]))
 	}
-	return faultf(line, "%s: %s", shorten(problem), remedy)
+	return errorf(line, "%s: %s", shorten(problem), remedy)
 }

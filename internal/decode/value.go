@@ -148,7 +148,7 @@ func (d *Document) appendMapping(out []byte, at *place, t reflect.Type) []byte {
 
 // refuse records that the value at a place is unusable, and writes null for it.
 func (d *Document) refuse(out []byte, at *place, remedy string) []byte {
-	at.faulty = true
+	at.erroneous = true
 	switch node := at.node; {
 	case isNull(node):
 		d.fail(at, field.Required(at.path(), remedy))
@@ -161,13 +161,13 @@ func (d *Document) refuse(out []byte, at *place, remedy string) []byte {
 }
 
 func (d *Document) fail(at *place, err *field.Error) {
-	fault := &Fault{File: d.file.name, Line: at.line, Err: err}
+	fieldErr := &Error{File: d.file.name, Line: at.line, Err: err}
 	if at.parent == nil {
-		fault.Err = errors.New(err.ErrorBody())
+		fieldErr.Err = errors.New(err.ErrorBody())
 	}
 	// An alias can repeat one fault without end, so each repeat counts.
 	if d.file.spend(at.line, 1, len(err.Field)) {
-		d.keep(fault)
+		d.keep(fieldErr)
 	}
 }
 

@@ -70,7 +70,7 @@ func TestReportedFaultsFindTheirLines(t *testing.T) {
 		{"a whole map and the value at fault", "labels", "e", 4},
 		{"an unknown path is at the document", "texture", "", 1},
 	} {
-		var fault *Fault
+		var fault *Error
 		if !errors.As(d.Locate(&field.Error{Field: c.path, Type: field.ErrorTypeInvalid, BadValue: c.value}), &fault) || fault.Line != c.line {
 			t.Errorf("%s: got %v, want line %d", c.reason, fault, c.line)
 		}

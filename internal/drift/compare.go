@@ -50,7 +50,7 @@ func Compare(live, desired *corev1.Pod, keys naming.Keys, canResize bool) (Resul
 	want := desired.Annotations[keys.Digest]
 	if want == "" {
 		desired = desired.DeepCopy()
-		if err := Stamp(desired, keys); err != nil {
+		if err := AnnotateHash(desired, keys); err != nil {
 			return Result{}, err
 		}
 		want = desired.Annotations[keys.Digest]
@@ -59,14 +59,14 @@ func Compare(live, desired *corev1.Pod, keys naming.Keys, canResize bool) (Resul
 		return Result{}, fmt.Errorf("the desired Pod's annotation %s is %q, which is no digest of this version: stamp it again", keys.Digest, want)
 	}
 	have := live.Annotations[keys.Digest]
-	stamped := have == want || hash.Digest(have).Known()
-	patch := diffMetadata(&live.ObjectMeta, &desired.ObjectMeta, &keys, stamped)
+	hashed := have == want || hash.Digest(have).Known()
+	patch := diffMetadata(&live.ObjectMeta, &desired.ObjectMeta, &keys, hashed)
 
 	var result Result
 	var err error
 	recorded := live.Annotations[keys.Parts]
 	switch {
-	case !stamped:
+	case !hashed:
 		result = Result{Kind: Unknown, Fields: []string{annotationPath(keys.Digest)}}
 	case have != want || recorded != desired.Annotations[keys.Parts] && strings.Contains(recorded, "="+resizing):
 		result, err = compareSpec(live, desired, &keys, canResize, &patch)

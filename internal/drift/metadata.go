@@ -60,7 +60,7 @@ func Relabel(live, desired *metav1.ObjectMeta, keys *naming.Keys) (labels, annot
 }
 
 // diffMetadata allocates nothing if nothing differs. It removes keys only if it can read the stamps.
-func diffMetadata(live, desired *metav1.ObjectMeta, keys *naming.Keys, stamped bool) metadataPatch {
+func diffMetadata(live, desired *metav1.ObjectMeta, keys *naming.Keys, hashed bool) metadataPatch {
 	var patch metadataPatch
 	for key, want := range desired.Labels {
 		if have, ok := live.Labels[key]; !ok || have != want {
@@ -78,7 +78,7 @@ func diffMetadata(live, desired *metav1.ObjectMeta, keys *naming.Keys, stamped b
 		}
 	}
 	recorded := live.Annotations[keys.Owned]
-	if !stamped || recorded == owned {
+	if !hashed || recorded == owned {
 		return patch
 	}
 	if owned == "" {
@@ -109,19 +109,19 @@ func (p metadataPatch) empty() bool { return len(p.Labels)+len(p.Annotations) ==
 
 // fields names the edits. Those to the stamps are named only if there is no other.
 func (p metadataPatch) fields(keys *naming.Keys, others []string) []string {
-	var stamps []string
+	var hashes []string
 	for key := range p.Labels {
 		others = append(others, "metadata.labels["+key+"]")
 	}
 	for key := range p.Annotations {
 		if path := annotationPath(key); reserved(key, keys) {
-			stamps = append(stamps, path)
+			hashes = append(hashes, path)
 		} else {
 			others = append(others, path)
 		}
 	}
 	if len(others) == 0 {
-		others = stamps
+		others = hashes
 	}
 	slices.Sort(others)
 	return slices.Compact(others)

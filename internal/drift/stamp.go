@@ -26,16 +26,16 @@ const (
 	resizing = "resizing"
 )
 
-// Stamp writes the digest, parts and owned annotations on pod.
-func Stamp(pod *corev1.Pod, keys naming.Keys) error {
-	if err := StampDigest(pod, keys); err != nil {
+// AnnotateHash writes the digest, parts and owned annotations on pod.
+func AnnotateHash(pod *corev1.Pod, keys naming.Keys) error {
+	if err := AnnotateDigest(pod, keys); err != nil {
 		return err
 	}
-	return StampParts(pod, keys)
+	return AnnotateParts(pod, keys)
 }
 
-// StampDigest is the first half of [Stamp], and all that [Unchanged] needs.
-func StampDigest(pod *corev1.Pod, keys naming.Keys) error {
+// AnnotateDigest is the first half of [AnnotateHash], and all that [Unchanged] needs.
+func AnnotateDigest(pod *corev1.Pod, keys naming.Keys) error {
 	spec, err := hash.Of(&pod.Spec)
 	if err != nil {
 		return err
@@ -49,8 +49,8 @@ func StampDigest(pod *corev1.Pod, keys naming.Keys) error {
 	return nil
 }
 
-// StampParts is the second half of [Stamp], and costs more than the first.
-func StampParts(pod *corev1.Pod, keys naming.Keys) error {
+// AnnotateParts is the second half of [AnnotateHash], and costs more than the first.
+func AnnotateParts(pod *corev1.Pod, keys naming.Keys) error {
 	p, err := partsOf(&pod.Spec, pod.Annotations[keys.Restart])
 	if err == nil {
 		pod.Annotations[keys.Parts] = p.String()

@@ -48,7 +48,7 @@ func parse(t testing.TB, replacements ...string) *corev1.Pod {
 
 func stamp(t testing.TB, pod *corev1.Pod) *corev1.Pod {
 	t.Helper()
-	if err := Stamp(pod, keys); err != nil {
+	if err := AnnotateHash(pod, keys); err != nil {
 		t.Fatal(err)
 	}
 	return pod

@@ -73,12 +73,12 @@ func (r Record) annotations() map[string]*string {
 
 // Annotate returns the action that writes a record on a PVC, provided that the PVC is still as it was observed.
 func Annotate(pvc *corev1.PersistentVolumeClaim, record Record, reason string) plan.Action {
-	return Patch(kind.Claim, pvc, reason, map[string]any{"metadata": map[string]any{"annotations": record.annotations()}})
+	return Patch(kind.PVC, pvc, reason, map[string]any{"metadata": map[string]any{"annotations": record.annotations()}})
 }
 
 // Create returns the action that creates a copy of a PVC, with a record.
 func Create(desired *corev1.PersistentVolumeClaim, record Record, reason string) plan.Action {
-	pvc := &corev1.PersistentVolumeClaim{TypeMeta: kind.Claim.Type(), ObjectMeta: *desired.ObjectMeta.DeepCopy(), Spec: *desired.Spec.DeepCopy()}
+	pvc := &corev1.PersistentVolumeClaim{TypeMeta: kind.PVC.Type(), ObjectMeta: *desired.ObjectMeta.DeepCopy(), Spec: *desired.Spec.DeepCopy()}
 	for key, value := range record.annotations() {
 		if value != nil {
 			metav1.SetMetaDataAnnotation(&pvc.ObjectMeta, key, *value)

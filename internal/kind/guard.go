@@ -24,7 +24,7 @@ func guardService(g Guard, obj metav1.Object) {
 	g.Value("spec.selector", fmt.Sprint(obj.(*corev1.Service).Spec.Selector))
 }
 
-func guardBudget(g Guard, obj metav1.Object) {
+func guardPDB(g Guard, obj metav1.Object) {
 	g.Value("spec.selector", metav1.FormatLabelSelector(obj.(*policyv1.PodDisruptionBudget).Spec.Selector))
 }
 
@@ -36,8 +36,8 @@ func guardStatefulSet(g Guard, obj metav1.Object) {
 	g.Value("spec.serviceName", spec.ServiceName)
 	guardTemplate(g, "spec.template", &spec.Template)
 	for i := range spec.VolumeClaimTemplates {
-		claim := &spec.VolumeClaimTemplates[i]
-		g.Meta("spec.volumeClaimTemplates["+claim.Name+"].metadata", claim)
+		pvc := &spec.VolumeClaimTemplates[i]
+		g.Meta("spec.volumeClaimTemplates["+pvc.Name+"].metadata", pvc)
 	}
 }
 

@@ -16,8 +16,8 @@ type Kind struct {
 	// Names returns the names that a cluster's objects of this kind can have. It is nil for a kind
 	// whose objects are named after members, volumes or tasks.
 	Names func(Cluster) []string
-	// Upkept says that Next asks for these names, and applies, repairs and prunes what has them.
-	Upkept bool
+	// Synced says that Next asks for these names, and applies, repairs and prunes what has them.
+	Synced bool
 	// Occasional says that a steady state may lack these objects, so that an overlay may wait for them.
 	Occasional bool
 	// Needed reports whether a member cannot start without the object of this name. Nil means never.
@@ -45,23 +45,23 @@ type Cluster struct {
 
 // The kinds.
 var (
-	ServiceAccount = &Kind{APIVersion: "v1", Name: "ServiceAccount", Names: one(naming.ServiceAccount), Upkept: true, Needed: always}
-	Role           = &Kind{APIVersion: "rbac.authorization.k8s.io/v1", Name: "Role", Names: one(naming.ServiceAccount), Upkept: true, Needed: always}
-	RoleBinding    = &Kind{APIVersion: "rbac.authorization.k8s.io/v1", Name: "RoleBinding", Names: one(naming.ServiceAccount), Upkept: true, Needed: always}
-	ConfigMap      = &Kind{APIVersion: "v1", Name: "ConfigMap", Names: one(naming.ConfigMap), Upkept: true, Needed: always}
-	Service        = &Kind{APIVersion: "v1", Name: "Service", Names: services, Upkept: true, Needed: servesMembers, Guard: guardService}
-	Budget         = &Kind{APIVersion: "policy/v1", Name: "PodDisruptionBudget", Names: budgets, Upkept: true, Occasional: true, Guard: guardBudget}
-	Claim          = &Kind{APIVersion: "v1", Name: "PersistentVolumeClaim", HoldsData: true}
+	ServiceAccount = &Kind{APIVersion: "v1", Name: "ServiceAccount", Names: one(naming.ServiceAccount), Synced: true, Needed: always}
+	Role           = &Kind{APIVersion: "rbac.authorization.k8s.io/v1", Name: "Role", Names: one(naming.ServiceAccount), Synced: true, Needed: always}
+	RoleBinding    = &Kind{APIVersion: "rbac.authorization.k8s.io/v1", Name: "RoleBinding", Names: one(naming.ServiceAccount), Synced: true, Needed: always}
+	ConfigMap      = &Kind{APIVersion: "v1", Name: "ConfigMap", Names: one(naming.ConfigMap), Synced: true, Needed: always}
+	Service        = &Kind{APIVersion: "v1", Name: "Service", Names: services, Synced: true, Needed: servesMembers, Guard: guardService}
+	PDB            = &Kind{APIVersion: "policy/v1", Name: "PodDisruptionBudget", Names: pdbs, Synced: true, Occasional: true, Guard: guardPDB}
+	PVC            = &Kind{APIVersion: "v1", Name: "PersistentVolumeClaim", HoldsData: true}
 	Pod            = &Kind{APIVersion: "v1", Name: "Pod", Guard: guardPod}
 	StatefulSet    = &Kind{APIVersion: "apps/v1", Name: "StatefulSet", Names: one(naming.Base), Occasional: true, Guard: guardStatefulSet}
 	Job            = &Kind{APIVersion: "batch/v1", Name: "Job", Guard: guardJob}
-	CronJob        = &Kind{APIVersion: "batch/v1", Name: "CronJob", Names: cronJobs, Upkept: true, Guard: guardCronJob}
-	EndpointSlice  = &Kind{APIVersion: "discovery.k8s.io/v1", Name: "EndpointSlice", Names: endpointSlices, Upkept: true, Occasional: true}
-	Endpoints      = &Kind{APIVersion: "v1", Name: "Endpoints", Names: endpoints, Upkept: true, Occasional: true}
+	CronJob        = &Kind{APIVersion: "batch/v1", Name: "CronJob", Names: cronJobs, Synced: true, Guard: guardCronJob}
+	EndpointSlice  = &Kind{APIVersion: "discovery.k8s.io/v1", Name: "EndpointSlice", Names: endpointSlices, Synced: true, Occasional: true}
+	Endpoints      = &Kind{APIVersion: "v1", Name: "Endpoints", Names: endpoints, Synced: true, Occasional: true}
 	Snapshot       = &Kind{APIVersion: "snapshot.storage.k8s.io/v1", Name: "VolumeSnapshot"}
 
 	// All lists the kinds in the order in which to apply them.
-	All = []*Kind{ServiceAccount, Role, RoleBinding, ConfigMap, Service, Budget, Claim, Pod, StatefulSet, Job, CronJob, EndpointSlice, Endpoints, Snapshot}
+	All = []*Kind{ServiceAccount, Role, RoleBinding, ConfigMap, Service, PDB, PVC, Pod, StatefulSet, Job, CronJob, EndpointSlice, Endpoints, Snapshot}
 )
 
 // Type returns what an object of this kind begins with.
@@ -86,7 +86,7 @@ func servesMembers(c Cluster, name string) bool {
 	return name == c.PeerService || name != naming.Scope(c.Name) && slices.Contains(c.Protected, name)
 }
 
-func budgets(c Cluster) []string {
+func pdbs(c Cluster) []string {
 	if c.WatchesNodes {
 		return []string{naming.Base(c.Name), naming.PrimaryBudget(c.Name)}
 	}

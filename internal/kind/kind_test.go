@@ -13,10 +13,10 @@ import (
 
 func TestRowsAreComplete(t *testing.T) {
 	for _, k := range kind.All {
-		if (k.Upkept || k.Occasional) && k.Names == nil {
+		if (k.Synced || k.Occasional) && k.Names == nil {
 			t.Errorf("%s is upkept or occasional, and so needs Names", k.Name)
 		}
-		if k.Upkept && k.HoldsData {
+		if k.Synced && k.HoldsData {
 			t.Errorf("%s holds data, and so must not be pruned", k.Name)
 		}
 		if kind.Of(k.APIVersion, k.Name) != k {
@@ -59,7 +59,7 @@ func TestRenderFollowsTheTable(t *testing.T) {
 		}
 	}
 	for _, k := range kind.All {
-		if k.Upkept && !made[k] {
+		if k.Synced && !made[k] {
 			t.Errorf("no cluster has a %s: give testcluster.Random one", k.Name)
 		}
 	}

@@ -39,10 +39,10 @@ func (k *Kind) Is(other *Kind) bool {
 
 // Custom reports whether a server may lack the kind.
 func (k *Kind) Custom() bool {
-	return strings.Contains(k.Group(), ".") && k != NetworkPolicy && !k.Upkept
+	return strings.Contains(k.Group(), ".") && k != NetworkPolicy && !k.Synced
 }
 
 // Listable reports whether an engine may list objects of this kind. Steps decide about the others, and no plan holds a Secret.
 func (k *Kind) Listable() bool {
-	return !slices.ContainsFunc([]*Kind{Claim, Pod, StatefulSet, Job, Snapshot, {APIVersion: "v1", Name: "Secret"}}, k.Is)
+	return !slices.ContainsFunc([]*Kind{PVC, Pod, StatefulSet, Job, Snapshot, {APIVersion: "v1", Name: "Secret"}}, k.Is)
 }

@@ -35,7 +35,7 @@ func beside(t *testing.T, fields string, neighbours ...plan.Object) *running {
 func neighbour(k *kind.Kind, name string) plan.Object {
 	meta := metav1.ObjectMeta{Namespace: "store", Name: name}
 	return map[*kind.Kind]plan.Object{
-		kind.Pod: &corev1.Pod{TypeMeta: k.Type(), ObjectMeta: meta}, kind.Claim: &corev1.PersistentVolumeClaim{TypeMeta: k.Type(), ObjectMeta: meta},
+		kind.Pod: &corev1.Pod{TypeMeta: k.Type(), ObjectMeta: meta}, kind.PVC: &corev1.PersistentVolumeClaim{TypeMeta: k.Type(), ObjectMeta: meta},
 		kind.ConfigMap: &corev1.ConfigMap{TypeMeta: k.Type(), ObjectMeta: meta}, kind.Role: &rbacv1.Role{TypeMeta: k.Type(), ObjectMeta: meta},
 		kind.ServiceAccount: &corev1.ServiceAccount{TypeMeta: k.Type(), ObjectMeta: meta},
 	}[k]
@@ -76,7 +76,7 @@ func TestATenantMountsNoNeighboursPVC(t *testing.T) {
 		`pod: {volumes: [` + repository + `]}`,
 		`backup: {repository: {volume: {size: 1Gi}}}, overlays: [{target: {kind: Deployment}, operations: [{op: add, path: /spec/template/spec/volumes/-, value: ` + repository + `}]}]`,
 	} {
-		result, err := podwright.Next(beside(t, fields, neighbour(kind.Claim, "vault-repository")).input())
+		result, err := podwright.Next(beside(t, fields, neighbour(kind.PVC, "vault-repository")).input())
 		if err == nil || !strings.Contains(err.Error(), `have "vault-repository" listed`) {
 			t.Errorf("%s: got %v\n%s", fields, err, result.Text())
 		}

@@ -68,9 +68,9 @@ func (a attachment) mount(part string, source corev1.VolumeSource, readOnly bool
 	return m.MountPath
 }
 
-func (a attachment) volumeOf(claim *corev1.PersistentVolumeClaimVolumeSource) *corev1.Volume {
+func (a attachment) volumeOf(pvc *corev1.PersistentVolumeClaimVolumeSource) *corev1.Volume {
 	for i := range a.spec.Volumes {
-		if other := a.spec.Volumes[i].PersistentVolumeClaim; claim != nil && other != nil && other.ClaimName == claim.ClaimName {
+		if other := a.spec.Volumes[i].PersistentVolumeClaim; pvc != nil && other != nil && other.ClaimName == pvc.ClaimName {
 			return &a.spec.Volumes[i]
 		}
 	}

@@ -62,7 +62,7 @@ func Literal(text string) string { return strings.ReplaceAll(text, "$", "$$") }
 
 // Attach adds a validated location's volumes to spec, and its mounts and variables to container.
 // ownClaim names the claim of a location that has a size. A nil location adds nothing.
-func Attach(spec *corev1.PodSpec, container *corev1.Container, role Role, loc *model.Location, archive, ownClaim string) {
+func Attach(spec *corev1.PodSpec, container *corev1.Container, role Role, loc *model.Location, archive, ownPVC string) {
 	a := attachment{spec, container, role}
 	if loc == nil {
 		return
@@ -76,7 +76,7 @@ func Attach(spec *corev1.PodSpec, container *corev1.Container, role Role, loc *m
 	case loc.Azure != nil:
 		a.azure(loc.Azure, authority)
 	case loc.Volume != nil:
-		a.volume(loc.Volume, ownClaim)
+		a.volume(loc.Volume, ownPVC)
 	}
 	a.give(keys)
 	a.set("ARCHIVE", archive)
@@ -131,10 +131,10 @@ func (a attachment) store(kind, bucket, dir, endpoint string, access model.Acces
 	a.give(authority)
 }
 
-func (a attachment) volume(v *model.VolumeLocation, ownClaim string) {
+func (a attachment) volume(v *model.VolumeLocation, ownPVC string) {
 	source := corev1.VolumeSource{NFS: v.NFS.DeepCopy()}
 	if v.NFS == nil {
-		source.PersistentVolumeClaim = &corev1.PersistentVolumeClaimVolumeSource{ClaimName: cmp.Or(v.ClaimName, ownClaim)}
+		source.PersistentVolumeClaim = &corev1.PersistentVolumeClaimVolumeSource{ClaimName: cmp.Or(v.ClaimName, ownPVC)}
 	}
 	// The whole volume is mounted, because the kubelet would create a missing subPath as root.
 	root := a.mount("", source, a.role == Source)

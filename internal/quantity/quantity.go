@@ -35,11 +35,11 @@ func Parse(text string) (_ resource.Quantity, ok bool) {
 func DropBad(values any, t reflect.Type) field.ErrorList {
 	var s search
 	s.visit(values, t, nil)
-	slices.SortFunc(s.faults, func(a, b *field.Error) int { return strings.Compare(a.Field, b.Field) })
-	return s.faults
+	slices.SortFunc(s.fieldErrs, func(a, b *field.Error) int { return strings.Compare(a.Field, b.Field) })
+	return s.fieldErrs
 }
 
-type search struct{ faults field.ErrorList }
+type search struct{ fieldErrs field.ErrorList }
 
 // visit reports whether the value itself must go.
 func (s *search) visit(value any, t reflect.Type, path *field.Path) (bad bool) {
@@ -50,7 +50,7 @@ func (s *search) visit(value any, t reflect.Type, path *field.Path) (bad bool) {
 			return false
 		}
 		if _, ok := Parse(strings.TrimSpace(value)); !ok {
-			s.faults = append(s.faults, field.Invalid(path, value[:min(len(value), 100)], "use a Kubernetes quantity such as 10Gi, 10G or 500m"))
+			s.fieldErrs = append(s.fieldErrs, field.Invalid(path, value[:min(len(value), 100)], "use a Kubernetes quantity such as 10Gi, 10G or 500m"))
 			return true
 		}
 	case []any:
@@ -119,12 +119,12 @@ func Unmarshal(text []byte, target any) error {
 	if err := utiljson.Unmarshal(text, &values); err != nil {
 		return err
 	}
-	faults := DropBad(values, reflect.TypeOf(target))
-	if len(faults) > 0 {
+	fieldErrs := DropBad(values, reflect.TypeOf(target))
+	if len(fieldErrs) > 0 {
 		text, _ = utiljson.Marshal(values) // They came from JSON.
 	}
 	if err := utiljson.Unmarshal(text, target); err != nil {
 		return err
 	}
-	return faults.ToAggregate()
+	return fieldErrs.ToAggregate()
 }

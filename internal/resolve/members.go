@@ -10,26 +10,26 @@ import (
 	"github.com/podwright/podwright/model"
 )
 
-// Roster holds the lists of members that an engine gets as files. They stay out of every digest.
-type Roster struct {
+// MemberLists holds the lists of members that an engine gets as files. They stay out of every digest.
+type MemberLists struct {
 	// Members and Founders are nil unless the members are peers.
 	Members, Founders []int32
 	// NeverPrimary lists the members that the agent must not elect.
 	NeverPrimary []int32
 }
 
-func (c *Resolved) wantedRoster() Roster {
-	var roster Roster
+func (c *Resolved) wantedMemberLists() MemberLists {
+	var lists MemberLists
 	for i := range c.Spec.Groups {
 		if group := &c.Spec.Groups[i]; group.NeverPrimary {
-			roster.NeverPrimary = append(roster.NeverPrimary, group.Members...)
+			lists.NeverPrimary = append(lists.NeverPrimary, group.Members...)
 		}
 	}
-	slices.Sort(roster.NeverPrimary)
+	slices.Sort(lists.NeverPrimary)
 	if c.Engine.Peers() {
-		roster.Members, roster.Founders = c.Wanted(), c.Founders()
+		lists.Members, lists.Founders = c.Wanted(), c.Founders()
 	}
-	return roster
+	return lists
 }
 
 // Wanted returns the numbers of the wanted members.

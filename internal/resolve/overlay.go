@@ -23,7 +23,7 @@ func overlaysPath() *field.Path { return field.NewPath("spec", "overlays") }
 func Finish[T plan.Object](c *Resolved, obj T) (T, error) {
 	obj, err := Overlay(c, obj)
 	if err == nil {
-		err = converge.Stamp(obj, c.Keys.Digest)
+		err = converge.AnnotateHash(obj, c.Keys.Digest)
 	}
 	if err != nil {
 		var none T

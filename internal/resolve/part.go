@@ -21,14 +21,14 @@ var readByAll = []string{
 // Part resolves a cluster for a builder that reads only some fields, given by their paths. A fault in any other
 // field is ignored, so the rest of the result must not be used. The engine needs no name and no container.
 func Part(cluster *model.Cluster, reads ...string) (*Resolved, error) {
-	faults := slices.DeleteFunc(model.Validate(withStandIns(cluster), nil), func(fault *field.Error) bool {
+	fieldErrs := slices.DeleteFunc(model.Validate(withStandIns(cluster), nil), func(fieldErr *field.Error) bool {
 		within := func(path string) bool {
-			rest, ok := strings.CutPrefix(fault.Field, path)
+			rest, ok := strings.CutPrefix(fieldErr.Field, path)
 			return ok && (rest == "" || rest[0] == '.' || rest[0] == '[')
 		}
 		return !slices.ContainsFunc(readByAll, within) && !slices.ContainsFunc(reads, within)
 	})
-	if err := invalid.Error(faults); err != nil {
+	if err := invalid.Error(fieldErrs); err != nil {
 		return nil, err
 	}
 	return valid(cluster)

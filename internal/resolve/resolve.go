@@ -26,8 +26,8 @@ type Resolved struct {
 	Members int32
 	// Volumes are those of the spec, with what the engine says about them.
 	Volumes []Volume
-	// Roster says who the members are, as their files tell them. A plan sets it from what the claims record.
-	Roster Roster
+	// MemberLists says who the members are, as their files tell them. A plan sets it from what the claims record.
+	MemberLists MemberLists
 	// Standby is whom the members follow, or nil. A plan sets it from what the claims record.
 	Standby *model.Standby
 	// Group is nil, except in the view that [Resolved.For] returns for a member of a group.
@@ -86,7 +86,7 @@ func valid(cluster *model.Cluster) (*Resolved, error) {
 			return nil, err
 		}
 	}
-	c.Roster, c.Standby = c.wantedRoster(), c.WantedStandby()
+	c.MemberLists, c.Standby = c.wantedMemberLists(), c.WantedStandby()
 	return c, nil
 }
 

@@ -37,9 +37,9 @@ func (s *Sim) inherit() {
 	s.old = oldWorkload{members: len(volume.ClaimNames), leader: int(*s.Cluster.Spec.Adopt.Primary)}
 	s.Acked = s.newHistory(History{served: true})
 	for number, name := range volume.ClaimNames {
-		claim := &corev1.PersistentVolumeClaim{TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: claimKind}, ObjectMeta: meta(name)}
-		claim.Spec.Resources.Requests, claim.Status.Phase = corev1.ResourceList{corev1.ResourceStorage: volume.Size}, corev1.ClaimBound
-		s.Put(claim)
+		pvc := &corev1.PersistentVolumeClaim{TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: pvcKind}, ObjectMeta: meta(name)}
+		pvc.Spec.Resources.Requests, pvc.Status.Phase = corev1.ResourceList{corev1.ResourceStorage: volume.Size}, corev1.ClaimBound
+		s.Put(pvc)
 		s.write(s.member(number), Disk{Data: s.Acked, ran: true})
 	}
 	s.Put(&corev1.Service{
@@ -52,19 +52,19 @@ func (s *Sim) inherit() {
 // unadopted reports whether an old claim has yet to be labelled.
 func (s *Sim) unadopted() bool {
 	for number := range s.old.members {
-		if claim := s.dataClaims(s.member(number))[0]; claim != nil && s.memberOf(claim) == "" {
+		if pvc := s.dataPVCs(s.member(number))[0]; pvc != nil && s.memberOf(pvc) == "" {
 			return true
 		}
 	}
 	return false
 }
 
-// deleteOwnClaims deletes the claims that the cluster has made beside the old ones.
-func (s *Sim) deleteOwnClaims(string) bool {
+// deleteOwnPVCs deletes the claims that the cluster has made beside the old ones.
+func (s *Sim) deleteOwnPVCs(string) bool {
 	version := s.head()
-	for _, claim := range s.List(claimKind) {
-		if s.memberOf(claim) != "" {
-			s.Terminate(claim)
+	for _, pvc := range s.List(pvcKind) {
+		if s.memberOf(pvc) != "" {
+			s.Terminate(pvc)
 		}
 	}
 	return s.head() != version
@@ -101,13 +101,13 @@ func (s *Sim) runOld() {
 }
 
 func (s *Sim) newOldPod(number int) *corev1.Pod {
-	claim := &corev1.PersistentVolumeClaimVolumeSource{ClaimName: "disk-" + oldPod(number)}
+	pvc := &corev1.PersistentVolumeClaimVolumeSource{ClaimName: "disk-" + oldPod(number)}
 	return &corev1.Pod{
 		TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: "Pod"},
 		ObjectMeta: metav1.ObjectMeta{Name: oldPod(number), Namespace: s.Cluster.Namespace, OwnerReferences: []metav1.OwnerReference{
 			{APIVersion: "apps/v1", Kind: "StatefulSet", Name: oldName, Controller: ptr.To(true)},
 		}},
-		Spec:   corev1.PodSpec{NodeName: "node-" + strconv.Itoa(number), Volumes: []corev1.Volume{{Name: "disk", VolumeSource: corev1.VolumeSource{PersistentVolumeClaim: claim}}}},
+		Spec:   corev1.PodSpec{NodeName: "node-" + strconv.Itoa(number), Volumes: []corev1.Volume{{Name: "disk", VolumeSource: corev1.VolumeSource{PersistentVolumeClaim: pvc}}}},
 		Status: corev1.PodStatus{Phase: corev1.PodRunning},
 	}
 }
@@ -117,7 +117,7 @@ func (s *Sim) retireOld(string) bool {
 	if s.Get("StatefulSet", oldName) == nil || !slices.ContainsFunc(s.Result.Notes, func(note plan.Note) bool { return note.Reason == "OldWorkloadRuns" }) {
 		return false
 	}
-	for _, obj := range slices.Concat(s.List(claimKind), s.List("Service")) {
+	for _, obj := range slices.Concat(s.List(pvcKind), s.List("Service")) {
 		if owner := metav1.GetControllerOfNoCopy(obj); owner != nil && owner.UID == oldName {
 			s.Failf("%s goes with its old owner", obj.GetName())
 		}
@@ -188,10 +188,10 @@ func (s *Sim) checkForeign(action plan.Action) {
 
 // checkNoSecondServer holds a new Pod to the rule that the old workload cannot run on its claims.
 func (s *Sim) checkNoSecondServer(pod *corev1.Pod) {
-	isOld := func(claim string) bool { return strings.HasPrefix(claim, "disk-"+oldName+"-") }
+	isOld := func(pvc string) bool { return strings.HasPrefix(pvc, "disk-"+oldName+"-") }
 	// Once the adopted claims are gone, and spec.adopt with them, this is a cluster like any other.
-	adopts := s.Cluster.Spec.Adopt != nil || slices.ContainsFunc(s.List(claimKind), func(claim plan.Object) bool { return claim.GetAnnotations()[s.Private.Adopted] != "" })
-	if adopts && s.Get("StatefulSet", oldName) != nil && slices.ContainsFunc(claimsOf(pod), isOld) {
+	adopts := s.Cluster.Spec.Adopt != nil || slices.ContainsFunc(s.List(pvcKind), func(pvc plan.Object) bool { return pvc.GetAnnotations()[s.Private.Adopted] != "" })
+	if adopts && s.Get("StatefulSet", oldName) != nil && slices.ContainsFunc(pvcsOf(pod), isOld) {
 		s.Failf("%s is made on a claim that the old workload uses", pod.Name)
 	}
 }

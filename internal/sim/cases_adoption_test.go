@@ -6,7 +6,7 @@ import (
 )
 
 var unlabelled = require("the old claims as they were", func(s *sim.Sim) bool {
-	return len(s.Claim("disk-old-0").Labels)+len(s.Claim("disk-old-1").Labels) == 0
+	return len(s.PVC("disk-old-0").Labels)+len(s.PVC("disk-old-1").Labels) == 0
 })
 
 var adoptionCases = []plannerCase{

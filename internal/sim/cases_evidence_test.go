@@ -70,5 +70,5 @@ func reportsPrimary(member string) func(*sim.Sim) error {
 }
 
 func hasTerm(claim, term string) func(*sim.Sim) error {
-	return require(claim+" to have the term "+term, func(s *sim.Sim) bool { return s.Claim(claim).Annotations[s.Private.Term] == term })
+	return require(claim+" to have the term "+term, func(s *sim.Sim) bool { return s.PVC(claim).Annotations[s.Private.Term] == term })
 }

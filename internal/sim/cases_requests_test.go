@@ -29,7 +29,7 @@ var requestCases = []plannerCase{
 	{name: "even beside a change that is refused", want: plan.Blocked, check: runs("shop-0", oldImage),
 		steps: "postgres/1: settle; refuse example.test/database:2; image 2; run 8; volume wal; evict 0; run 6"},
 	{name: "a refused Pod keeps no claim from growing", want: plan.Progressing, check: require("a claim of 50Gi", func(s *sim.Sim) bool {
-		return s.Claim("data-shop-0").Spec.Resources.Requests.Storage().String() == "50Gi"
+		return s.PVC("data-shop-0").Spec.Resources.Requests.Storage().String() == "50Gi"
 	}), steps: "valkey/1: settle; refuse example.test/database:2; image 2; run 8; size 50Gi; run 3"},
 	{name: "a finished Job does not hold a deleted claim", check: healthy, excused: sim.Excused{Deleted: 1},
 		steps: "postgres/2: settle; failover 1; settle; restore; until discards its data; run 1; tick 3; wipe 0; settle; wipe 1; settle"},

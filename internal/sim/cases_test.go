@@ -289,7 +289,7 @@ func hasDeadline(job string) func(*sim.Sim) error {
 func inClass(class string, members ...string) func(*sim.Sim) error {
 	return require(fmt.Sprintf("claims of the class %q for %v", class, members), func(s *sim.Sim) bool {
 		return !slices.ContainsFunc(members, func(member string) bool {
-			claim := s.Claim("data-" + member)
+			claim := s.PVC("data-" + member)
 			return claim == nil || ptr.Deref(claim.Spec.StorageClassName, "") != class
 		})
 	})

@@ -79,7 +79,7 @@ const (
 
 func cloneStories(via string) map[string][]sim.Stage {
 	done := all(healthy, nothingTemporary)
-	begun := func(s *sim.Sim) bool { return s.Claim("data-shop-3") != nil }
+	begun := func(s *sim.Sim) bool { return s.PVC("data-shop-3") != nil }
 	begin := sim.Stage{Name: "begin", Change: scaleOut(4), Until: begun}
 	stories := map[string][]sim.Stage{
 		growing:                          {{Name: "out", Change: scaleOut(4), Check: done}},
@@ -130,7 +130,7 @@ func cloneFailures(via string, done func(*sim.Sim) error) map[string][]sim.Stage
 	case viaSnapshot:
 		failure = fail("snapshot", "the quota is used up")
 		stories["the snapshot is deleted under unbound claims"] = []sim.Stage{
-			{Name: "begin", Change: scaleOut(4), Until: func(s *sim.Sim) bool { return s.Claim("data-shop-3") != nil }},
+			{Name: "begin", Change: scaleOut(4), Until: func(s *sim.Sim) bool { return s.PVC("data-shop-3") != nil }},
 			{Name: "delete", Change: func(s *sim.Sim) { s.Remove(snapshots, "data-shop-clone") }, Check: done},
 		}
 	case viaBackup:
@@ -169,7 +169,7 @@ func TestRestoreOvertakesClone(t *testing.T) {
 		scenario.Setup = (*sim.Sim).InstallCSI
 		scenario.Stages = append(scenario.Stages,
 			sim.Stage{Name: "begin", Change: members(3), Until: func(s *sim.Sim) bool {
-				return s.Disk("shop-2").Partial || via == viaSnapshot && s.Claim("data-shop-2") != nil
+				return s.Disk("shop-2").Partial || via == viaSnapshot && s.PVC("data-shop-2") != nil
 			}},
 			sim.Stage{Name: "restore", Change: ask(1, "noon"), Check: all(healthy, nothingTemporary, func(s *sim.Sim) error {
 				if got := s.Histories[s.Acked.History].Target; got != "noon" {

@@ -26,8 +26,8 @@ type Disk struct {
 	Data
 	// Partial says that a task has written part of it, or that one claim of the set is gone.
 	Partial bool
-	// claims names the set of claims that it was written to.
-	claims string
+	// pvcs names the set of claims that it was written to.
+	pvcs string
 	// ran says that a member has run on it.
 	ran bool
 	// seenBehind says that the operator has had every chance to know that it lacks rows.
@@ -126,24 +126,24 @@ func (s *Sim) wanted(member string) bool {
 	return number < s.members()
 }
 
-// dataClaims returns a member's data claims, with nil for one that is missing.
-func (s *Sim) dataClaims(member string) []*corev1.PersistentVolumeClaim {
-	var claims []*corev1.PersistentVolumeClaim
+// dataPVCs returns a member's data claims, with nil for one that is missing.
+func (s *Sim) dataPVCs(member string) []*corev1.PersistentVolumeClaim {
+	var pvcs []*corev1.PersistentVolumeClaim
 	number, ok := naming.MemberOf(s.Cluster.Name, member)
 	if !ok {
 		number = -1
 	}
 	for _, volume := range dataVolumes(s.accepted) {
-		claims = append(claims, s.Claim(s.accepted.ClaimName(volume, number)))
+		pvcs = append(pvcs, s.PVC(s.accepted.ClaimName(volume, number)))
 	}
-	return claims
+	return pvcs
 }
 
-func claimSet(claims []*corev1.PersistentVolumeClaim) string {
+func pvcSet(pvcs []*corev1.PersistentVolumeClaim) string {
 	var set string
-	for _, claim := range claims {
-		if claim != nil && claim.Status.Phase != corev1.ClaimLost {
-			set += string(claim.UID)
+	for _, pvc := range pvcs {
+		if pvc != nil && pvc.Status.Phase != corev1.ClaimLost {
+			set += string(pvc.UID)
 		}
 	}
 	return set
@@ -151,44 +151,44 @@ func claimSet(claims []*corev1.PersistentVolumeClaim) string {
 
 // Disk returns a member's disk, by its Pod's name.
 func (s *Sim) Disk(member string) Disk {
-	claims := s.dataClaims(member)
-	if claims[0] == nil {
+	pvcs := s.dataPVCs(member)
+	if pvcs[0] == nil {
 		return Disk{}
 	}
-	disk := s.disks[claims[0].UID]
-	if disk.History != 0 && disk.claims != claimSet(claims) {
+	disk := s.disks[pvcs[0].UID]
+	if disk.History != 0 && disk.pvcs != pvcSet(pvcs) {
 		return Disk{Partial: true}
 	}
 	return disk
 }
 
 func (s *Sim) write(member string, disk Disk) {
-	if claims := s.dataClaims(member); claims[0] != nil {
-		disk.claims = claimSet(claims)
-		s.disks[claims[0].UID] = disk
+	if pvcs := s.dataPVCs(member); pvcs[0] != nil {
+		disk.pvcs = pvcSet(pvcs)
+		s.disks[pvcs[0].UID] = disk
 	}
 }
 
 // disksOfMembers yields the disk of each member that has a claim.
 func (s *Sim) disksOfMembers() iter.Seq2[string, Disk] {
 	return func(yield func(string, Disk) bool) {
-		for _, claim := range s.List(claimKind) {
-			if member, first := s.firstClaimOf(claim.GetName()); first && !yield(member, s.Disk(member)) {
+		for _, pvc := range s.List(pvcKind) {
+			if member, first := s.firstPVCOf(pvc.GetName()); first && !yield(member, s.Disk(member)) {
 				return
 			}
 		}
 	}
 }
 
-// firstClaimOf returns the member whose first data claim has a name.
-func (s *Sim) firstClaimOf(claim string) (string, bool) {
+// firstPVCOf returns the member whose first data claim has a name.
+func (s *Sim) firstPVCOf(pvc string) (string, bool) {
 	first := dataVolumes(s.accepted)[0]
 	for _, volume := range s.accepted.Spec.Volumes {
-		if number := slices.Index(volume.ClaimNames, claim); number >= 0 {
+		if number := slices.Index(volume.ClaimNames, pvc); number >= 0 {
 			return s.member(number), volume.Name == first
 		}
 	}
-	return strings.CutPrefix(claim, first+"-")
+	return strings.CutPrefix(pvc, first+"-")
 }
 
 // anyDisk reports whether any member's disk passes a test.

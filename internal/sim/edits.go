@@ -67,25 +67,25 @@ func (s *Sim) acceptIfNothingIsLeft() {
 		return
 	}
 	if !sameDomain && s.fresh() {
-		s.dropClaimsOutOfSight()
+		s.dropPVCsOutOfSight()
 	}
-	if len(s.cached(claimKind)) == 0 {
+	if len(s.cached(pvcKind)) == 0 {
 		s.accepted, s.Keys = s.Cluster, s.Cluster.LabelKeys()
 		s.Private = annotation.Under(s.Keys.Domain)
 	}
 }
 
-// dropClaimsOutOfSight gives the claims up if all are of members that are scaled away. Under another label domain, no query finds those.
-func (s *Sim) dropClaimsOutOfSight() {
-	claims := s.List(claimKind)
-	if slices.ContainsFunc(claims, func(claim plan.Object) bool {
-		member, ok := naming.MemberOf(s.Cluster.Name, s.memberOf(claim))
-		return !ok || member < s.members() || len(s.users(claim.GetName())) > 0
+// dropPVCsOutOfSight gives the claims up if all are of members that are scaled away. Under another label domain, no query finds those.
+func (s *Sim) dropPVCsOutOfSight() {
+	pvcs := s.List(pvcKind)
+	if slices.ContainsFunc(pvcs, func(pvc plan.Object) bool {
+		member, ok := naming.MemberOf(s.Cluster.Name, s.memberOf(pvc))
+		return !ok || member < s.members() || len(s.users(pvc.GetName())) > 0
 	}) {
 		return
 	}
-	for _, claim := range claims {
-		s.Remove(claimKind, claim.GetName())
+	for _, pvc := range pvcs {
+		s.Remove(pvcKind, pvc.GetName())
 	}
 	s.catchUp()
 }

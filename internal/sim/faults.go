@@ -42,8 +42,8 @@ func (s *Sim) Fail(what string) { s.faults = faults{failing.on(what): true} }
 // refuses is admission: a quota, a policy or a webhook.
 func (s *Sim) refuses(action plan.Action) bool {
 	what := map[string]string{
-		"Create Pod": action.Ref.Name, "Create " + claimKind: "claims", "Create Job": "jobs",
-		"Apply ConfigMap": "files", "Apply Service": "services", "Patch " + claimKind: "patches",
+		"Create Pod": action.Ref.Name, "Create " + pvcKind: "claims", "Create Job": "jobs",
+		"Apply ConfigMap": "files", "Apply Service": "services", "Patch " + pvcKind: "patches",
 	}
 	if pod, ok := action.Object.(*corev1.Pod); ok && s.faults[refused.on(pod.Spec.Containers[0].Image)] {
 		return true
@@ -69,8 +69,8 @@ var faultSteps = map[string]func(s *Sim, target string) bool{
 	"fail":    lasting(failing),
 	"refuse":  lasting(refused),
 	"lose":    (*Sim).loseVolume,
-	"wipe":    func(s *Sim, member string) bool { return s.deleteClaims(member, len(dataVolumes(s.accepted))) },
-	"tear":    func(s *Sim, member string) bool { return s.deleteClaims(member, 1) },
+	"wipe":    func(s *Sim, member string) bool { return s.deletePVCs(member, len(dataVolumes(s.accepted))) },
+	"tear":    func(s *Sim, member string) bool { return s.deletePVCs(member, 1) },
 	"drop":    (*Sim).dropService,
 	"cancel":  onJobs(func(s *Sim, job *batchv1.Job) { s.Terminate(job) }),
 	"suspend": onJobs((*Sim).suspend),
@@ -79,7 +79,7 @@ var faultSteps = map[string]func(s *Sim, target string) bool{
 	"cron":    func(s *Sim, _ string) bool { return s.fireSchedule() },
 	"retire":  (*Sim).retireOld,
 	"revive":  (*Sim).reviveOld,
-	"tidy":    (*Sim).deleteOwnClaims,
+	"tidy":    (*Sim).deleteOwnPVCs,
 	"usurp":   (*Sim).usurp,
 	// yield is the other cluster becoming a standby of this one.
 	"yield": func(s *Sim, _ string) bool {
@@ -93,7 +93,7 @@ var faultSteps = map[string]func(s *Sim, target string) bool{
 		s.otherWrites = true
 		return was != s.site
 	},
-	"unmark":    (*Sim).unmark,
+	"unmark":    (*Sim).stripAnnotations,
 	"downgrade": (*Sim).downgrade,
 	"mend":      (*Sim).mend,
 }
@@ -163,33 +163,33 @@ func (s *Sim) suspend(job *batchv1.Job) {
 
 // loseVolume takes the volume from under a claim, and the member's Pod with it.
 func (s *Sim) loseVolume(member string) bool {
-	claim := s.dataClaims(member)[0]
-	if claim == nil || claim.Status.Phase != corev1.ClaimBound || s.unadopted() {
+	pvc := s.dataPVCs(member)[0]
+	if pvc == nil || pvc.Status.Phase != corev1.ClaimBound || s.unadopted() {
 		return false
 	}
-	s.disks[claim.UID] = Disk{Partial: true}
-	Edit(s.Server, claim, func(claim *corev1.PersistentVolumeClaim) { claim.Status.Phase = corev1.ClaimLost })
-	s.stopUsers(claim)
+	s.disks[pvc.UID] = Disk{Partial: true}
+	Edit(s.Server, pvc, func(pvc *corev1.PersistentVolumeClaim) { pvc.Status.Phase = corev1.ClaimLost })
+	s.stopUsers(pvc)
 	return true
 }
 
-// deleteClaims deletes the last so many of a member's claims, and the Pods that hold them back.
-func (s *Sim) deleteClaims(member string, count int) bool {
-	claims, version := s.dataClaims(member), s.head()
-	for _, claim := range claims[len(claims)-count:] {
-		if claim != nil && !s.unadopted() {
-			s.Terminate(claim)
-			s.stopUsers(claim)
+// deletePVCs deletes the last so many of a member's claims, and the Pods that hold them back.
+func (s *Sim) deletePVCs(member string, count int) bool {
+	pvcs, version := s.dataPVCs(member), s.head()
+	for _, pvc := range pvcs[len(pvcs)-count:] {
+		if pvc != nil && !s.unadopted() {
+			s.Terminate(pvc)
+			s.stopUsers(pvc)
 		}
 	}
 	return s.head() != version
 }
 
-func (s *Sim) stopUsers(claim *corev1.PersistentVolumeClaim) {
-	delete(s.stopped, s.memberOf(claim))
-	delete(s.evicted, s.memberOf(claim))
-	for _, pod := range s.users(claim.Name) {
-		if pod.Name == s.memberOf(claim) {
+func (s *Sim) stopUsers(pvc *corev1.PersistentVolumeClaim) {
+	delete(s.stopped, s.memberOf(pvc))
+	delete(s.evicted, s.memberOf(pvc))
+	for _, pod := range s.users(pvc.Name) {
+		if pod.Name == s.memberOf(pvc) {
 			s.Terminate(pod)
 		} else {
 			s.Remove("Pod", pod.Name)
@@ -197,12 +197,12 @@ func (s *Sim) stopUsers(claim *corev1.PersistentVolumeClaim) {
 	}
 }
 
-// unmark leaves the claims with only the marks that the first release wrote.
-func (s *Sim) unmark(string) bool {
-	for _, claim := range s.List(claimKind) {
-		Edit(s.Server, claim, func(claim plan.Object) {
+// stripAnnotations leaves the claims with only the marks that the first release wrote.
+func (s *Sim) stripAnnotations(string) bool {
+	for _, pvc := range s.List(pvcKind) {
+		Edit(s.Server, pvc, func(pvc plan.Object) {
 			for _, key := range []string{s.Private.Standing, s.Private.StalePrimary, s.Private.Origin, s.Private.DataVolumes, s.Private.LastPod} {
-				delete(claim.GetAnnotations(), key)
+				delete(pvc.GetAnnotations(), key)
 			}
 		})
 	}
@@ -214,8 +214,8 @@ func (s *Sim) downgrade(member string) bool {
 	if !s.handOver(member) {
 		return false
 	}
-	for _, claim := range s.dataClaims(member) {
-		Edit(s.Server, claim, func(claim *corev1.PersistentVolumeClaim) { claim.Annotations[s.Private.Term] = "100" })
+	for _, pvc := range s.dataPVCs(member) {
+		Edit(s.Server, pvc, func(pvc *corev1.PersistentVolumeClaim) { pvc.Annotations[s.Private.Term] = "100" })
 	}
 	return true
 }

@@ -14,8 +14,8 @@ import (
 	"github.com/podwright/podwright/model"
 )
 
-// namedClaim finds a claim wherever a model can name one, in an overlay too.
-var namedClaim = regexp.MustCompile(`"claimName":"([^"]+)"`)
+// namedPVC finds a claim wherever a model can name one, in an overlay too.
+var namedPVC = regexp.MustCompile(`"claimName":"([^"]+)"`)
 
 const defaultClass = "default"
 
@@ -37,10 +37,10 @@ func (s *Sim) furnish() {
 	if err != nil {
 		s.Failf("%w", err)
 	}
-	for _, match := range namedClaim.FindAllSubmatch(encoded, -1) {
-		if name := string(match[1]); s.Claim(name) == nil {
+	for _, match := range namedPVC.FindAllSubmatch(encoded, -1) {
+		if name := string(match[1]); s.PVC(name) == nil {
 			s.Put(&corev1.PersistentVolumeClaim{
-				TypeMeta:   metav1.TypeMeta{APIVersion: "v1", Kind: claimKind},
+				TypeMeta:   metav1.TypeMeta{APIVersion: "v1", Kind: pvcKind},
 				ObjectMeta: metav1.ObjectMeta{Name: name, Namespace: model.Default(s.Cluster).Namespace},
 				Status:     corev1.PersistentVolumeClaimStatus{Phase: corev1.ClaimBound},
 			})
@@ -55,11 +55,11 @@ func (s *Sim) supplySnapshots() {
 			"apiVersion": "snapshot.storage.k8s.io/v1", "kind": "VolumeSnapshotClass", "metadata": map[string]any{"name": name}, "driver": driver,
 		}})
 	}
-	for _, obj := range s.List(claimKind) {
-		claim := obj.(*corev1.PersistentVolumeClaim)
-		name := ptr.Deref(claim.Spec.StorageClassName, defaultClass)
-		if claim.Spec.StorageClassName == nil {
-			Edit(s.Server, claim, func(claim *corev1.PersistentVolumeClaim) { claim.Spec.StorageClassName = &name })
+	for _, obj := range s.List(pvcKind) {
+		pvc := obj.(*corev1.PersistentVolumeClaim)
+		name := ptr.Deref(pvc.Spec.StorageClassName, defaultClass)
+		if pvc.Spec.StorageClassName == nil {
+			Edit(s.Server, pvc, func(pvc *corev1.PersistentVolumeClaim) { pvc.Spec.StorageClassName = &name })
 		}
 		if name != "" && s.Get("StorageClass", name) == nil {
 			class := &storagev1.StorageClass{TypeMeta: metav1.TypeMeta{APIVersion: "storage.k8s.io/v1", Kind: "StorageClass"}, Provisioner: driver}

@@ -50,11 +50,11 @@ func (s *Sim) excluded(member string) bool { return slices.Contains(s.listed("ne
 
 // checkNotBarred holds a new Job to the rule that it makes no barred member the primary.
 func (s *Sim) checkNotBarred(job *batchv1.Job) {
-	heirs := strings.Fields(Env(jobPod(job), "PODWRIGHT_CANDIDATES"))
+	candidates := strings.Fields(Env(jobPod(job), "PODWRIGHT_CANDIDATES"))
 	if s.taskOf(job) == model.TaskRestore && !s.accepted.Engine.Tasks[model.TaskRestore].EveryMember {
-		heirs = append(heirs, s.memberOf(job))
+		candidates = append(candidates, s.memberOf(job))
 	}
-	if slices.ContainsFunc(heirs, s.barred) {
+	if slices.ContainsFunc(candidates, s.barred) {
 		s.Failf("Job %s would make a member the primary that must never be", job.Name)
 	}
 }

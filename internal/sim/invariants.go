@@ -35,7 +35,7 @@ func (s *Sim) checkAction(action plan.Action, live plan.Object, informed bool) {
 	switch live := live.(type) {
 	case *corev1.PersistentVolumeClaim:
 		if action.Verb == plan.Delete {
-			s.checkClaimDeletion(action, s.memberOf(live), informed)
+			s.checkPVCDeletion(action, s.memberOf(live), informed)
 		}
 	case *corev1.Pod:
 		if action.Verb == plan.Delete && Ready(live) && !s.mayStopAll() {
@@ -54,16 +54,16 @@ func (s *Sim) checkAction(action plan.Action, live plan.Object, informed bool) {
 
 // runsOnData reports whether a member is ready that the plans have recorded.
 func (s *Sim) runsOnData() bool {
-	return slices.ContainsFunc(s.MemberPods(), func(pod *corev1.Pod) bool { return Ready(pod) && s.markedFilled(pod.Name) })
+	return slices.ContainsFunc(s.MemberPods(), func(pod *corev1.Pod) bool { return Ready(pod) && s.annotatedFilled(pod.Name) })
 }
 
-func (s *Sim) markedFilled(member string) bool {
-	return !slices.ContainsFunc(s.dataClaims(member), func(claim *corev1.PersistentVolumeClaim) bool {
-		return claim == nil || claim.DeletionTimestamp != nil || claim.Annotations[s.Private.Data] != "filled"
+func (s *Sim) annotatedFilled(member string) bool {
+	return !slices.ContainsFunc(s.dataPVCs(member), func(pvc *corev1.PersistentVolumeClaim) bool {
+		return pvc == nil || pvc.DeletionTimestamp != nil || pvc.Annotations[s.Private.Data] != "filled"
 	})
 }
 
-func (s *Sim) checkClaimDeletion(action plan.Action, member string, informed bool) {
+func (s *Sim) checkPVCDeletion(action plan.Action, member string, informed bool) {
 	spec := &s.Cluster.Spec
 	switch {
 	case !s.Disk(member).ran, s.Deleting && spec.Claims.WhenDeleted == model.Delete:
@@ -73,7 +73,7 @@ func (s *Sim) checkClaimDeletion(action plan.Action, member string, informed boo
 		}
 	case s.wanted(member) && spec.ScaleOut.KeptClaims != model.ReplaceClaims && !s.mustMove(member), !s.wanted(member) && spec.Claims.WhenScaled != model.Delete:
 		s.Failf("%s deletes a claim unasked", action)
-	case s.has(model.TaskLeave) && !s.wanted(member) && s.Histories[s.Acked.History].roll[member] == claimSet(s.dataClaims(member)):
+	case s.has(model.TaskLeave) && !s.wanted(member) && s.Histories[s.Acked.History].roll[member] == pvcSet(s.dataPVCs(member)):
 		s.Failf("%s deletes the claim of a member that has not left", action)
 	case informed:
 		s.checkOverwrite(member, action.String())
@@ -109,10 +109,10 @@ func (s *Sim) checkStop(pod *corev1.Pod, informed bool) {
 	}
 	s.stopped[pod.Name] = true
 	_, canSwitch := s.accepted.Engine.Tasks[model.TaskSwitchover]
-	heir := slices.ContainsFunc(s.Result.Members, func(m podwright.MemberStatus) bool {
+	candidate := slices.ContainsFunc(s.Result.Members, func(m podwright.MemberStatus) bool {
 		return m.Name != pod.Name && m.Ready && s.wanted(m.Name) && !s.barred(m.Name)
 	})
-	if s.Leader == pod.Name && canSwitch && s.agentElects() && (heir || !s.wanted(pod.Name)) {
+	if s.Leader == pod.Name && canSwitch && s.agentElects() && (candidate || !s.wanted(pod.Name)) {
 		s.Failf("the primary %s is stopped without a switchover", pod.Name)
 	}
 }
@@ -134,7 +134,7 @@ func (s *Sim) checkKeptAlive() {
 	}
 	for member, disk := range s.disksOfMembers() {
 		if s.evicted[member] && s.Pod(member) == nil && s.wanted(member) && s.visible(member) && !s.faults[refused.on(member)] && !s.mustMove(member) && !slices.Contains(s.toRebuild, member) &&
-			disk.History == s.Acked.History && s.markedFilled(member) && s.Get("ConfigMap", naming.ConfigMap(s.Cluster.Name)) != nil {
+			disk.History == s.Acked.History && s.annotatedFilled(member) && s.Get("ConfigMap", naming.ConfigMap(s.Cluster.Name)) != nil {
 			s.Failf("%s was evicted, and gets no new Pod", member)
 		}
 	}
@@ -180,7 +180,7 @@ func (s *Sim) holds(condition string) bool {
 		})
 	case "DataInitialized":
 		return s.anyDisk(func(member string, d Disk) bool {
-			return d.History != 0 || d.Partial || s.dataClaims(member)[0].Spec.DataSource != nil
+			return d.History != 0 || d.Partial || s.dataPVCs(member)[0].Spec.DataSource != nil
 		})
 	case "Upgraded":
 		return forked || s.Leader == "" || s.dataMajor() > 0 || !strings.HasPrefix(s.Cluster.Spec.Image, imageName)

@@ -79,15 +79,15 @@ func (s *Sim) finishPod(pod *corev1.Pod) {
 
 // open starts a member's database.
 func (s *Sim) open(pod *corev1.Pod) {
-	for _, claim := range s.dataClaims(pod.Name) {
+	for _, pvc := range s.dataPVCs(pod.Name) {
 		// The old workload may return after the Pod was made, which is for checkNoSecondServer to judge.
-		if claim != nil && slices.ContainsFunc(s.users(claim.Name), func(user *corev1.Pod) bool { return user != pod && !isOldPod(user) }) {
-			s.Failf("%s starts while a Job uses its claim %s", pod.Name, claim.Name)
+		if pvc != nil && slices.ContainsFunc(s.users(pvc.Name), func(user *corev1.Pod) bool { return user != pod && !isOldPod(user) }) {
+			s.Failf("%s starts while a Job uses its claim %s", pod.Name, pvc.Name)
 		}
 	}
 	status := corev1.PodStatus{Phase: corev1.PodRunning}
-	switch claim := s.dataClaims(pod.Name)[0]; {
-	case s.disks[claim.UID].Partial:
+	switch pvc := s.dataPVCs(pod.Name)[0]; {
+	case s.disks[pvc.UID].Partial:
 		s.Failf("%s starts on a half-filled claim", pod.Name)
 	case s.Disk(pod.Name).Partial:
 		// The claims lost one of their set before any mark said that they held data.
@@ -115,8 +115,8 @@ func (s *Sim) setStatus(pod *corev1.Pod, status corev1.PodStatus) {
 func (s *Sim) starts(pod *corev1.Pod) bool {
 	member := s.memberOf(pod)
 	unbound := func(name string) bool {
-		claim := s.Claim(name)
-		return claim == nil || claim.DeletionTimestamp != nil || claim.Status.Phase != corev1.ClaimBound
+		pvc := s.PVC(name)
+		return pvc == nil || pvc.DeletionTimestamp != nil || pvc.Status.Phase != corev1.ClaimBound
 	}
 	switch isJob := pod.Name != member; {
 	case s.faults[dead.on(member)] || s.faults[stalled.on(member)] || isJob && s.faults[stalled.on("jobs")]:
@@ -129,7 +129,7 @@ func (s *Sim) starts(pod *corev1.Pod) bool {
 	case pod.Spec.Containers[0].Image == BadImage:
 		s.setStatus(pod, waiting(corev1.PodPending, "ImagePullBackOff"))
 	default:
-		return s.Get("ConfigMap", naming.ConfigMap(s.Cluster.Name)) != nil && !slices.ContainsFunc(claimsOf(pod), unbound)
+		return s.Get("ConfigMap", naming.ConfigMap(s.Cluster.Name)) != nil && !slices.ContainsFunc(pvcsOf(pod), unbound)
 	}
 	return false
 }

@@ -93,7 +93,7 @@ func (s *Sim) staysPrimary() bool {
 func (s *Sim) changeoverAsked() bool {
 	standby := s.Cluster.Spec.Standby != nil && !s.Cluster.Spec.Standby.TakeOver
 	return standby != s.Standby || s.Cluster.Spec.Upgrade != nil || s.anyDisk(func(member string, _ Disk) bool {
-		return s.dataClaims(member)[0].Annotations[s.Private.StoppedFor] != ""
+		return s.dataPVCs(member)[0].Annotations[s.Private.StoppedFor] != ""
 	})
 }
 

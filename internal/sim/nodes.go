@@ -79,5 +79,5 @@ func (s *Sim) serves(pod *corev1.Pod) bool { return Ready(pod) && !s.faults[dead
 // willKnowSoon reports whether the plan doubts a leftover label, and has seen to it that a later plan can tell.
 func (s *Sim) willKnowSoon() bool {
 	touches := slices.ContainsFunc(s.Result.Actions, func(a plan.Action) bool { return a.Verb == plan.Patch && a.Ref.Kind == "Pod" && a.Ref.Name == s.Leader })
-	return s.dataClaims(s.Leader)[0].Annotations[s.Private.StaleLabel] != "" && (touches || s.isShortWait(s.Result.LookAgainAt))
+	return s.dataPVCs(s.Leader)[0].Annotations[s.Private.StaleLabel] != "" && (touches || s.isShortWait(s.Result.LookAgainAt))
 }

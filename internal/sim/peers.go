@@ -113,8 +113,8 @@ func (s *Sim) runPeers() {
 	s.lead(up)
 	for _, pod := range up {
 		s.write(pod.Name, Disk{Data: s.Acked, ran: true})
-		if claims := claimSet(s.dataClaims(pod.Name)); s.Histories[s.Acked.History].roll[pod.Name] != claims {
-			s.enrol(s.Acked.History, func(r roll) { r[pod.Name] = claims })
+		if pvcs := pvcSet(s.dataPVCs(pod.Name)); s.Histories[s.Acked.History].roll[pod.Name] != pvcs {
+			s.enrol(s.Acked.History, func(r roll) { r[pod.Name] = pvcs })
 		}
 		s.serve(s.Pod(pod.Name))
 	}
@@ -137,15 +137,15 @@ func (s *Sim) gather(running []*corev1.Pod, history int) []*corev1.Pod {
 	r := s.Histories[history].roll
 	var up, unknown []*corev1.Pod
 	for _, pod := range running {
-		claims, counted := r[pod.Name]
-		disk, learns := s.Disk(pod.Name), claims == learner
+		pvcs, counted := r[pod.Name]
+		disk, learns := s.Disk(pod.Name), pvcs == learner
 		if learns {
-			claims = ""
+			pvcs = ""
 		}
-		switch replaced := claims != "" && claims != claimSet(s.dataClaims(pod.Name)); {
+		switch replaced := pvcs != "" && pvcs != pvcSet(s.dataPVCs(pod.Name)); {
 		case replaced && s.has(model.TaskLeave):
 			s.Failf("%s takes the place that it had with other claims, without leaving first", pod.Name)
-		case counted && claims == "" && disk.ran && s.has(model.TaskLeave) && s.has(model.TaskDiscard):
+		case counted && pvcs == "" && disk.ran && s.has(model.TaskLeave) && s.has(model.TaskDiscard):
 			s.Failf("%s joins with the data from before it left", pod.Name)
 		case learns:
 			unknown = append(unknown, pod)
@@ -174,8 +174,8 @@ func (s *Sim) lead(up []*corev1.Pod) {
 	}
 }
 
-// reseat is the join or the leave task.
-func (s *Sim) reseat(task model.TaskName, member string) error {
+// changeMembership is the join or the leave task.
+func (s *Sim) changeMembership(task model.TaskName, member string) error {
 	_, counted := s.Histories[s.Acked.History].roll[member]
 	joins := task == model.TaskJoin
 	if joins == counted && slices.ContainsFunc(s.MemberPods(), s.alive) {

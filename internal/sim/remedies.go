@@ -90,7 +90,7 @@ func (s *Sim) remedy(note plan.Note, choice int) {
 		}
 		s.Failf("no remedy of %s can be followed: %s", note.Reason, note.Message)
 	}
-	most := max(4, len(s.List(claimKind))/len(dataVolumes(s.accepted)))
+	most := max(4, len(s.List(pvcKind))/len(dataVolumes(s.accepted)))
 	enough, afresh := Step("members").on(most), Step("")
 	for n := range most {
 		afresh += Step("wipe").on(n) + ";"

@@ -37,21 +37,21 @@ func Resume(profile Profile, state model.State, objects []plan.Object, steps []S
 	s := profile.start(&transcript{})
 	s.State = state
 	lines := map[string]line{}
-	var seated []string
+	var joined []string
 	for _, obj := range objects {
 		if s.Put(obj); obj.GetAnnotations()[s.Private.JoinState] != "" {
-			seated = append(seated, s.memberOf(obj))
+			joined = append(joined, s.memberOf(obj))
 		}
 		if member := s.awaitsLabel(obj); member != "" {
 			s.old.members, s.old.succeeded, lines[member] = s.old.members+1, true, line{}
-		} else if marks := obj.GetAnnotations(); marks[s.Private.Data] == "filling" {
+		} else if annotations := obj.GetAnnotations(); annotations[s.Private.Data] == "filling" {
 			s.disks[obj.GetUID()] = Disk{Partial: obj.(*corev1.PersistentVolumeClaim).Spec.DataSource == nil}
-		} else if marks[s.Private.Data] == "filled" {
-			lines[s.memberOf(obj)] = line{ptr.Deref(number(marks[s.Private.RestoreID]), 0), ptr.Deref(number(marks[s.Private.UpgradeID]), 0)}
+		} else if annotations[s.Private.Data] == "filled" {
+			lines[s.memberOf(obj)] = line{ptr.Deref(number(annotations[s.Private.RestoreID]), 0), ptr.Deref(number(annotations[s.Private.UpgradeID]), 0)}
 		}
 	}
 	for _, each := range slices.Compact(slices.SortedFunc(maps.Values(lines), line.compare)) {
-		s.Acked = s.newHistory(History{Restore: int64(each.restore), Major: int(each.upgrade), served: true, roll: rollOf(seated)})
+		s.Acked = s.newHistory(History{Restore: int64(each.restore), Major: int(each.upgrade), served: true, roll: rollOf(joined)})
 		for member, own := range lines {
 			if own == each {
 				s.write(member, Disk{Data: s.Acked, ran: true})

@@ -98,7 +98,7 @@ func (s *Sim) noteAction(action plan.Action, live plan.Object) {
 	case action.Verb == plan.Patch && strings.Contains(action.Reason, "is replaced"):
 		delete(s.evicted, s.memberOf(live))
 		clear(s.seenReady)
-	case action.Verb == plan.Delete && action.Ref.Kind == claimKind && live != nil:
+	case action.Verb == plan.Delete && action.Ref.Kind == pvcKind && live != nil:
 		// It returns only once it has been cloned.
 		delete(s.evicted, s.memberOf(live))
 	case isPod && pod.Name == s.Leader && s.alive(pod) && (action.Verb == plan.Delete || strings.Contains(action.Reason, "makes it a replica")):
@@ -114,12 +114,12 @@ func (s *Sim) checkOverwrite(member, what string) {
 }
 
 func (s *Sim) hasEveryRow(member string, disk Disk) bool {
-	return disk.Data == s.Acked && s.markedFilled(member)
+	return disk.Data == s.Acked && s.annotatedFilled(member)
 }
 
 // recordedAsLast reports whether the claims name a member as the last primary. A restore can name one that has yet to lead.
 func (s *Sim) recordedAsLast(member string) bool {
-	term := func(claim metav1.Object) int32 { return ptr.Deref(number(claim.GetAnnotations()[s.Private.Term]), 0) }
-	own := s.dataClaims(member)[0]
-	return own.Annotations[s.Private.Standing] == "" && !slices.ContainsFunc(s.List(claimKind), func(other plan.Object) bool { return term(other) > term(own) })
+	term := func(pvc metav1.Object) int32 { return ptr.Deref(number(pvc.GetAnnotations()[s.Private.Term]), 0) }
+	own := s.dataPVCs(member)[0]
+	return own.Annotations[s.Private.Standing] == "" && !slices.ContainsFunc(s.List(pvcKind), func(other plan.Object) bool { return term(other) > term(own) })
 }

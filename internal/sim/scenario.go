@@ -101,7 +101,7 @@ func (s *Sim) weather(stage Stage, rounds int) {
 		if s.lag(); s.Chance(25) {
 			s.do("forget")
 		}
-		if s.turn(mishap{}); until() {
+		if s.reconcileOnce(mishap{}); until() {
 			break
 		}
 		if s.tick(); !stage.Steady && s.Chance(8) {

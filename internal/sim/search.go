@@ -42,12 +42,12 @@ func Search(profile Profile, events []Step, depth int) (int, *Failure) {
 		return to, isNew
 	}
 	level := []node{begin}
-	for spent := 1; spent <= depth && failure == nil; spent++ {
+	for closed := 1; closed <= depth && failure == nil; closed++ {
 		var next []node
 		for _, from := range level {
 			for _, event := range events {
 				for at, isNew := after(from, event); isNew; {
-					if spent < depth {
+					if closed < depth {
 						next = append(next, at)
 					}
 					was := at

@@ -136,7 +136,7 @@ func (s *Server) run(action plan.Action, live plan.Object) error {
 	case plan.Patch:
 		return s.patch(action, live)
 	case plan.Delete:
-		if kind := action.Ref.Kind; kind == "Pod" || kind == "Job" || kind == claimKind {
+		if kind := action.Ref.Kind; kind == "Pod" || kind == "Job" || kind == pvcKind {
 			s.Terminate(live)
 		} else {
 			s.Remove(kind, live.GetName())
@@ -197,8 +197,8 @@ func (s *Server) patch(action plan.Action, live plan.Object) error {
 		if patch.Metadata.OwnerReferences != nil {
 			obj.SetOwnerReferences(nil)
 		}
-		if claim, ok := obj.(*corev1.PersistentVolumeClaim); ok && patch.Spec.Resources != nil {
-			claim.Spec.Resources = *patch.Spec.Resources
+		if pvc, ok := obj.(*corev1.PersistentVolumeClaim); ok && patch.Spec.Resources != nil {
+			pvc.Spec.Resources = *patch.Spec.Resources
 		}
 		if pod, ok := obj.(*corev1.Pod); ok && action.Subresource == "resize" {
 			resizeContainers(pod.Spec.Containers, patch.Spec.Containers)

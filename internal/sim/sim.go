@@ -116,8 +116,8 @@ type mishap struct {
 	races bool
 }
 
-// turn is one turn of an operator's loop, on whatever its cache holds.
-func (s *Sim) turn(m mishap) {
+// reconcileOnce is one turn of an operator's loop, on whatever its cache holds.
+func (s *Sim) reconcileOnce(m mishap) {
 	s.acceptIfNothingIsLeft()
 	fresh := s.fresh()
 	if s.next(); s.reads == lagByKindConfirmed && !fresh && len(s.Result.Actions) > 0 {
@@ -214,7 +214,7 @@ func (s *Sim) round() bool {
 	version, moves := s.head(), s.moves
 	s.furnish()
 	s.catchUp()
-	s.turn(mishap{})
+	s.reconcileOnce(mishap{})
 	s.tick()
 	moved := s.head() != version || s.moves != moves
 	if !moved && s.Result.Status == plan.Progressing && s.isShortWait(s.Result.LookAgainAt) && s.jumps < maxJumps {

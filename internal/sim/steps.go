@@ -90,17 +90,17 @@ func (s *Sim) pass(verb, word string) {
 		}
 	case "turn", "crash", "race":
 		s.catchUp()
-		s.turn(mishap{crashes: verb == "crash", after: n, races: verb == "race"})
+		s.reconcileOnce(mishap{crashes: verb == "crash", after: n, races: verb == "race"})
 	case "stale":
 		s.cursors[allKinds] = max(s.cursors[allKinds], s.head()-n)
 		s.transcript.event("the operator's view is %d writes old", s.head()-s.cursors[allKinds])
-		s.turn(mishap{})
+		s.reconcileOnce(mishap{})
 	case "old":
 		kind, writes, _ := strings.Cut(word, " ")
 		s.catchUp()
 		s.transcript.event("the operator's view of each %s is %s writes old", kind, writes)
 		s.setBack = map[string]int{kind: int(*number(writes))}
-		s.turn(mishap{})
+		s.reconcileOnce(mishap{})
 		s.setBack = nil
 	case "wait":
 		s.transcript.event("an hour passes")

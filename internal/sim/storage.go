@@ -15,15 +15,15 @@ import (
 )
 
 const (
-	claimKind    = "PersistentVolumeClaim"
+	pvcKind      = "PersistentVolumeClaim"
 	snapshotKind = "VolumeSnapshot"
 	restoreSize  = "12Gi"
 )
 
-// Claim returns a claim to read, or nil.
-func (s *Sim) Claim(name string) *corev1.PersistentVolumeClaim {
-	claim, _ := s.Get(claimKind, name).(*corev1.PersistentVolumeClaim)
-	return claim
+// PVC returns a claim to read, or nil.
+func (s *Sim) PVC(name string) *corev1.PersistentVolumeClaim {
+	pvc, _ := s.Get(pvcKind, name).(*corev1.PersistentVolumeClaim)
+	return pvc
 }
 
 // InstallCSI adds the storage class fast, whose driver takes snapshots.
@@ -39,17 +39,17 @@ func (s *Sim) InstallCSI() {
 
 // mustMove reports whether the user has asked for a member's claims to be replaced.
 func (s *Sim) mustMove(member string) bool {
-	volume, claim := s.volumeOf(member, s.Cluster.Spec.Volumes[0]), s.dataClaims(member)[0]
-	if claim == nil || s.Cluster.Spec.Claims.WhenChanged != model.Delete {
+	volume, pvc := s.volumeOf(member, s.Cluster.Spec.Volumes[0]), s.dataPVCs(member)[0]
+	if pvc == nil || s.Cluster.Spec.Claims.WhenChanged != model.Delete {
 		return false
 	}
-	otherClass := volume.StorageClassName != nil && !ptr.Equal(volume.StorageClassName, claim.Spec.StorageClassName)
+	otherClass := volume.StorageClassName != nil && !ptr.Equal(volume.StorageClassName, pvc.Spec.StorageClassName)
 	// The simulated driver rounds a snapshot up, so a claim made from one may be larger.
-	rounded := claim.Spec.DataSource != nil && claim.Annotations[s.Private.MadeFor] == ptr.Deref(volume.StorageClassName, "")+"/"+volume.Size.String()
-	return otherClass || !rounded && volume.Size.Cmp(*claim.Spec.Resources.Requests.Storage()) < 0
+	rounded := pvc.Spec.DataSource != nil && pvc.Annotations[s.Private.MadeFor] == ptr.Deref(volume.StorageClassName, "")+"/"+volume.Size.String()
+	return otherClass || !rounded && volume.Size.Cmp(*pvc.Spec.Resources.Requests.Storage()) < 0
 }
 
-func claimsOf(pod *corev1.Pod) []string {
+func pvcsOf(pod *corev1.Pod) []string {
 	var names []string
 	for _, volume := range pod.Spec.Volumes {
 		if volume.PersistentVolumeClaim != nil {
@@ -60,10 +60,10 @@ func claimsOf(pod *corev1.Pod) []string {
 }
 
 // users returns the Pods that mount a claim and have not ended.
-func (s *Sim) users(claim string) []*corev1.Pod {
+func (s *Sim) users(pvc string) []*corev1.Pod {
 	var users []*corev1.Pod
 	for _, obj := range s.List("Pod") {
-		if pod := obj.(*corev1.Pod); !ended(pod) && slices.Contains(claimsOf(pod), claim) {
+		if pod := obj.(*corev1.Pod); !ended(pod) && slices.Contains(pvcsOf(pod), pvc) {
 			users = append(users, pod)
 		}
 	}
@@ -78,22 +78,22 @@ func (s *Sim) runStorage() {
 			s.cut(snapshot)
 		}
 	}
-	for _, obj := range s.List(claimKind) {
-		switch claim := obj.(*corev1.PersistentVolumeClaim); {
-		case claim.DeletionTimestamp != nil:
-			if !slices.ContainsFunc(s.List("Pod"), func(obj plan.Object) bool { return protects(obj.(*corev1.Pod), claim.Name) }) {
-				s.Remove(claimKind, claim.Name)
+	for _, obj := range s.List(pvcKind) {
+		switch pvc := obj.(*corev1.PersistentVolumeClaim); {
+		case pvc.DeletionTimestamp != nil:
+			if !slices.ContainsFunc(s.List("Pod"), func(obj plan.Object) bool { return protects(obj.(*corev1.Pod), pvc.Name) }) {
+				s.Remove(pvcKind, pvc.Name)
 			}
-		case claim.Status.Phase == corev1.ClaimBound || claim.Status.Phase == corev1.ClaimLost, !s.bindsAtOnce && len(s.users(claim.Name)) == 0:
-		case claim.Spec.DataSource == nil || !s.Chance(2) && s.provision(claim):
-			Edit(s.Server, claim, func(claim *corev1.PersistentVolumeClaim) { claim.Status.Phase = corev1.ClaimBound })
+		case pvc.Status.Phase == corev1.ClaimBound || pvc.Status.Phase == corev1.ClaimLost, !s.bindsAtOnce && len(s.users(pvc.Name)) == 0:
+		case pvc.Spec.DataSource == nil || !s.Chance(2) && s.provision(pvc):
+			Edit(s.Server, pvc, func(pvc *corev1.PersistentVolumeClaim) { pvc.Status.Phase = corev1.ClaimBound })
 		}
 	}
 }
 
-func protects(pod *corev1.Pod, claim string) bool {
+func protects(pod *corev1.Pod, pvc string) bool {
 	hasNode := pod.Status.Phase == corev1.PodRunning || ended(pod)
-	return hasNode && slices.Contains(claimsOf(pod), claim)
+	return hasNode && slices.Contains(pvcsOf(pod), pvc)
 }
 
 // isDue reports whether the snapshot controller tries to cut a snapshot, as it does again after an error.
@@ -105,16 +105,16 @@ func (s *Sim) isDue(snapshot *unstructured.Unstructured) bool {
 // canCut returns the claim to copy, if that is possible now.
 func (s *Sim) canCut(snapshot *unstructured.Unstructured) *corev1.PersistentVolumeClaim {
 	source, _, _ := unstructured.NestedString(snapshot.Object, "spec", "source", "persistentVolumeClaimName")
-	if claim := s.Claim(source); claim != nil && claim.Status.Phase == corev1.ClaimBound && !s.faults[failing.on("snapshot")] {
-		return claim
+	if pvc := s.PVC(source); pvc != nil && pvc.Status.Phase == corev1.ClaimBound && !s.faults[failing.on("snapshot")] {
+		return pvc
 	}
 	return nil
 }
 
 func (s *Sim) cut(snapshot *unstructured.Unstructured) {
 	status := map[string]any{"readyToUse": false, "error": map[string]any{"message": "the quota is used up"}}
-	if claim := s.canCut(snapshot); claim != nil {
-		s.disks[snapshot.GetUID()] = s.Disk(s.memberOf(claim))
+	if pvc := s.canCut(snapshot); pvc != nil {
+		s.disks[snapshot.GetUID()] = s.Disk(s.memberOf(pvc))
 		s.Copies++
 		status = map[string]any{"readyToUse": true, "restoreSize": restoreSize}
 	}
@@ -122,17 +122,17 @@ func (s *Sim) cut(snapshot *unstructured.Unstructured) {
 }
 
 // provision fills a claim from its snapshot, which must still exist.
-func (s *Sim) provision(claim *corev1.PersistentVolumeClaim) bool {
-	snapshot := s.Get(snapshotKind, claim.Spec.DataSource.Name)
+func (s *Sim) provision(pvc *corev1.PersistentVolumeClaim) bool {
+	snapshot := s.Get(snapshotKind, pvc.Spec.DataSource.Name)
 	if snapshot == nil {
 		return false
 	}
-	if claim.Spec.Resources.Requests.Storage().Cmp(resource.MustParse(restoreSize)) < 0 {
-		s.Failf("claim %s is smaller than its snapshot", claim.Name)
+	if pvc.Spec.Resources.Requests.Storage().Cmp(resource.MustParse(restoreSize)) < 0 {
+		s.Failf("claim %s is smaller than its snapshot", pvc.Name)
 	}
 	content, cut := s.disks[snapshot.GetUID()]
 	if cut {
-		s.fillWithCopy(s.memberOf(claim), content.Data)
+		s.fillWithCopy(s.memberOf(pvc), content.Data)
 	}
 	return cut
 }

@@ -99,7 +99,7 @@ func (s *Sim) finishTask(job *batchv1.Job, pod *corev1.Pod) error {
 	case model.TaskClone:
 		return s.clone(pod, member)
 	case model.TaskJoin, model.TaskLeave:
-		return s.reseat(task, Env(pod, "PODWRIGHT_MEMBER"))
+		return s.changeMembership(task, Env(pod, "PODWRIGHT_MEMBER"))
 	case model.TaskTrial, model.TaskRehearsal, model.TaskUpgrade, model.TaskRole, model.TaskImport:
 		return s.finishMove(job, pod)
 	case model.TaskReconfigure, model.TaskInspect:

@@ -75,7 +75,7 @@ func (t *transcript) plan(p plan.Plan, domain string) {
 	var text strings.Builder
 	fmt.Fprintf(&text, "%s\n", p.Status)
 	for _, action := range p.Actions {
-		fmt.Fprintf(&text, "  %s %s %s%s: %s\n", strings.ToLower(string(action.Verb)), action.Ref.Kind, action.Ref.Name, marksOf(action, domain), action.Reason)
+		fmt.Fprintf(&text, "  %s %s %s%s: %s\n", strings.ToLower(string(action.Verb)), action.Ref.Kind, action.Ref.Name, annotationsOf(action, domain), action.Reason)
 	}
 	for _, note := range p.Notes {
 		fmt.Fprintf(&text, "  (%s) %s\n", note.Reason, note.Message)
@@ -86,12 +86,12 @@ func (t *transcript) plan(p plan.Plan, domain string) {
 	}
 }
 
-// maxMark is the longest value that is worth reading.
-const maxMark = 30
+// maxAnnotation is the longest value that is worth reading.
+const maxAnnotation = 30
 
-// marksOf returns what an action writes on a claim, as in " [data=filled -request]".
-func marksOf(action plan.Action, domain string) string {
-	if action.Ref.Kind != claimKind {
+// annotationsOf returns what an action writes on a claim, as in " [data=filled -request]".
+func annotationsOf(action plan.Action, domain string) string {
+	if action.Ref.Kind != pvcKind {
 		return ""
 	}
 	var patch objectPatch
@@ -103,22 +103,22 @@ func marksOf(action plan.Action, domain string) string {
 	} else if json.Unmarshal(action.Patch, &patch) != nil {
 		return ""
 	}
-	var marks []string
+	var annotations []string
 	for _, key := range slices.Sorted(maps.Keys(patch.Metadata.Annotations)) {
-		name, isMark := strings.CutPrefix(key, domain+"/")
-		if !isMark {
+		name, isOurs := strings.CutPrefix(key, domain+"/")
+		if !isOurs {
 			continue
 		}
-		if value := patch.Metadata.Annotations[key]; value != nil && len(*value) > maxMark {
-			marks = append(marks, name)
+		if value := patch.Metadata.Annotations[key]; value != nil && len(*value) > maxAnnotation {
+			annotations = append(annotations, name)
 		} else if value != nil {
-			marks = append(marks, name+"="+*value)
+			annotations = append(annotations, name+"="+*value)
 		} else {
-			marks = append(marks, "-"+name)
+			annotations = append(annotations, "-"+name)
 		}
 	}
-	if len(marks) == 0 {
+	if len(annotations) == 0 {
 		return ""
 	}
-	return " [" + strings.Join(marks, " ") + "]"
+	return " [" + strings.Join(annotations, " ") + "]"
 }

@@ -26,11 +26,11 @@ func (all Bounds) Check(cluster *model.Cluster, value reflect.Value, path *field
 	if cluster.Environment.Tenant == nil {
 		return nil
 	}
-	faults := all.exceeded(value, 0, 0, path)
-	return faults[:min(len(faults), maxFaults)]
+	fieldErrs := all.exceeded(value, 0, 0, path)
+	return fieldErrs[:min(len(fieldErrs), maxErrors)]
 }
 
-func (all Bounds) exceeded(v reflect.Value, size, itemLength int, path *field.Path) (faults field.ErrorList) {
+func (all Bounds) exceeded(v reflect.Value, size, itemLength int, path *field.Path) (fieldErrs field.ErrorList) {
 	switch v = reflect.Indirect(v); v.Kind() {
 	case reflect.String:
 		if size > 0 && utf8.RuneCountInString(v.String()) > size {
@@ -53,27 +53,27 @@ func (all Bounds) exceeded(v reflect.Value, size, itemLength int, path *field.Pa
 			}
 			if !v.Field(i).IsZero() {
 				bound := all[v.Type().String()+"."+declared.Name]
-				faults = append(faults, all.exceeded(v.Field(i), bound[0], bound[1], at)...)
+				fieldErrs = append(fieldErrs, all.exceeded(v.Field(i), bound[0], bound[1], at)...)
 			}
 		}
 	}
-	return faults
+	return fieldErrs
 }
 
-func (all Bounds) exceededByEntries(v reflect.Value, length int, path *field.Path) (faults field.ErrorList) {
+func (all Bounds) exceededByEntries(v reflect.Value, length int, path *field.Path) (fieldErrs field.ErrorList) {
 	if length == 0 && v.Type().Elem().Kind() != reflect.Struct {
 		return nil
 	}
 	if v.Kind() == reflect.Slice {
 		for i := range v.Len() {
-			faults = append(faults, all.exceeded(v.Index(i), length, 0, path.Index(i))...)
+			fieldErrs = append(fieldErrs, all.exceeded(v.Index(i), length, 0, path.Index(i))...)
 		}
-		return faults
+		return fieldErrs
 	}
 	keys := v.MapKeys()
 	slices.SortFunc(keys, func(a, b reflect.Value) int { return strings.Compare(a.String(), b.String()) })
 	for _, key := range keys {
-		faults = append(faults, all.exceeded(v.MapIndex(key), length, 0, path.Key(key.String()))...)
+		fieldErrs = append(fieldErrs, all.exceeded(v.MapIndex(key), length, 0, path.Key(key.String()))...)
 	}
-	return faults
+	return fieldErrs
 }

@@ -23,7 +23,7 @@ var (
 	serviceFields = names(`ports selector type clusterIP sessionAffinity sessionAffinityConfig loadBalancerSourceRanges loadBalancerClass
 		externalTrafficPolicy internalTrafficPolicy healthCheckNodePort publishNotReadyAddresses ipFamilies ipFamilyPolicy
 		allocateLoadBalancerNodePorts trafficDistribution`)
-	claimFields = names("accessModes resources storageClassName volumeMode volumeAttributesClassName dataSource")
+	pvcFields = names("accessModes resources storageClassName volumeMode volumeAttributesClassName dataSource")
 	// A selector of its own would let a Job adopt, and delete, other Pods.
 	jobFields = names(`template parallelism completions completionMode activeDeadlineSeconds backoffLimit backoffLimitPerIndex maxFailedIndexes
 		podFailurePolicy successPolicy podReplacementPolicy suspend ttlSecondsAfterFinished`)
@@ -42,7 +42,7 @@ func (s *search) object(built, obj plan.Object) {
 	case *corev1.Pod:
 		s.pod("spec", &obj.Spec)
 	case *corev1.PersistentVolumeClaim:
-		s.claim("spec", &obj.Spec)
+		s.pvc("spec", &obj.Spec)
 	case *corev1.Service:
 		s.service(&obj.Spec)
 	case *batchv1.Job:
@@ -55,9 +55,9 @@ func (s *search) object(built, obj plan.Object) {
 		only(s, "spec", &obj.Spec, setFields)
 		s.template("spec.template", &obj.Spec.Template)
 		for i := range obj.Spec.VolumeClaimTemplates {
-			claim, path := &obj.Spec.VolumeClaimTemplates[i], item("spec", "volumeClaimTemplates", strconv.Itoa(i))
-			s.keys(path+".metadata", claim)
-			s.claim(path+".spec", &claim.Spec)
+			pvc, path := &obj.Spec.VolumeClaimTemplates[i], item("spec", "volumeClaimTemplates", strconv.Itoa(i))
+			s.keys(path+".metadata", pvc)
+			s.pvc(path+".spec", &pvc.Spec)
 		}
 	case *appsv1.Deployment:
 		only(s, "spec", &obj.Spec, deploymentFields)
@@ -95,8 +95,8 @@ func (s *search) service(spec *corev1.ServiceSpec) {
 	}
 }
 
-func (s *search) claim(path string, spec *corev1.PersistentVolumeClaimSpec) {
-	only(s, path, spec, claimFields)
+func (s *search) pvc(path string, spec *corev1.PersistentVolumeClaimSpec) {
+	only(s, path, spec, pvcFields)
 	source := spec.DataSource
 	if source == nil {
 		return

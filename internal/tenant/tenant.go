@@ -19,8 +19,8 @@ import (
 	"github.com/podwright/podwright/plan"
 )
 
-// maxFaults keeps the answer to a spec with thousands of them readable.
-const maxFaults = 20
+// maxErrors keeps the answer to a spec with thousands of them readable.
+const maxErrors = 20
 
 // Policy is what one cluster's objects may have. A nil policy allows everything.
 type Policy struct {
@@ -29,7 +29,7 @@ type Policy struct {
 	// engine holds what the engine's own templates ask for. Their author is trusted.
 	engine sets.Set[power]
 	// claims, if it is not nil, holds the only PVCs that count as the cluster's own.
-	claims sets.Set[string]
+	pvcs sets.Set[string]
 }
 
 // power is something that an object has, and that a tenant gets only by permission.
@@ -71,9 +71,9 @@ func For(cluster *model.Cluster) *Policy {
 }
 
 // Knowing returns the policy for a plan, which knows the cluster's PVCs. A name alone may be that of someone else's.
-func (p *Policy) Knowing(claims sets.Set[string]) *Policy {
+func (p *Policy) Knowing(pvcs sets.Set[string]) *Policy {
 	knowing := *p
-	knowing.claims = claims
+	knowing.pvcs = pvcs
 	return &knowing
 }
 
@@ -88,8 +88,8 @@ func (p *Policy) Check(built, obj plan.Object) error {
 		return nil
 	}
 	before := p.search(built, built)
-	var faults field.ErrorList
-	for _, f := range found[:min(len(found), maxFaults)] {
+	var fieldErrs field.ErrorList
+	for _, f := range found[:min(len(found), maxErrors)] {
 		path, remedy := field.NewPath("spec"), "remove it"
 		if !slices.Contains(before, f) {
 			path = path.Child("overlays")
@@ -97,9 +97,9 @@ func (p *Policy) Check(built, obj plan.Object) error {
 		if f.list != "" {
 			remedy = fmt.Sprintf("remove it, or have %.100q listed in environment.tenant.%s", f.value, f.list)
 		}
-		faults = append(faults, field.Forbidden(path, fmt.Sprintf("a tenant may not set %s of %s: %s", f.path, plan.RefOf(obj), remedy)))
+		fieldErrs = append(fieldErrs, field.Forbidden(path, fmt.Sprintf("a tenant may not set %s of %s: %s", f.path, plan.RefOf(obj), remedy)))
 	}
-	return invalid.Error(faults)
+	return invalid.Error(fieldErrs)
 }
 
 func (p *Policy) search(built, obj plan.Object) []finding {

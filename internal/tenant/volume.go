@@ -19,13 +19,13 @@ var (
 
 func (s *search) volume(path string, volume *corev1.Volume) {
 	only(s, path, &volume.VolumeSource, volumeSources)
-	if claim := volume.PersistentVolumeClaim; claim != nil && !s.ownsClaim(volume.Name, claim.ClaimName) {
-		s.need(path, "persistentVolumeClaim", claim.ClaimName, "claims", s.allowed.Claims)
+	if pvc := volume.PersistentVolumeClaim; pvc != nil && !s.ownsPVC(volume.Name, pvc.ClaimName) {
+		s.need(path, "persistentVolumeClaim", pvc.ClaimName, "claims", s.allowed.Claims)
 	}
 	if volume.Ephemeral != nil && volume.Ephemeral.VolumeClaimTemplate != nil {
 		template, at := volume.Ephemeral.VolumeClaimTemplate, path+".ephemeral.volumeClaimTemplate"
 		s.metadata(at+".metadata", &template.ObjectMeta)
-		s.claim(at+".spec", &template.Spec)
+		s.pvc(at+".spec", &template.Spec)
 	}
 	if volume.NFS != nil {
 		s.need(path, "nfs", volume.NFS.Server, "nfsServers", s.allowed.NFSServers)
@@ -40,15 +40,15 @@ func (s *search) volume(path string, volume *corev1.Volume) {
 	}
 }
 
-// ownsClaim goes by names, which no two clusters share, until a plan knows better. A template's claims have none yet.
-func (s *search) ownsClaim(volume, claim string) bool {
-	if s.claims != nil {
-		return s.claims.Has(claim)
+// ownsPVC goes by names, which no two clusters share, until a plan knows better. A template's claims have none yet.
+func (s *search) ownsPVC(volume, pvc string) bool {
+	if s.pvcs != nil {
+		return s.pvcs.Has(pvc)
 	}
 	cluster := s.cluster
-	member, forVolume := strings.CutPrefix(claim, volume+"-")
+	member, forVolume := strings.CutPrefix(pvc, volume+"-")
 	_, forMember := naming.MemberOf(cluster.Name, member)
-	return claim == "" || claim == naming.RepositoryClaim(cluster.Name) ||
+	return pvc == "" || pvc == naming.RepositoryClaim(cluster.Name) ||
 		forVolume && forMember && slices.ContainsFunc(cluster.Spec.Volumes, func(v model.Volume) bool { return v.Name == volume })
 }
 
@@ -59,8 +59,8 @@ func (p *Policy) CheckAdoption() error {
 	}
 	for _, volume := range p.cluster.Spec.Volumes {
 		for member := range max(*p.cluster.Spec.Members, int32(len(volume.ClaimNames))) {
-			if claim := p.cluster.ClaimName(volume.Name, member); !matches(p.allowed.Claims, claim) {
-				return field.Forbidden(field.NewPath("spec", "adopt"), "a tenant may not take over claim "+claim+": have it listed in environment.tenant.claims")
+			if pvc := p.cluster.ClaimName(volume.Name, member); !matches(p.allowed.Claims, pvc) {
+				return field.Forbidden(field.NewPath("spec", "adopt"), "a tenant may not take over claim "+pvc+": have it listed in environment.tenant.claims")
 			}
 		}
 	}

@@ -29,16 +29,16 @@ func StatefulSet(members int) (*appsv1.StatefulSet, []corev1.PersistentVolumeCla
 		main := &set.Spec.Template.Spec.Containers[0]
 		main.VolumeMounts = append(main.VolumeMounts, corev1.VolumeMount{Name: name, MountPath: "/" + name})
 	}
-	claims, pods := make([]corev1.PersistentVolumeClaim, members), make([]corev1.Pod, members)
+	pvcs, pods := make([]corev1.PersistentVolumeClaim, members), make([]corev1.Pod, members)
 	for i := range members {
 		name := "shop-" + strconv.Itoa(i)
-		claims[i].ObjectMeta = metav1.ObjectMeta{Name: "data-" + name, Namespace: "store", Labels: map[string]string{"app": "shop"}}
-		source := corev1.VolumeSource{PersistentVolumeClaim: &corev1.PersistentVolumeClaimVolumeSource{ClaimName: claims[i].Name}}
+		pvcs[i].ObjectMeta = metav1.ObjectMeta{Name: "data-" + name, Namespace: "store", Labels: map[string]string{"app": "shop"}}
+		source := corev1.VolumeSource{PersistentVolumeClaim: &corev1.PersistentVolumeClaimVolumeSource{ClaimName: pvcs[i].Name}}
 		pods[i] = corev1.Pod{
 			ObjectMeta: metav1.ObjectMeta{Name: name, Namespace: "store"},
 			Spec:       corev1.PodSpec{NodeName: "node", Volumes: []corev1.Volume{{Name: "data", VolumeSource: source}}},
 			Status:     corev1.PodStatus{Conditions: []corev1.PodCondition{{Type: corev1.PodReady, Status: corev1.ConditionTrue}}},
 		}
 	}
-	return set, claims, pods
+	return set, pvcs, pods
 }

@@ -139,7 +139,7 @@ func TestPostgresStandby(t *testing.T) {
 	t.Log("both files change at once, while a client writes")
 	east.Cluster.Spec.Standby, west.Cluster.Spec.Standby = &model.Standby{Host: "west-primary"}, nil
 	west.Until("the swap", func() error {
-		if err := east.Turn(); err != nil {
+		if err := east.Reconcile(); err != nil {
 			return err
 		}
 		if answer, err := psql.Try("west-primary", "SELECT pg_is_in_recovery()"); answer != "f" {

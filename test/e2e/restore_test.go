@@ -159,7 +159,7 @@ func (p *archivedPostgres) restoreTwiceAndBootstrap(noted string, members int32)
 	later := p.writeAndNote("c", "d")
 
 	p.loop.State = model.State{}
-	p.Must(p.loop.Turn())
+	p.Must(p.loop.Reconcile())
 	if result := p.loop.Result; result.Status != plan.Settled {
 		p.T.Fatalf("after the state was erased:\n%s", result.Text())
 	}
@@ -244,7 +244,7 @@ func (p *archivedPostgres) movePrimary() {
 func (p *archivedPostgres) backUpOnSchedule() {
 	before := len(p.backups())
 	p.spec.Backup.Schedule = "* * * * *"
-	p.Must(p.loop.Turn())
+	p.Must(p.loop.Reconcile())
 	p.Await("a scheduled backup on the new primary", func() error {
 		var jobs batchv1.JobList
 		p.Must(p.Client.List(context.Background(), &jobs, client.InNamespace(p.Namespace)))

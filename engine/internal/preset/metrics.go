@@ -32,11 +32,11 @@ type Metrics struct {
 
 // Validate returns the faults in a preset's option.
 func (m Metrics) Validate(path *field.Path) field.ErrorList {
-	faults := ValidateImage(path.Child("image"), m.Image)
+	fieldErrs := ValidateImage(path.Child("image"), m.Image)
 	if m.MaxBackupAgeHours < 0 {
-		faults = append(faults, field.Invalid(path.Child("maxBackupAgeHours"), m.MaxBackupAgeHours, "use 1 or more"))
+		fieldErrs = append(fieldErrs, field.Invalid(path.Child("maxBackupAgeHours"), m.MaxBackupAgeHours, "use 1 or more"))
 	}
-	return faults
+	return fieldErrs
 }
 
 // ValidateImage returns the fault in an option that names an image, and that may be empty.
@@ -143,14 +143,14 @@ func (m Metrics) Monitor(cluster *model.Cluster, engine *model.Engine, prefix st
 
 // diskAlert goes by the kubelet's figures.
 func diskAlert(cluster *model.Cluster) Alert {
-	claims := []string{naming.RepositoryClaim(cluster.Name)}
+	pvcs := []string{naming.RepositoryClaim(cluster.Name)}
 	for _, volume := range cluster.Spec.Volumes {
-		claims = append(claims, strings.TrimSuffix(naming.Claim(cluster.Name, volume.Name, 0), "0")+"[0-9]+")
+		pvcs = append(pvcs, strings.TrimSuffix(naming.Claim(cluster.Name, volume.Name, 0), "0")+"[0-9]+")
 		for _, name := range volume.ClaimNames {
-			claims = append(claims, regexp.QuoteMeta(name))
+			pvcs = append(pvcs, regexp.QuoteMeta(name))
 		}
 	}
-	ours := fmt.Sprintf("{namespace=%q,persistentvolumeclaim=~%q}", cluster.Namespace, strings.Join(claims, "|"))
+	ours := fmt.Sprintf("{namespace=%q,persistentvolumeclaim=~%q}", cluster.Namespace, strings.Join(pvcs, "|"))
 	return Alert{
 		Name: "DiskFilling", Expr: "kubelet_volume_stats_available_bytes" + ours + " / kubelet_volume_stats_capacity_bytes" + ours + " < 0.15",
 		For: "5m", Severity: "warning", Summary: "claim {{ $labels.persistentvolumeclaim }} is over 85% full",

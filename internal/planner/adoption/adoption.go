@@ -163,7 +163,7 @@ func (a adopter) start() {
 	}
 	metav1.SetMetaDataAnnotation(&pod.ObjectMeta, a.Cluster.Private.Adopted, strings.Join(inspected, " "))
 	for _, pvc := range a.first.UnlabelledPVCs {
-		a.plan.Require(a.plan.Unchanged(kind.Claim, pvc))
+		a.plan.Require(a.plan.Unchanged(kind.PVC, pvc))
 	}
 	a.plan.Do(converge.Create(pod, "its claims are those of the last primary, so it starts first"))
 }

@@ -61,7 +61,7 @@ func (a adopter) takePVCs(m *observed.Member) {
 		annotations = append(annotations, observed.ClosedRestoreID(restore.ID))
 	}
 	for _, volume := range a.Cluster.Volumes {
-		desired, err := build.Claim(a.Cluster, volume, m.Number)
+		desired, err := build.PVC(a.Cluster, volume, m.Number)
 		if a.plan.Fail(err) {
 			return
 		}
@@ -80,7 +80,7 @@ func (a adopter) takePVCs(m *observed.Member) {
 		for key, value := range desired.Annotations {
 			metadata.Annotations = metadata.Annotations.With(key, &value)
 		}
-		a.patchMetadata(kind.Claim, live, "it is adopted as a claim of "+m.Name, metadata)
+		a.patchMetadata(kind.PVC, live, "it is adopted as a claim of "+m.Name, metadata)
 	}
 }
 
@@ -115,7 +115,7 @@ func (a adopter) disown() bool {
 	}
 	for _, m := range a.found {
 		for _, pvc := range m.UnlabelledPVCs {
-			drop(kind.Claim, pvc)
+			drop(kind.PVC, pvc)
 		}
 	}
 	for _, s := range a.services {

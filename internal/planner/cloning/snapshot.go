@@ -74,7 +74,7 @@ func (c *cloner) snapshotIsUsable() bool {
 	return c.snapshotIsOpen() && c.Some(func(m *observed.Member) bool {
 		// If the source has lost its data since, the snapshot may have been cut too late.
 		return c.HasCurrentData(m) && slices.ContainsFunc(m.DataPVCs, func(pvc *corev1.PersistentVolumeClaim) bool {
-			return pvc.Name == c.snapshot.Spec.Source.Claim
+			return pvc.Name == c.snapshot.Spec.Source.PVC
 		})
 	})
 }

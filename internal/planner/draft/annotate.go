@@ -95,7 +95,7 @@ func (p *Plan) patches(m *observed.Member, reason string, annotations []observed
 			}
 		}
 		if len(edits) > 0 {
-			actions = append(actions, AsSeen(p.Patch(kind.Claim, pvc, reason, nil, edits), pvc))
+			actions = append(actions, AsSeen(p.Patch(kind.PVC, pvc, reason, nil, edits), pvc))
 		}
 	}
 	return actions

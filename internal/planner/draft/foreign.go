@@ -13,7 +13,7 @@ import (
 // ReportForeign blocks on someone else's object that stands where one of the cluster's should be.
 func (p *Plan) ReportForeign(k *kind.Kind, name string) {
 	remedy := "remove it, or give the cluster another name"
-	if k == kind.Claim && name != naming.RepositoryClaim(p.view.Cluster.Name) {
+	if k == kind.PVC && name != naming.RepositoryClaim(p.view.Cluster.Name) {
 		remedy = "if it holds this cluster's data, take it over with spec.adopt; if not, give the cluster or the claim another name"
 	}
 	p.Block(plan.ReasonForeignObject, "", fmt.Sprintf("%s %s belongs to someone else, and is neither adopted nor deleted: %s", k.Name, name, remedy))

@@ -29,7 +29,7 @@ func (p *Plan) UnchangedPVCs(member *observed.Member) []Precondition {
 		}
 		for _, pvc := range m.DataPVCs {
 			if pvc.ResourceVersion != "" {
-				preconditions = append(preconditions, p.Unchanged(kind.Claim, pvc))
+				preconditions = append(preconditions, p.Unchanged(kind.PVC, pvc))
 			}
 		}
 	}

@@ -15,7 +15,7 @@ import (
 // A data PVC gets the annotations, after those that it inherits from the cluster.
 func (p *Plan) NewPVC(m *observed.Member, volume int, annotations ...observed.Annotation) *corev1.PersistentVolumeClaim {
 	c := p.view.Cluster
-	pvc, err := build.Claim(c, c.Volumes[volume], m.Number)
+	pvc, err := build.PVC(c, c.Volumes[volume], m.Number)
 	if p.Fail(err) || !c.Volumes[volume].Data {
 		return pvc
 	}
@@ -84,7 +84,7 @@ func (p *Plan) createPVCs(m *observed.Member, reason string, annotations []obser
 func (p *Plan) DeletePVCs(m *observed.Member, pvcs []*corev1.PersistentVolumeClaim, reason string) {
 	for _, pvc := range pvcs {
 		if pvc != nil && p.mayDeleteNow(m, pvc) {
-			p.Do(AsSeen(Delete(kind.Claim, pvc, reason), pvc))
+			p.Do(AsSeen(Delete(kind.PVC, pvc, reason), pvc))
 		}
 	}
 }
@@ -96,7 +96,7 @@ func (p *Plan) ReplaceDataPVCs(m *observed.Member, reason string) {
 		for i, pvc := range m.PVCs {
 			inThisPass := pvc != nil && p.view.Cluster.Volumes[i].Data && p.view.NeedsReplacing(m, pvc) == due
 			if inThisPass && p.mayDeleteNow(m, pvc) {
-				action := AsSeen(Delete(kind.Claim, pvc, reason), pvc)
+				action := AsSeen(Delete(kind.PVC, pvc, reason), pvc)
 				action.Replacement = p.NewPVC(m, i)
 				p.Do(action)
 			}

@@ -67,7 +67,7 @@ func (r *resolver) askAgentToPromote() {
 
 // listMembers gives the members' files the lists as they stand, which may not yet be as the spec has them.
 func (r *resolver) listMembers() {
-	lists := &r.spec.Roster
+	lists := &r.spec.MemberLists
 	if r.Membership != nil {
 		lists.Members, lists.Founders = r.Membership.Listed(), r.Membership.Founders
 	}

@@ -60,7 +60,7 @@ func (v *View) NeedsReplacing(m *Member, live *corev1.PersistentVolumeClaim) boo
 		return false
 	}
 	volume := v.Cluster.Volumes[slices.Index(m.PVCs, live)]
-	desired, err := build.Claim(v.Cluster, volume, m.Number)
+	desired, err := build.PVC(v.Cluster, volume, m.Number)
 	if v.failed(err) || !volume.Data || v.wasMadeFor(live, desired) {
 		return false
 	}

@@ -45,7 +45,7 @@ func pvcQuery(c *resolve.Resolved) plan.Query {
 	if c.Spec.Backup != nil {
 		names = append(names, naming.RepositoryClaim(c.Name))
 	}
-	return Query(c, kind.Claim, names...)
+	return Query(c, kind.PVC, names...)
 }
 
 func jobQuery(c *resolve.Resolved) plan.Query {

@@ -81,7 +81,7 @@ func (v *View) readPVCs(members memberSet) {
 			continue
 		}
 		for _, pvc := range m.UnlabelledPVCs {
-			v.addForeign(m, kind.Claim, pvc.Name)
+			v.addForeign(m, kind.PVC, pvc.Name)
 		}
 	}
 }

@@ -54,7 +54,7 @@ func (s *scene) resolved() *resolve.Resolved {
 
 // claim adds a member's claim, with annotations as pairs of a key's last part and a value.
 func (s *scene) claim(member int32, marks ...string) {
-	claims, err := build.Claims(s.resolved(), member)
+	claims, err := build.PVCs(s.resolved(), member)
 	s.must(err)
 	claims[0].ResourceVersion = "7"
 	for pair := range slices.Chunk(marks, 2) {

@@ -52,7 +52,7 @@ func (r rollout) requestSize(live *corev1.PersistentVolumeClaim, size resource.Q
 	if _, has := live.Annotations[keys.MadeFor]; has {
 		outdated[keys.MadeFor] = nil
 	}
-	action, err := converge.MergePatch(live, kind.Claim.APIVersion, kind.Claim.Name, reason, map[string]any{
+	action, err := converge.MergePatch(live, kind.PVC.APIVersion, kind.PVC.Name, reason, map[string]any{
 		"metadata": map[string]draft.Edits{"annotations": outdated},
 		"spec":     map[string]corev1.VolumeResourceRequirements{"resources": {Requests: corev1.ResourceList{corev1.ResourceStorage: size}}},
 	})

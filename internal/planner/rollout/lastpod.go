@@ -60,17 +60,17 @@ func (r rollout) lastPodToReturnAs(m *observed.Member) *corev1.Pod {
 	if m.LastPod.Digest() == "" || r.mayStartAsDesired(m) {
 		return nil
 	}
-	return r.restamp(m, m.LastPod)
+	return r.refreshed(m, m.LastPod)
 }
 
 // fallbackPod returns the Pod that a member had before a plan meant to replace it, or nil. That plan may have been
 // refused, as by a quota, and the member must not stay down for it.
 //
 //guard:return nil breaks TestCases/a refused Pod leaves the record
-func (r rollout) fallbackPod(m *observed.Member) *corev1.Pod { return r.restamp(m, m.SupersededPod) }
+func (r rollout) fallbackPod(m *observed.Member) *corev1.Pod { return r.refreshed(m, m.SupersededPod) }
 
-// restamp returns a recorded Pod, fit to be created now. It is nil if there is none, or it is the desired one anyway.
-func (r rollout) restamp(m *observed.Member, recorded observed.LastPod) *corev1.Pod {
+// refreshed returns a recorded Pod, fit to be created now. It is nil if there is none, or it is the desired one anyway.
+func (r rollout) refreshed(m *observed.Member, recorded observed.LastPod) *corev1.Pod {
 	pod := recorded.Pod()
 	if pod == nil {
 		return nil
@@ -87,7 +87,7 @@ func (r rollout) restamp(m *observed.Member, recorded observed.LastPod) *corev1.
 		}
 		settings = build.SettingsDigest(r.Cluster)
 	}
-	return build.Restamp(r.Cluster, pod, m.Number, settings)
+	return build.Refresh(r.Cluster, pod, m.Number, settings)
 }
 
 // checkIdentity refuses a record that no plan can have written for this member. With another member's PVC, two servers

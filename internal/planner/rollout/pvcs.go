@@ -59,7 +59,7 @@ func (r rollout) updatePVCs(m *observed.Member) {
 		if live == nil {
 			continue
 		}
-		desired, err := build.Claim(r.Cluster, r.Cluster.Volumes[i], m.Number)
+		desired, err := build.PVC(r.Cluster, r.Cluster.Volumes[i], m.Number)
 		if r.plan.Fail(err) {
 			continue
 		}
@@ -72,13 +72,13 @@ func (r rollout) updatePVCs(m *observed.Member) {
 
 // RepositoryPVC creates and updates the PVC that holds the backups, where Podwright makes it. It is never deleted.
 func RepositoryPVC(v *observed.View, p *draft.Plan) {
-	desired, err := build.RepositoryClaim(v.Cluster)
+	desired, err := build.RepositoryPVC(v.Cluster)
 	switch r := (rollout{View: v, plan: p}); {
 	case p.Fail(err) || desired == nil:
 	case v.Repository == nil:
 		p.DoApart(converge.Create(desired, "it holds the backups"))
 	case !v.HasClusterLabel(v.Repository):
-		p.ReportForeign(kind.Claim, desired.Name)
+		p.ReportForeign(kind.PVC, desired.Name)
 	case v.Repository.Status.Phase == corev1.ClaimLost:
 		p.Block(plan.ReasonClaimLost, "", "claim "+desired.Name+" has lost its volume, and with it the backups: bring the volume back, or delete the claim")
 	default:
@@ -93,6 +93,6 @@ func (r rollout) relabel(live, desired *corev1.PersistentVolumeClaim) {
 	}
 	labels, annotations := drift.Relabel(&live.ObjectMeta, &desired.ObjectMeta, &r.Cluster.Keys)
 	if len(labels)+len(annotations) > 0 {
-		r.plan.DoLast(r.plan.Patch(kind.Claim, live, "its labels or annotations changed", labels, annotations))
+		r.plan.DoLast(r.plan.Patch(kind.PVC, live, "its labels or annotations changed", labels, annotations))
 	}
 }

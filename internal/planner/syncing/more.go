@@ -84,7 +84,7 @@ func (o *Objects) await(live *liveObject) {
 func spell(kinds []*kind.Kind, cluster kind.Cluster) string {
 	var words []string
 	for _, k := range kinds {
-		if !k.Upkept || len(k.Names(cluster)) == 0 {
+		if !k.Synced || len(k.Names(cluster)) == 0 {
 			words = append(words, k.Name+"."+k.APIVersion)
 		}
 	}

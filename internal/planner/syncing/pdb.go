@@ -13,7 +13,7 @@ func (o *Objects) syncPDBs() {
 		// One that asks for Pods of a cluster that has none would set alerts off.
 		return
 	}
-	pdbs, err := build.Budgets(o.view.Cluster, meantToRun(o.view), o.view.Primary != nil)
+	pdbs, err := build.PDBs(o.view.Cluster, meantToRun(o.view), o.view.Primary != nil)
 	o.plan.Fail(err)
 	for _, pdb := range pdbs {
 		o.Sync(pdb)
@@ -38,7 +38,7 @@ func meantToRun(v *observed.View) int32 {
 			return m.Ready() || canServe
 		}))
 	}
-	if live := observed.Live[policyv1.PodDisruptionBudget](v, kind.Budget, v.Cluster.Base); live != nil {
+	if live := observed.Live[policyv1.PodDisruptionBudget](v, kind.PDB, v.Cluster.Base); live != nil {
 		before = min(v.Cluster.Members, build.Counted(v.Cluster, live))
 	}
 	return max(present, before)

@@ -23,7 +23,7 @@ import (
 func Queries(c *resolve.Resolved, state *model.State) []plan.Query {
 	queries, cluster := make([]plan.Query, 0, len(kind.All)), c.Naming()
 	for _, k := range kind.All {
-		if !k.Upkept {
+		if !k.Synced {
 			continue
 		}
 		if names := k.Names(cluster); len(names) > 0 {

@@ -25,8 +25,8 @@ const (
 	// Patience is how long one step may take. It allows for an emulated node on a busy host.
 	Patience = 10 * time.Minute
 	// A check may start a program on the node, which slows what it waits for. A turn of the loop starts none.
-	checkInterval = 3 * time.Second
-	turnInterval  = time.Second
+	checkInterval     = 3 * time.Second
+	reconcileInterval = time.Second
 )
 
 // Env is one scenario's namespace, which enforces the restricted Pod Security level.

@@ -43,8 +43,8 @@ func (l *Loop) makeEngine() {
 	}
 }
 
-// Turn observes, plans and acts once, and logs the plan if it is a new one.
-func (l *Loop) Turn() error {
+// Reconcile observes, plans and acts once, and logs the plan if it is a new one.
+func (l *Loop) Reconcile() error {
 	l.env.T.Helper()
 	l.makeEngine()
 	owner := driver.Owner[model.State]{Save: func(_ context.Context, state model.State) error {
@@ -63,8 +63,8 @@ func (l *Loop) Turn() error {
 // Until turns until check returns nil. A step may be a whole rollout, so it has three times the usual [Patience].
 func (l *Loop) Until(what string, check func() error) {
 	l.env.T.Helper()
-	l.env.poll(3*Patience, turnInterval, what, func() error {
-		if err := l.Turn(); err != nil {
+	l.env.poll(3*Patience, reconcileInterval, what, func() error {
+		if err := l.Reconcile(); err != nil {
 			return err
 		}
 		return check()
