@@ -37,6 +37,8 @@ var evidenceCases = []plannerCase{
 		steps: "postgres/2: settle; vanish 0; run 2; primary 0; evict 1; race; run 2"},
 	{name: "a Pod that nothing writes to is recognised in the end", excused: sim.Excused{Named: 1}, check: reportsPrimary("shop-0"),
 		steps: "postgres/2: settle; vanish 0; run 2; primary 0; evict 1; race; members 1; recover 0"},
+	{name: "a member that a stale view put behind is in step again", check: all(healthy, leads("shop-2")),
+		steps: "named/3: settle; old Pod 8; primary 2; recover 0"},
 	{name: "a former primary regains the term once its successor follows it", check: all(healthy, reportsPrimary("shop-0")),
 		steps: takenOverUnnoticed + "; mend; tick 2; failover 0; settle"},
 	{name: "or once the node of its successor is found dead", want: plan.Progressing, check: reportsPrimary("shop-0"),

@@ -3,7 +3,7 @@
 package recording
 
 import (
-	"strconv"
+	"k8s.io/utils/ptr"
 
 	"github.com/podwright/podwright/internal/kind"
 	"github.com/podwright/podwright/internal/planner/draft"
@@ -93,20 +93,24 @@ func (r recorder) recordDemoted(m *observed.Member) {
 	}
 }
 
-// touchPod raises a Pod's resource version. Where the last primary's Pod is gone and no other changes, a current view
-// could otherwise never be told from one that is older than the term.
+// touchPod raises a Pod's resource version. Where no Pod changes by itself, a current view could otherwise never be
+// told from one that is older than a record.
 //
 //guard:return breaks TestCases/a Pod that nothing writes to
 func (r recorder) touchPod(m *observed.Member) {
-	term := strconv.FormatInt(int64(r.LastPrimary.Term), 10)
-	r.plan.DoApart(r.plan.Patch(kind.Pod, m.Pod, "a view that shows this is newer than the last term", nil, draft.Edits{r.Cluster.Private.StaleLabel: &term}))
+	edits := draft.Edits{r.Cluster.Private.StaleLabel: ptr.To(m.Pod.ResourceVersion)}
+	r.plan.DoApart(r.plan.Patch(kind.Pod, m.Pod, "a view that shows this is newer than the PVCs' annotations", nil, edits))
 }
 
 func (r recorder) recordReplica(m *observed.Member) {
-	if m.Ready() && !m.ReadinessIsOutdated() {
-		r.plan.RecordStanding(m, "the member is in step with the primary", observed.InSync)
-	} else {
+	switch {
+	case !m.Ready():
 		r.recordBehind(m)
+	case m.ReadinessIsOutdated():
+		r.recordBehind(m)
+		r.touchPod(m)
+	default:
+		r.plan.RecordStanding(m, "the member is in step with the primary", observed.InSync)
 	}
 }
 
