@@ -1,6 +1,7 @@
 package compat_test
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"math/rand/v2"
@@ -143,6 +144,10 @@ func checkHook(t *testing.T, in podspec.Injection, object []byte) jsonpatch.Patc
 	spec, task := hookSpec(t, object)
 	in.Task = task
 	want, wantErr := podspec.Inject(spec, in)
+	if task == "" && bytes.Contains(object, []byte(`"kind":"Job"`)) {
+		// Such a Job is no member, and is left alone.
+		want, wantErr = spec, nil
+	}
 	text, err := hook.Patch(object)
 	if fmt.Sprint(err) != fmt.Sprint(wantErr) {
 		t.Fatalf("the hook returned %v, and direct injection %v", err, wantErr)
