@@ -14,7 +14,6 @@ import (
 	"github.com/podwright/podwright/driver/internal/pki"
 	"github.com/podwright/podwright/model"
 	"github.com/podwright/podwright/naming"
-	"github.com/podwright/podwright/plan"
 )
 
 // Certificate makes the certificate of a cluster that has spec.tls with neither a Secret nor an issuer, or that
@@ -26,36 +25,41 @@ func (d *Driver) Certificate(ctx context.Context, cluster *model.Cluster) (due t
 	if err != nil {
 		return time.Time{}, err
 	}
-	return d.certificate(ctx, model.Default(cluster), secrets, reporter{})
+	return d.certificate(ctx, model.Default(cluster), secrets)
 }
 
 func isCertificate(secret podwright.Secret) bool { return len(secret.DNSNames) > 0 }
 
-func (d *Driver) certificate(ctx context.Context, cluster *model.Cluster, secrets []podwright.Secret, report reporter) (due time.Time, _ error) {
+func (d *Driver) certificate(ctx context.Context, cluster *model.Cluster, secrets []podwright.Secret) (due time.Time, _ error) {
 	at := slices.IndexFunc(secrets, isCertificate)
 	if at < 0 {
 		return time.Time{}, nil
 	}
 	needed, authorityName, now := secrets[at], naming.Authority(cluster.Name), time.Now()
 	certificate, err := d.ownSecret(ctx, cluster, needed.Name)
-	if due := pki.Due(dataOf(certificate), needed.DNSNames, now); err != nil || due.After(now) {
-		return due, err
+	if err != nil {
+		return time.Time{}, err
 	}
 	authority, err := d.ownSecret(ctx, cluster, authorityName)
 	if err != nil {
 		return time.Time{}, err
 	}
+	remedy := "restore it, or delete both it and the Secret " + needed.Name + " to get a new authority, which every verifying client must then learn of"
+	if authority == nil && certificate != nil {
+		// Reported long before a renewal needs it, and never replaced unasked, which would lock those clients out.
+		return time.Time{}, fmt.Errorf("the Secret %s %w (it is gone): %s", authorityName, errDamaged, remedy)
+	}
+	if due := pki.Due(dataOf(certificate), needed.DNSNames, now); due.After(now) {
+		return due, nil
+	}
 	newAuthority, newCertificate, err := pki.Renew(dataOf(authority), dataOf(certificate), naming.Base(cluster.Name), needed.DNSNames, now)
 	if err != nil {
-		return time.Time{}, fmt.Errorf("the Secret %s %w (%w): restore it, or delete it to get a new authority", authorityName, errDamaged, err)
+		return time.Time{}, fmt.Errorf("the Secret %s %w (%w): %s", authorityName, errDamaged, err, remedy)
 	}
 	if !maps.EqualFunc(newAuthority, dataOf(authority), bytes.Equal) {
 		if err := d.writeSecret(ctx, ownMeta(cluster, authorityName), authority, newAuthority); err != nil {
 			return time.Time{}, fmt.Errorf("the Secret %s: %w", authorityName, err)
 		}
-	}
-	if authority == nil && certificate != nil {
-		report.warn(plan.ReasonNewAuthority, "the Secret "+authorityName+" was gone, so there is a new authority: give its ca.crt to the clients that have a copy of the old one")
 	}
 	if err := d.writeSecret(ctx, ownMeta(cluster, needed.Name), certificate, newCertificate); err != nil {
 		return time.Time{}, fmt.Errorf("the Secret %s: %w", needed.Name, err)

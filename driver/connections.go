@@ -80,11 +80,16 @@ func (d *Driver) connection(ctx context.Context, cluster *model.Cluster, connect
 	if err != nil {
 		return err
 	}
+	err = d.live().Get(ctx, key, &live)
+	if len(authority) == 0 && cluster.CertificateSecret() != "" {
+		// The members still have their last certificate, and applications that mount the entry cannot start without it.
+		authority = live.Data[pki.TrustedKey]
+	}
 	if len(authority) > 0 {
 		data[pki.TrustedKey] = authority
 	}
 	owners := []metav1.OwnerReference{{APIVersion: "v1", Kind: "ConfigMap", Name: details.Name, UID: details.UID, Controller: new(true)}}
-	switch err := d.live().Get(ctx, key, &live); {
+	switch {
 	case apierrors.IsNotFound(err):
 		meta := metav1.ObjectMeta{Namespace: key.Namespace, Name: key.Name, Labels: details.Labels, OwnerReferences: owners}
 		return d.Client.Create(ctx, &corev1.Secret{ObjectMeta: meta, Data: data}, d.manager())

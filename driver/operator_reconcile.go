@@ -185,7 +185,7 @@ func (r *reconciliation[R]) prepare(ctx context.Context, t *clusterPass, secrets
 		}
 	}
 	var err error
-	if r.certificateDue, err = r.driver.certificate(ctx, cluster, secrets, r.reporter()); err != nil {
+	if r.certificateDue, err = r.driver.certificate(ctx, cluster, secrets); err != nil {
 		// Running members have a certificate, or stay as they are until the first new one is ready.
 		if started, startedErr := r.driver.started(ctx, r.driver.Client, cluster); !started {
 			return nil, cmp.Or(startedErr, err)

@@ -123,7 +123,7 @@ func (r reporter) failure(err error) {
 var errForeign = errors.New("it belongs to someone else")
 
 // errDamaged marks a Secret that the driver cannot read, and must not replace.
-var errDamaged = errors.New("is damaged")
+var errDamaged = errors.New("cannot be used")
 
 // noteOf says whether an error needs a person, or may pass by itself.
 func noteOf(err error) plan.Note {

@@ -80,7 +80,6 @@ const (
 	ReasonError            = "Error"            // A request has failed, and is tried again.
 	ReasonWaitingForSecret = "WaitingForSecret" // A Secret that the cluster needs does not exist.
 	ReasonNewPasswords     = "NewPasswords"     // New passwords replace those that the data came with.
-	ReasonNewAuthority     = "NewAuthority"     // A new certificate authority replaces one that was lost.
 	ReasonNotEncrypted     = "NotEncrypted"     // A new cluster starts without TLS, since the operator has no right on Secrets.
 	ReasonOverruled        = "Overruled"        // Admission keeps changing an object back.
 )
