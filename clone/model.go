@@ -52,7 +52,7 @@ func Snapshot(cluster *model.Cluster, member int32, name string) (*unstructured.
 	return build.Snapshot(c, build.SnapshotRequest{Name: name, Volume: data[0], Member: member, Class: c.Spec.ScaleOut.SnapshotClassName})
 }
 
-// PVCs returns a new member's claims, in the order of spec.volumes. Each data claim is a copy of the
+// Claims returns a new member's claims, in the order of spec.volumes. Each data claim is a copy of the
 // VolumeSnapshot that snapshots holds under the volume's name, and at least as large. Other claims are empty.
 //
 // Pass the snapshots as the API server returns them once they are ready to use. If any data volume

@@ -26,7 +26,7 @@ type File struct {
 	Data []byte
 }
 
-// Error is something wrong at one place in a file. Its fields are File, Line, which is 0 for a fault
+// Fault is something wrong at one place in a file. Its fields are File, Line, which is 0 for a fault
 // of the whole file, and Err, which is a [*field.Error] if the fault has a field.
 type Fault = decode.Error
 

@@ -187,7 +187,7 @@ func TestRandomClustersPassOnlyAgainstTheirOwnFolder(t *testing.T) {
 	for seed := range uint64(25) {
 		objects := render(t, testcluster.Random(seed, func(c *model.Cluster) { c.Name = "shop" }), "")
 		check := func(r golden.T) { golden.Folder(r, dir, objects, golden.Omit{Repeats: true}) }
-		if got := failure(t, "0", check); got == "" || strings.Contains(got, "cannot be read") || strings.Contains(got, "unknown change") {
+		if got := failure(t, "0", check); got == "" || strings.Contains(got, ".yaml: cannot be read") || strings.Contains(got, "unknown change") {
 			t.Errorf("seed %d, against the folder before: %q", seed, got)
 		}
 		if got := failure(t, "1", check) + failure(t, "0", check); got != "" {

@@ -32,7 +32,7 @@ func Access(cluster *model.Cluster) ([]plan.Object, error) {
 	return build.Access(c, nil)
 }
 
-// PDBs returns the disruption budgets that let a drain take one member at a time. A single member and a quorum
+// Budgets returns the disruption budgets that let a drain take one member at a time. A single member and a quorum
 // of two have none, and the primary has its own where a drain waits for a switchover. It needs nothing but the cluster's name.
 func Budgets(cluster *model.Cluster) ([]*policyv1.PodDisruptionBudget, error) {
 	c, err := resolve.Part(cluster, "engine.primary.primaryRole")

@@ -15,7 +15,7 @@ import (
 	"github.com/podwright/podwright/naming"
 )
 
-// DriftOptions holds the facts about the Kubernetes cluster that [AnnotateHash] and [Compare] need.
+// DriftOptions holds the facts about the Kubernetes cluster that [Stamp] and [Compare] need.
 type DriftOptions struct {
 	// LabelDomain is the prefix of the stamps' keys. It defaults to podwright.dev.
 	LabelDomain string
@@ -55,8 +55,8 @@ type Drift struct {
 	ResizedPatch []byte
 }
 
-// AnnotateHash returns a copy of any desired Pod with the three annotations that [Compare] reads.
-// AnnotateHash last: a later change to the spec goes unseen until the Pod is stamped again.
+// Stamp returns a copy of any desired Pod with the three annotations that [Compare] reads.
+// Stamp last: a later change to the spec goes unseen until the Pod is stamped again.
 func Stamp(pod *corev1.Pod, options DriftOptions) (*corev1.Pod, error) {
 	if pod == nil {
 		return nil, field.Required(field.NewPath("pod"), "pass the desired Pod")

@@ -9,7 +9,7 @@ import (
 	"github.com/podwright/podwright/model"
 )
 
-// PVCs returns a member's claims, in the order of spec.volumes. Members count from 0.
+// Claims returns a member's claims, in the order of spec.volumes. Members count from 0.
 // A claim has no owner reference, so its data outlives the cluster. It needs no image and no engine.
 func Claims(cluster *model.Cluster, member int32) ([]*corev1.PersistentVolumeClaim, error) {
 	c, err := resolve.Part(cluster, "spec.volumes", "spec.groups")

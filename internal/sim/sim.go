@@ -211,12 +211,13 @@ func (s *Sim) act(action plan.Action, informed bool) error {
 
 // round is a turn on a fresh view, after which the world moves on. It reports whether anything happened.
 func (s *Sim) round() bool {
-	version, moves := s.head(), s.moves
+	version, moves, adopted := s.head(), s.moves, s.State.Adopted
 	s.furnish()
 	s.catchUp()
 	s.reconcileOnce(mishap{})
 	s.tick()
-	moved := s.head() != version || s.moves != moves
+	// That part of the state changes the queries, so the next plan sees more although no object has changed.
+	moved := s.head() != version || s.moves != moves || s.State.Adopted != adopted
 	if !moved && s.Result.Status == plan.Progressing && s.isShortWait(s.Result.LookAgainAt) && s.jumps < maxJumps {
 		s.jumps++
 		s.now, moved = s.Result.LookAgainAt, true
