@@ -110,7 +110,11 @@ func (h Helper) validate(parent *corev1.Pod) field.ErrorList {
 	}
 	errs = append(errs, nameErrors(field.NewPath("managedBy"), h.ManagedBy, validation.IsValidLabelValue)...)
 	if h.Owner != nil {
-		errs = append(errs, apivalidation.ValidateOwnerReferences([]metav1.OwnerReference{*h.Owner}, field.NewPath("owner"))...)
+		for _, err := range apivalidation.ValidateOwnerReferences([]metav1.OwnerReference{*h.Owner}, field.NewPath("owner")) {
+			// Newer versions of apimachinery add the index in a list that the caller never wrote.
+			err.Field = strings.Replace(err.Field, "owner[0]", "owner", 1)
+			errs = append(errs, err)
+		}
 	}
 	for i, v := range h.Env {
 		errs = append(errs, nameErrors(field.NewPath("env").Index(i).Child("name"), v.Name, validation.IsRelaxedEnvVarName)...)

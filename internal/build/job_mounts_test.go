@@ -1,6 +1,7 @@
 package build_test
 
 import (
+	"reflect"
 	"testing"
 
 	corev1 "k8s.io/api/core/v1"
@@ -32,7 +33,7 @@ func TestAJobThatStartsAServerHasTheMembersLibraries(t *testing.T) {
 		var got []string
 		pod := testcluster.Must(build.Job(c, build.JobRequest{Task: task, Name: "job"})).Spec.Template.Spec
 		for _, mount := range pod.Containers[0].VolumeMounts {
-			if mount == libraries || mount == data {
+			if reflect.DeepEqual(mount, libraries) || reflect.DeepEqual(mount, data) {
 				got = append(got, mount.MountPath)
 			}
 		}

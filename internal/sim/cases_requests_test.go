@@ -23,6 +23,8 @@ var requestCases = []plannerCase{
 		steps: adoptionUnderWay + "; settle; adopt; settle; revive; evict 0; settle"},
 	{name: "nor on new claims of the same names", want: plan.Blocked, check: all(says("OldWorkloadRuns", "second server"), hasNo("Pod", "shop-1")),
 		steps: "adopted/2: settle; retire; settle; wipe 1; revive; settle"},
+	{name: "nor once every adopted claim has been replaced", want: plan.Blocked, check: all(says("OldWorkloadRuns", "second server"), hasNo("Pod", "shop-1")),
+		steps: "adopted/2: settle; retire; migrate fast; settle; adopt; settle; revive; evict 1; settle"},
 	{name: "an adoption goes on once the old workload has gone again", check: healthy, steps: adoptionUnderWay + "; revive; settle; retire; settle"},
 	{name: "a refused Pod leaves the record of the last one", want: plan.Progressing, check: runs("shop-0", oldImage),
 		steps: "postgres/1: settle; primary 0; settle; refuse example.test/database:2; image 2; run 8; evict 0; run 6"},

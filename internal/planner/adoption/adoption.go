@@ -84,10 +84,10 @@ func Conclude(v *observed.View, p *draft.Plan) {
 }
 
 // Guard keeps members from starting beside an old workload that is back, and reports whether there is none.
-// It goes on for as long as any adopted PVC exists.
+// It outlasts the adopted PVCs, since those that replace them have the same names.
 func Guard(v *observed.View, p *draft.Plan) bool {
 	a, asked := adopter{View: v, plan: p, old: readWorkload(v, &p.State)}, Queries(v.Cluster, &p.State) != nil
-	p.State.Adopted = slices.ContainsFunc(v.PVCs, a.wasAdopted)
+	p.State.Adopted = p.State.Adopted || slices.ContainsFunc(v.PVCs, a.wasAdopted)
 	switch {
 	case asked:
 		// No watch sees the old workload, which has none of the cluster's labels.
