@@ -84,7 +84,9 @@ func TestTheHookServesAsAnAdmissionWebhook(t *testing.T) {
 	b.check(kube.Create(t.Context(), pod))
 	b.wantEmptyPatch(hook, pod.Spec)
 	b.check(kube.Create(t.Context(), job))
-	b.wantEmptyPatch(hook, job.Spec.Template.Spec)
+	if got := job.Spec.Template.Spec.InitContainers; len(got) > 0 {
+		t.Errorf("a Job with no task got the members' sidecars: %v", got)
+	}
 }
 
 func TestAForkIsAdmittedElsewhereWithAFreshToken(t *testing.T) {

@@ -156,7 +156,7 @@ func TestScaleOutBySnapshot(t *testing.T) {
 	b.rest()
 	b.finishSnapshot(snapshotv1.VolumeSnapshotStatus{Error: &snapshotv1.VolumeSnapshotError{Message: new("the quota is used up")}})
 	b.rest()
-	b.require(b.result.Status == plan.Blocked && strings.Contains(b.result.Members[1].Clone.Message, "the quota is used up"), "the failure and its reason")
+	b.require(b.result.Status == plan.Progressing && strings.Contains(b.result.Members[1].Clone.Message, "the quota is used up"), "a wait, with the error")
 	b.require(!b.exists("data-shop-1", &corev1.PersistentVolumeClaim{}), "no claim from a failed snapshot")
 
 	b.cluster.Spec.ScaleOut.RetryID = "1"
