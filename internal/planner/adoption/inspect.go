@@ -55,7 +55,7 @@ func (a adopter) inspect() bool {
 // request reports false while another Pod keeps the Job from mounting a PVC.
 func (a adopter) request(m *observed.Member) (build.JobRequest, bool) {
 	pvcs := pvcsOf(m)
-	users := a.old.users(pvcs)
+	users := a.old.users(namesOf(pvcs))
 	var node string
 	for _, u := range users {
 		node = cmp.Or(node, u.node)

@@ -72,15 +72,16 @@ func lessControlledPods(users []user) []user {
 	return slices.DeleteFunc(users, func(u user) bool { return u.isPod() && metav1.GetControllerOfNoCopy(u) != nil })
 }
 
-func (o oldWorkload) users(pvcs []*corev1.PersistentVolumeClaim) []user {
+// users goes by the names of PVCs, which need not exist yet.
+func (o oldWorkload) users(pvcs []string) []user {
 	mounts := func(spec *corev1.PodSpec) bool {
 		return slices.ContainsFunc(spec.Volumes, func(volume corev1.Volume) bool {
-			return volume.PersistentVolumeClaim != nil && named(pvcs, volume.PersistentVolumeClaim.ClaimName) != nil
+			return volume.PersistentVolumeClaim != nil && slices.Contains(pvcs, volume.PersistentVolumeClaim.ClaimName)
 		})
 	}
 	var users []user
 	for _, set := range o.sets {
-		if mounts(&set.Spec.Template.Spec) || slices.ContainsFunc(pvcs, func(pvc *corev1.PersistentVolumeClaim) bool { return makes(set, pvc.Name) }) {
+		if mounts(&set.Spec.Template.Spec) || slices.ContainsFunc(pvcs, func(pvc string) bool { return makes(set, pvc) }) {
 			users = append(users, user{Object: set, kind: "StatefulSet"})
 		}
 	}
@@ -115,10 +116,18 @@ func pvcPrefix(set *appsv1.StatefulSet, pvc string) (string, bool) {
 	return "", false
 }
 
-func (a adopter) foundPVCs() []*corev1.PersistentVolumeClaim {
-	var pvcs []*corev1.PersistentVolumeClaim
+func namesOf(pvcs []*corev1.PersistentVolumeClaim) []string {
+	names := make([]string, len(pvcs))
+	for i, pvc := range pvcs {
+		names[i] = pvc.Name
+	}
+	return names
+}
+
+func (a adopter) foundPVCs() []string {
+	var pvcs []string
 	for _, m := range a.found {
-		pvcs = append(pvcs, pvcsOf(m)...)
+		pvcs = append(pvcs, namesOf(pvcsOf(m))...)
 	}
 	return pvcs
 }
@@ -166,7 +175,7 @@ func (a adopter) oldIsGone() bool {
 
 // oldStaysGone reports whether nothing has come back to the PVCs that are now the cluster's, and names whatever has.
 func (a adopter) oldStaysGone() bool {
-	var pvcs []*corev1.PersistentVolumeClaim
+	var pvcs []string
 	for _, m := range a.Members {
 		if !m.Foreign {
 			pvcs = append(pvcs, a.namesOfPVCs(m)...)
@@ -176,7 +185,7 @@ func (a adopter) oldStaysGone() bool {
 }
 
 // strangers returns the users of some PVCs, less the cluster's own Pods.
-func (a adopter) strangers(pvcs []*corev1.PersistentVolumeClaim) []user {
+func (a adopter) strangers(pvcs []string) []user {
 	return slices.DeleteFunc(a.old.users(pvcs), func(u user) bool { return u.isPod() && a.HasClusterLabel(u) })
 }
 
@@ -187,11 +196,11 @@ func (a adopter) holdSharedMembers() {
 	a.holdStopped(func(m *observed.Member) bool { return len(a.strangers(a.namesOfPVCs(m))) > 0 })
 }
 
-// namesOfPVCs returns a member's PVCs with nothing but their names, since one that is missing may be made in this very plan.
-func (a adopter) namesOfPVCs(m *observed.Member) []*corev1.PersistentVolumeClaim {
-	var pvcs []*corev1.PersistentVolumeClaim
+// namesOfPVCs includes a member's PVCs that are missing, since they may be made in this very plan.
+func (a adopter) namesOfPVCs(m *observed.Member) []string {
+	var pvcs []string
 	for _, volume := range a.Cluster.Volumes {
-		pvcs = append(pvcs, &corev1.PersistentVolumeClaim{ObjectMeta: metav1.ObjectMeta{Name: a.Cluster.ClaimName(volume.Name, m.Number)}})
+		pvcs = append(pvcs, a.Cluster.ClaimName(volume.Name, m.Number))
 	}
 	return pvcs
 }
@@ -204,7 +213,7 @@ func (a adopter) holdStopped(test func(*observed.Member) bool) {
 	}
 }
 
-func (a adopter) noStrangerUses(pvcs []*corev1.PersistentVolumeClaim) bool {
+func (a adopter) noStrangerUses(pvcs []string) bool {
 	users := lessControlledPods(a.strangers(pvcs))
 	if a.retainPVCs(users) {
 		for _, u := range users {
