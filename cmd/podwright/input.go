@@ -71,17 +71,38 @@ func unreadable(name string, err error) error {
 // clusters loads cluster files, and reports the faults of all of them.
 func (in *input) clusters(names []string) ([]clusterfile.Document, error) {
 	if len(names) == 0 {
-		return nil, usageError("name a cluster file, or - for standard input")
+		return nil, usageError("name a cluster file, a folder of them, or - for standard input")
 	}
 	files, readErr := in.clusterFiles(names)
 	documents, err := clusterfile.Load(files...)
 	return documents, errors.Join(readErr, err)
 }
 
-// clusterFiles returns the files that could be read, even with an error.
-func (in *input) clusterFiles(names []string) ([]clusterfile.File, error) {
-	var files []clusterfile.File
+// expand puts the cluster files of each folder in its place.
+func (in *input) expand(operands []string) ([]string, error) {
+	var names []string
 	var errs []error
+	for _, operand := range operands {
+		if !isFolder(operand) {
+			names = append(names, operand)
+			continue
+		}
+		found, err := in.clusterFilesIn(operand)
+		if err == nil && len(found) == 0 {
+			err = fmt.Errorf("%s: %w", operand, errEmptyFolder)
+		}
+		names, errs = append(names, found...), append(errs, err)
+	}
+	return names, errors.Join(errs...)
+}
+
+var errEmptyFolder = errors.New("the folder holds no cluster file whose name ends in .yaml, .yml or .json")
+
+// clusterFiles returns the files that could be read, even with an error.
+func (in *input) clusterFiles(operands []string) ([]clusterfile.File, error) {
+	var files []clusterfile.File
+	names, err := in.expand(operands)
+	errs := []error{err}
 	for _, name := range names {
 		if file, err := in.read(name, clusterfile.MaxBytes); err != nil {
 			errs = append(errs, err)

@@ -117,7 +117,8 @@ func overview() string {
 	}
 	b.WriteString(`  help      print the flags and examples of a command
 
-The file - is standard input. Flags may stand before or after files.
+A folder stands for the cluster files in and below it, and - for standard input.
+Flags may stand before or after files.
 Exit status: 0 for success, 1 for bad input or a rehearsal that meets --fail-on, 2 for bad usage.
 
 Examples:

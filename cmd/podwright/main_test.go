@@ -71,7 +71,7 @@ func TestFailuresExitWithTheirStatusAndPrintNoOutput(t *testing.T) {
 		{"a file for a folder", "render - --output-dir " + shopFile, other, 1, "cannot be read"},
 		{"a file for version", "version a", "", 2, "no file"},
 		{"a missing file", "validate missing.yaml", "", 1, "missing.yaml: cannot be read"},
-		{"a directory", "validate testdata", "", 1, "testdata: cannot be read"},
+		{"a folder without a cluster", "validate " + t.TempDir(), "", 1, "holds no cluster file"},
 		{"a name like a flag, after --", "validate -- -o", "", 1, "-o: cannot be read"},
 		{"a missing file hides no other fault", "validate missing.yaml -", "kind: Pod", 1, "<stdin>:1: kind"},
 		{"a bad file after a good one", "render " + shopFile + " -", other + "  hibernate: maybe", 1, "<stdin>:12: spec.hibernate"},
