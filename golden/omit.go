@@ -11,7 +11,8 @@ import (
 // Omit says what [Folder] leaves out. The zero value leaves out nothing. With all three, an upgrade
 // of Podwright that only mends a script changes no file.
 type Omit struct {
-	// Scripts are left out of every ConfigMap that holds them unchanged. Pass the engine's Scripts.
+	// Scripts are left out of every ConfigMap that holds them unchanged. Pass the engine's Scripts,
+	// which hold nothing that a cluster's spec decides.
 	Scripts map[string]string
 	// Stamps leaves out the annotations digest, parts and owned, which repeat what the object says.
 	// A Pod keeps restart and settings, which change only when it would restart or reload.
@@ -28,12 +29,25 @@ func (omit Omit) from(whole object) object {
 		remove(o.mapping("metadata"), "annotations", func(key string, _ any) bool { return slices.Contains(hashes, key) })
 	}
 	if o.kind() == "ConfigMap" {
-		remove(o, "data", func(name string, text any) bool {
-			script, is := omit.Scripts[name]
-			return is && text == script
-		})
+		omit.scriptsFrom(o)
 	}
 	return o
+}
+
+// scriptsFrom takes the unchanged scripts out of a ConfigMap. If it has most of them, one that it lacks
+// is written as missing, since it would otherwise look like one that was left out.
+func (omit Omit) scriptsFrom(files object) {
+	data := files.mapping("data")
+	lacking := slices.DeleteFunc(slices.Collect(maps.Keys(omit.Scripts)), func(name string) bool { return data[name] != nil })
+	if 2*len(lacking) < len(omit.Scripts) {
+		for _, name := range lacking {
+			data[name] = "(this script is missing)"
+		}
+	}
+	remove(files, "data", func(name string, text any) bool {
+		script, is := omit.Scripts[name]
+		return is && text == script
+	})
 }
 
 // remove takes entries out of a mapping, and the mapping out of its parent if that leaves none.

@@ -32,8 +32,10 @@ type Engine struct {
 	// DataDirectory says where in its volume the engine keeps its data, if that can be chosen and has been.
 	// Podwright only refuses to change it while a member runs.
 	DataDirectory string `json:"dataDirectory,omitempty"`
-	// Scripts are files that can change without restarting anything.
+	// Scripts are files that can change without restarting anything. Keep them the same for every cluster, since a golden test may leave them out.
 	Scripts map[string]string `json:"scripts,omitempty"`
+	// Declarations also change without a restart, but are made from what the user asks for, such as a list of roles.
+	Declarations map[string]string `json:"declarations,omitempty"`
 	// Files are read at start, so a change restarts the members.
 	Files map[string]string `json:"files,omitempty"`
 	// GroupFiles holds, by the name of a group in the spec, the files that its members get in place of
@@ -58,6 +60,8 @@ type Engine struct {
 	Reports []string `json:"reports,omitempty"`
 	// Warnings are what a preset found in the cluster that is valid but cannot be meant. Each plan remarks on them.
 	Warnings []Warning `json:"warnings,omitempty"`
+	// Drops names what the declarations have the members delete, such as "database search". A rehearsal reports the new ones.
+	Drops []string `json:"drops,omitempty"`
 	// Primary says how the primary is found.
 	Primary Primary `json:"primary"`
 	// Start says how the members of a new cluster start. It defaults to FirstAlone.

@@ -20,9 +20,9 @@ func (c *checker) configFits(cluster *Cluster) {
 	c.Need(at, e.ConfigFile, validate.FileName)
 	config := validate.Top("spec").Child("config")
 	taken, size := e.ConfigFile == primaryFile, sizeOf(cluster.Spec.Config)+len("=\n")*len(cluster.Spec.Config)
-	for _, files := range [...]map[string]string{e.Scripts, e.Files, e.LiveFiles} {
-		_, has := files[e.ConfigFile]
-		taken, size = taken || has, size+sizeOf(files)
+	for _, set := range e.fileSets() {
+		_, has := set.files[e.ConfigFile]
+		taken, size = taken || has, size+sizeOf(set.files)
 	}
 	if taken {
 		c.Duplicate(at, e.ConfigFile, "another file has this name: give each file its own")

@@ -122,11 +122,11 @@ type fileSet struct {
 	files map[string]string
 }
 
-func (e *Engine) fileSets() [3]fileSet {
-	return [...]fileSet{{"scripts", e.Scripts}, {"files", e.Files}, {"liveFiles", e.LiveFiles}}
+func (e *Engine) fileSets() [4]fileSet {
+	return [...]fileSet{{"scripts", e.Scripts}, {"declarations", e.Declarations}, {"files", e.Files}, {"liveFiles", e.LiveFiles}}
 }
 
-// engineFiles checks the three sets of files, which share one ConfigMap.
+// engineFiles checks the sets of files, which share one ConfigMap.
 func (c *checker) engineFiles(p *validate.Path, e *Engine) {
 	sets, size := e.fileSets(), 0
 	for i, set := range sets {

@@ -114,7 +114,7 @@ func (c *checker) groupsFit(cluster *Cluster) {
 // groupFiles checks the files of groups, which share the ConfigMap with all others as GROUP.FILE.
 func (c *checker) groupFiles(cluster *Cluster) {
 	e, count := &cluster.Engine, len(c.Errs)
-	size := sizeOf(e.Scripts) + sizeOf(e.Files) + sizeOf(e.LiveFiles)
+	size := sizeOf(e.Scripts) + sizeOf(e.Declarations) + sizeOf(e.Files) + sizeOf(e.LiveFiles)
 	for group, files := range e.GroupFiles {
 		size += sizeOf(files)
 		for name, text := range files {

@@ -309,6 +309,13 @@ func (in *Engine) DeepCopyInto(out *Engine) {
 			(*out)[key] = val
 		}
 	}
+	if in.Declarations != nil {
+		in, out := &in.Declarations, &out.Declarations
+		*out = make(map[string]string, len(*in))
+		for key, val := range *in {
+			(*out)[key] = val
+		}
+	}
 	if in.Files != nil {
 		in, out := &in.Files, &out.Files
 		*out = make(map[string]string, len(*in))
@@ -366,6 +373,11 @@ func (in *Engine) DeepCopyInto(out *Engine) {
 	if in.Warnings != nil {
 		in, out := &in.Warnings, &out.Warnings
 		*out = make([]Warning, len(*in))
+		copy(*out, *in)
+	}
+	if in.Drops != nil {
+		in, out := &in.Drops, &out.Drops
+		*out = make([]string, len(*in))
 		copy(*out, *in)
 	}
 	out.Primary = in.Primary

@@ -14,7 +14,7 @@ import (
 
 // ConfigMap returns the engine's scripts and files, which every member and Job mounts. It needs no image.
 func ConfigMap(cluster *model.Cluster) (*corev1.ConfigMap, error) {
-	c, err := resolve.Part(cluster, "engine.scripts", "engine.files", "engine.groupFiles", "engine.liveFiles", "engine.configFile",
+	c, err := resolve.Part(cluster, "engine.scripts", "engine.declarations", "engine.files", "engine.groupFiles", "engine.liveFiles", "engine.configFile",
 		"engine.dataDirectory", "engine.primary", "engine.start", "spec.config", "spec.groups", "spec.primary")
 	if err != nil {
 		return nil, err

@@ -141,7 +141,7 @@ type InitDB struct {
 	SQL []string `json:"sql,omitempty"`
 }
 
-// These are among the scripts, so that a change restarts nobody.
+// These are among the declarations, so that a change restarts nobody.
 const (
 	declaredFile   = "declared.json"
 	initDBFile     = "initdb.args"
@@ -198,9 +198,32 @@ func (b *builder) addDeclarations() error {
 		return nil
 	}
 	text, err := json.Marshal(wanted)
-	b.engine.Scripts[declaredFile] = string(text) + "\n"
-	b.engine.Reports = append(b.engine.Reports, "Declared")
+	b.engine.Declarations[declaredFile] = string(text) + "\n"
+	b.engine.Reports, b.engine.Drops = append(b.engine.Reports, "Declared"), wanted.drops()
 	return err
+}
+
+func (d declarations) drops() []string {
+	var drops []string
+	for _, role := range d.Roles {
+		if role.Drop {
+			drops = append(drops, "role "+role.Name)
+		}
+	}
+	for _, database := range d.Databases {
+		if database.Drop {
+			drops = append(drops, "database "+database.Name)
+		}
+		for _, schema := range database.Schemas {
+			if schema.Drop {
+				drops = append(drops, "schema "+schema.Name+" in "+database.Name)
+			}
+		}
+		for _, extension := range database.DropExtensions {
+			drops = append(drops, "extension "+extension+" in "+database.Name)
+		}
+	}
+	return drops
 }
 
 func (b *builder) addInitDB() error {
@@ -222,12 +245,12 @@ func (b *builder) addInitDB() error {
 		flag("locale-provider", "icu")
 		flag("icu-locale", init.ICULocale)
 	}
-	b.engine.Scripts[initDBFile] = args.String()
+	b.engine.Declarations[initDBFile] = args.String()
 	if len(init.SQL) == 0 {
 		return nil
 	}
 	text, err := json.Marshal(init.SQL)
-	b.engine.Scripts[initialSQLFile] = string(text) + "\n"
+	b.engine.Declarations[initialSQLFile] = string(text) + "\n"
 	return err
 }
 

@@ -58,7 +58,7 @@ func Engine(cluster *model.Cluster, options Options) (model.Engine, error) {
 	if err != nil {
 		return model.Engine{}, err
 	}
-	engine.SnapshotSafe, engine.LiveSecrets = true, true
+	engine.SnapshotSafe, engine.LiveSecrets, engine.Declarations = true, true, map[string]string{}
 	// The cluster's own methods say which certificate it has, and go by its engine.
 	engine.OptionalTLS, cluster.Engine.OptionalTLS = cluster.Environment.Encrypt, cluster.Environment.Encrypt
 	engine.Reports = preset.Reports(cluster)

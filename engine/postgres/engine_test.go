@@ -103,7 +103,7 @@ func TestEngineShipsEveryScriptThatItNames(t *testing.T) {
 		t.Fatalf("found only %d references", len(named))
 	}
 	for _, match := range named {
-		if name := match[1]; engine.Scripts[name]+engine.Files[name]+engine.LiveFiles[name] == "" {
+		if name := match[1]; engine.Scripts[name]+engine.Declarations[name]+engine.Files[name]+engine.LiveFiles[name] == "" {
 			t.Errorf("%s is named but not shipped", name)
 		}
 	}

@@ -34,8 +34,8 @@ func (b *builder) addMember() {
 	}
 	for name, amount := range b.cluster.Spec.Pod.Resources.Limits {
 		if strings.HasPrefix(string(name), corev1.ResourceHugePagesPrefix) && !amount.IsZero() {
-			// As a script, it stays out of the digest.
-			e.Scripts["huge-pages"] = "The Pod asks for huge pages, so start.sh lets PostgreSQL try them.\n"
+			// As a declaration, it stays out of the digest.
+			e.Declarations["huge-pages"] = "The Pod asks for huge pages, so start.sh lets PostgreSQL try them.\n"
 		}
 	}
 	e.Template.Spec = corev1.PodSpec{

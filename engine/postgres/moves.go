@@ -15,8 +15,8 @@ func (b *builder) addMoves() {
 	own, source := cmp.Or(b.options.BackupTool, PGBackRest), cmp.Or(b.options.SourceTool, b.options.BackupTool, PGBackRest)
 	spec, path, tasks := &b.cluster.Spec, field.NewPath("spec"), b.engine.Tasks
 	tasks[model.TaskRole] = b.task("role.sh")
-	// As a script, it stays out of the digest of the members that follow an archive.
-	b.engine.Scripts["source-tool"] = string(source)
+	// As a declaration, it stays out of the digest of the members that follow an archive.
+	b.engine.Declarations["source-tool"] = string(source)
 	if spec.Upgrade != nil {
 		upgrade := b.task("upgrade.sh")
 		// The cluster is down meanwhile.

@@ -76,7 +76,7 @@ const (
 
 const (
 	// poolFile has the settings that the pool reloads. It has no section, which would reset the others.
-	// The other scripts take it as the sign that there is a pool.
+	// The scripts take it as the sign that there is a pool.
 	poolFile     = "pool.ini"
 	maxInstances = 100
 
@@ -142,13 +142,13 @@ func (b *builder) addPooler() error {
 	if p == nil {
 		return nil
 	}
-	b.engine.Scripts[poolFile] = fmt.Sprintf("pool_mode = %s\ndefault_pool_size = %d\nmax_client_conn = %d\n",
+	b.engine.Declarations[poolFile] = fmt.Sprintf("pool_mode = %s\ndefault_pool_size = %d\nmax_client_conn = %d\n",
 		strings.ToLower(string(cmp.Or(p.Mode, PoolTransactions))), cmp.Or(p.Size, 20), cmp.Or(p.MaxClients, 1000))
 	if p.Mode != PoolSessions {
-		b.engine.Scripts[poolFile] += resetAfterTransactions
+		b.engine.Declarations[poolFile] += resetAfterTransactions
 	}
 	for _, name := range slices.Sorted(maps.Keys(p.Config)) {
-		b.engine.Scripts[poolFile] += name + " = " + p.Config[name] + "\n"
+		b.engine.Declarations[poolFile] += name + " = " + p.Config[name] + "\n"
 	}
 	if err := b.addPool(false); err != nil || !p.Replicas {
 		return err

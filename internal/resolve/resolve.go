@@ -2,6 +2,8 @@
 package resolve
 
 import (
+	"maps"
+
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/podwright/podwright/internal/annotation"
@@ -63,6 +65,11 @@ func valid(cluster *model.Cluster) (*Resolved, error) {
 	rest.Engine.Scripts, rest.Engine.Tasks = nil, nil
 	defaulted := model.Default(&rest)
 	defaulted.Engine.Scripts, defaulted.Engine.Tasks = cluster.Engine.Scripts, cluster.Engine.Tasks
+	if engine := &defaulted.Engine; len(engine.Declarations) > 0 {
+		// Only a golden test tells the two apart, so builders and plans know only scripts.
+		maps.Copy(engine.Declarations, engine.Scripts)
+		engine.Scripts, engine.Declarations = engine.Declarations, nil
+	}
 	c := &Resolved{
 		Cluster: defaulted,
 		Base:    naming.Base(defaulted.Name),

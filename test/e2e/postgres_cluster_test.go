@@ -125,6 +125,7 @@ func (p *renderedPostgres) runTask(pod string, task model.TaskName, env ...strin
 	p.setEngine()
 	engine := p.cluster.Engine
 	files := maps.Clone(engine.Scripts)
+	maps.Copy(files, engine.Declarations)
 	maps.Copy(files, engine.LiveFiles)
 	var stream strings.Builder
 	for name, text := range files {

@@ -58,6 +58,7 @@ func openDir(t *testing.T) string {
 func runScenarios(t *testing.T, name string, engine model.Engine, env ...string) {
 	files, work := openDir(t), openDir(t)
 	texts := maps.Clone(engine.Scripts)
+	maps.Copy(texts, engine.Declarations)
 	maps.Copy(texts, engine.Files)
 	maps.Copy(texts, engine.LiveFiles)
 	for name, text := range texts {

@@ -31,8 +31,7 @@ func (n patroniNode) useLastRelease() (upgrade func()) {
 	n.engine = func(c *model.Cluster) (model.Engine, error) {
 		engine, err := today(c)
 		maps.DeleteFunc(engine.Scripts, func(name, _ string) bool {
-			isGenerated := name == "backup-options.sh"
-			return !isGenerated && slices.Contains([]string{".sh", ".py"}, filepath.Ext(name))
+			return slices.Contains([]string{".sh", ".py"}, filepath.Ext(name))
 		})
 		for _, file := range files {
 			text, err := os.ReadFile(filepath.Join(dir, file.Name()))

@@ -16,6 +16,10 @@ credentials:
   key: owner-password
 - env: PATRONI_RESTAPI_PASSWORD
   key: patroni-password
+declarations:
+  backup-options.sh: |
+    compression= parallelism=0
+  source-tool: pgbackrest
 files:
   patroni.json: |
     {

@@ -1,5 +1,7 @@
 apiVersion: v1
 data:
+  backup-options.sh: |
+    compression= parallelism=0
   patroni.json: |
     {
       "kubernetes": {
@@ -86,6 +88,7 @@ data:
     wal_level = 'replica'
   shared.json: |
     {"ttl":30,"loop_wait":10,"retry_timeout":10,"maximum_lag_on_failover":1048576,"check_timeline":true,"failsafe_mode":true,"synchronous_mode":true,"synchronous_mode_strict":false,"synchronous_node_count":1,"postgresql":{"use_slots":true,"use_pg_rewind":true,"pg_hba":["local all postgres peer","local replication replicator peer map=podwright","host replication replicator all scram-sha-256","hostssl all postgres all scram-sha-256","hostnossl all all all reject","local all all scram-sha-256","hostssl all all all scram-sha-256"],"parameters":{"max_connections":"200","max_locks_per_transaction":"64","max_prepared_transactions":"0","max_replication_slots":"32","max_slot_wal_keep_size":"683MB","max_wal_senders":"32","max_wal_size":"512MB","max_worker_processes":"8","podwright.revision":"b255a86369e205e69904af28c1d61cb0","wal_compression":"on","wal_keep_size":"256MB","wal_level":"replica"}}}
+  source-tool: pgbackrest
 kind: ConfigMap
 metadata:
   annotations:
