@@ -6,6 +6,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/podwright/podwright/internal/planner"
+	"github.com/podwright/podwright/internal/planner/observed"
 	"github.com/podwright/podwright/internal/planner/refusal"
 	"github.com/podwright/podwright/internal/resolve"
 	"github.com/podwright/podwright/model"
@@ -82,9 +83,11 @@ func Next(input Input) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	planned, err := planner.Next(planner.Request{
-		Cluster: c, State: &input.State, Observed: input.Observed, Deleting: input.Deleting, Invalid: input.Invalid, Now: input.Now,
-	})
+	view, err := observed.Read(c, input.Observed, input.Now)
+	if err != nil {
+		return Result{}, err
+	}
+	planned, err := planner.Next(view, &input.State, input.Deleting, input.Invalid)
 	if err == nil {
 		err = admitActions(planned.View, planned.Actions)
 	}

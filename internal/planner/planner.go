@@ -28,19 +28,6 @@ import (
 	"github.com/podwright/podwright/plan"
 )
 
-// Request is what a plan is made from.
-type Request struct {
-	Cluster  *resolve.Resolved
-	State    *model.State
-	Observed plan.Observation
-	// Deleting asks for a teardown.
-	Deleting bool
-	// Invalid is the validation error of the user's spec, if it has one. Cluster is then what refusal.Salvage has left of it.
-	Invalid string
-	// Now may be zero.
-	Now time.Time
-}
-
 // Result is a finished plan, and what it was made from.
 type Result struct {
 	plan.Plan
@@ -58,28 +45,25 @@ func Queries(c *resolve.Resolved, state *model.State) []plan.Query {
 }
 
 // Next makes one of four kinds of plan: for a spec that is refused, a teardown, an adoption, or the cluster's ordinary life.
-func Next(request Request) (Result, error) {
-	v, err := observed.Read(request.Cluster, request.Observed, request.Now)
-	if err != nil {
-		return Result{}, err
-	}
-	v, refusals, err := refusal.Check(v, request.Deleting, request.Invalid)
+// Invalid is the validation error of the user's spec, if it has one. The view is then of what refusal.Salvage has left of it.
+func Next(v *observed.View, state *model.State, deleting bool, invalid string) (Result, error) {
+	v, refusals, err := refusal.Check(v, deleting, invalid)
 	switch {
 	case err != nil:
 		return Result{}, err
 	case len(refusals) > 0:
-		return keepAlive(v, request, refusals)
-	case request.Deleting:
-		return tearDown(v, request)
+		return keepAlive(v, state, refusals)
+	case deleting:
+		return tearDown(v, state)
 	case adoption.Due(v):
-		return adopt(v, request)
+		return adopt(v, state)
 	}
-	return advance(inforce.Resolve(v), request)
+	return advance(inforce.Resolve(v), state)
 }
 
 // advance runs the steps in their order of precedence. Each holds the members that those after it must leave alone.
-func advance(spec inforce.Result, request Request) (Result, error) {
-	v, p := spec.View, begin(spec.View, request)
+func advance(spec inforce.Result, state *model.State) (Result, error) {
+	v, p := spec.View, begin(spec.View, state)
 	p.ReportForeignMembers()
 	p.Note(spec.Notes...)
 	changeover.Record(spec, p)
@@ -107,8 +91,8 @@ func advance(spec inforce.Result, request Request) (Result, error) {
 }
 
 // keepAlive only brings members back, as the Pods that their PVCs record.
-func keepAlive(v *observed.View, request Request, refusals []plan.Note) (Result, error) {
-	p := begin(v, request)
+func keepAlive(v *observed.View, state *model.State, refusals []plan.Note) (Result, error) {
+	p := begin(v, state)
 	p.ReportForeignMembers()
 	p.Note(refusals...)
 	if !adoption.Due(v) {
@@ -119,8 +103,8 @@ func keepAlive(v *observed.View, request Request, refusals []plan.Note) (Result,
 	return finish(v, p, nil)
 }
 
-func tearDown(v *observed.View, request Request) (Result, error) {
-	p := begin(v, request)
+func tearDown(v *observed.View, state *model.State) (Result, error) {
+	p := begin(v, state)
 	// Under spec.adopt this calls the adoption off, and the old objects are meant to stay.
 	if v.Cluster.Spec.Adopt == nil {
 		p.ReportForeignMembers()
@@ -131,8 +115,8 @@ func tearDown(v *observed.View, request Request) (Result, error) {
 }
 
 // adopt expects someone else's PVCs and Pods, and so does not report them as such.
-func adopt(v *observed.View, request Request) (Result, error) {
-	p := begin(v, request)
+func adopt(v *observed.View, state *model.State) (Result, error) {
+	p := begin(v, state)
 	syncing.New(v, p).SyncForJobs()
 	if !p.AllHeld() {
 		adoption.Step(v, p)
@@ -140,8 +124,8 @@ func adopt(v *observed.View, request Request) (Result, error) {
 	return finish(v, p, nil)
 }
 
-func begin(v *observed.View, request Request) *draft.Plan {
-	p := draft.New(v, request.State)
+func begin(v *observed.View, state *model.State) *draft.Plan {
+	p := draft.New(v, state)
 	recording.Step(v, p)
 	return p
 }
