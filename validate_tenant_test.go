@@ -16,6 +16,7 @@ import (
 	"github.com/podwright/podwright/engine/postgres"
 	"github.com/podwright/podwright/internal/testcluster"
 	"github.com/podwright/podwright/model"
+	"github.com/podwright/podwright/naming"
 )
 
 // edited returns a cluster with every kind of object, and with more fields in its spec. The rules are those for its tenant.
@@ -106,6 +107,27 @@ func TestATenantKeepsToTheListedSecrets(t *testing.T) {
 		if err := podwright.Validate(edited(t, fields, `{secrets: [shop-s3, shop-tls]}`)); (err == nil) != allowed {
 			t.Errorf("%s: got %v", fields, err)
 		}
+	}
+}
+
+func TestATenantGetsNoKeyThatSignsForACluster(t *testing.T) {
+	for _, name := range []string{naming.Authority("other"), naming.Certificate("other"), naming.Authority("shop"), naming.Authority(strings.Repeat("long.", 12) + "name")} {
+		for _, fields := range []string{
+			volumeOf(`secret: {secretName: ` + name + `}`),
+			volumeOf(`projected: {sources: [{secret: {name: ` + name + `, optional: true}}]}`),
+			`tls: {secretName: ` + name + `, issuer: {name: mine}}`,
+			testcluster.SidecarWith(`envFrom: [{secretRef: {name: ` + name + `}}]`),
+			testcluster.Adding("Job", "/spec/template/spec/volumes/-", `{name: x, secret: {secretName: `+name+`}}`),
+		} {
+			for rules, allowed := range map[string]bool{`{}`: false, `{secrets: ["*"]}`: false, `{secrets: ["*", ` + name + `]}`: true, `null`: true} {
+				if err := podwright.Validate(edited(t, fields, rules)); (err == nil) != allowed || !allowed && !strings.Contains(err.Error(), `have "`+name+`" listed`) {
+					t.Errorf("%s, under %s: got %v", fields, rules, err)
+				}
+			}
+		}
+	}
+	if err := podwright.Validate(edited(t, `tls: {}`, `{}`)); err != nil {
+		t.Errorf("its own certificate is refused: %v", err)
 	}
 }
 

@@ -69,7 +69,7 @@ type Tenant struct {
 	// +kubebuilder:validation:items:MaxLength=512
 
 	// Secrets, if there are any, are the only ones that Pods may use beside <cluster>-credentials and the certificate that Podwright makes.
-	// By default they may use every Secret in the namespace.
+	// By default they may use every Secret in the namespace. A name that ends in -authority, or another cluster's <cluster>-members-tls, must always be listed in full.
 	Secrets []string `json:"secrets,omitempty"`
 
 	// +kubebuilder:validation:MaxItems=256

@@ -3,6 +3,7 @@ package tenant
 import (
 	"slices"
 	"strconv"
+	"strings"
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -60,7 +61,12 @@ func (s *search) asked(obj plan.Object) {
 // secret goes past what the engine has. A preset names a Secret in its templates because the spec or its options do,
 // and nothing tells such a name from one that the engine's author chose.
 func (s *search) secret(path, name string) {
-	if !slices.Contains(OwnSecrets(s.cluster), name) && !ListsSecret(s.allowed, name) {
+	listed := ListsSecret(s.allowed, name)
+	if holdsClusterKey(name) && name != naming.Certificate(s.cluster.Name) {
+		// Neither an empty list nor a pattern was written with these in mind.
+		listed = slices.Contains(s.allowed.Secrets, name)
+	}
+	if !listed && !slices.Contains(OwnSecrets(s.cluster), name) {
 		s.found = append(s.found, finding{power{"secrets", name}, join(path, "Secret"), "secrets"})
 	}
 }
@@ -76,6 +82,12 @@ func OwnSecrets(cluster *model.Cluster) []string {
 // ListsSecret reports whether a spec may use a Secret whoever's it is. The rules are nil for a trusted spec.
 func ListsSecret(rules *model.Tenant, name string) bool {
 	return rules == nil || len(rules.Secrets) == 0 || matches(rules.Secrets, name)
+}
+
+// holdsClusterKey reports whether a Secret has the name of some cluster's authority or certificate. With either key, a Pod
+// could pose as that cluster. Only the name can tell, since the cluster may be created after the Pod.
+func holdsClusterKey(name string) bool {
+	return strings.HasSuffix(name, "-authority") || strings.HasSuffix(name, "-members-tls")
 }
 
 // networkPolicy allows what stays within the namespace. Policies add up, so any other peer would open what an administrator has closed.

@@ -71,9 +71,6 @@ func (s *search) identity(path string, spec *corev1.PodSpec) {
 	if account := cmp.Or(spec.ServiceAccountName, spec.DeprecatedServiceAccount, "default"); account != naming.ServiceAccount(s.cluster.Name) {
 		s.need(path, "serviceAccountName", account, "serviceAccounts", s.allowed.ServiceAccounts)
 	}
-	if len(s.allowed.Secrets) == 0 {
-		return
-	}
 	for _, use := range podrefs.Secrets(spec) {
 		s.secret(path, use.Name)
 	}
