@@ -52,8 +52,8 @@ type clusterPass struct {
 	asked func([]plan.Query) error
 	// reported lists more of the planner's conditions, which an engine that is not known may have left.
 	reported []string
-	// notes are what the caller has found. They count as the plan's own.
-	notes []plan.Note
+	// causes and notes are what the caller has found. They count as the plan's own, and come before and after those.
+	causes, notes []plan.Note
 	// screen, if set, takes from an observation what the planner must not believe.
 	screen func(plan.Observation) plan.Observation
 	// beforeActing is that of the loop.
@@ -94,6 +94,13 @@ func (t *clusterPass) run(ctx context.Context, d *Driver, owner Owner[model.Stat
 		requeue = min(cmp.Or(requeue, due), due)
 	}
 	return ClusterResult{Result: t.result, RequeueAfter: requeue}, err
+}
+
+// noteFailure reports an error, if there is one, that need not keep the members from being looked after.
+func (t *clusterPass) noteFailure(err error) {
+	if err != nil {
+		t.notes = append(t.notes, noteOf(err))
+	}
 }
 
 // doWithout makes the turn one for a spec that cannot be used.
@@ -141,7 +148,7 @@ func (t *clusterPass) next(ctx context.Context, d *Driver, observed plan.Observa
 	if t.setAside != nil && t.input.Invalid == "" && !t.input.Deleting {
 		invalid = []plan.Note{{Status: plan.Blocked, Reason: plan.ReasonInvalid, Message: "the last valid spec stays in force until this is corrected: " + t.setAside.Error()}}
 	}
-	result.Plan = plan.New(result.Actions, slices.Concat(invalid, result.Notes, t.notes, notes, d.refusedPods(ctx, result.Plan, observed)))
+	result.Plan = plan.New(result.Actions, slices.Concat(invalid, t.causes, result.Notes, t.notes, notes, d.refusedPods(ctx, result.Plan, observed)))
 	return step[model.State]{
 		plan: result.Plan, state: result.State, partial: t.input.Invalid != "",
 		conditions: append([]metav1.Condition{availability(t.input.Cluster, *result)}, result.Conditions...),

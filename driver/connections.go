@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"maps"
 	"net/url"
-	"regexp"
 	"unicode/utf8"
 
 	corev1 "k8s.io/api/core/v1"
@@ -32,10 +31,10 @@ func (d *Driver) Connections(ctx context.Context, cluster *model.Cluster) error 
 	if _, err := podwright.Secrets(cluster); err != nil {
 		return err
 	}
-	return d.connections(ctx, cluster)
+	return d.secrets().connections(ctx, cluster)
 }
 
-func (d *Driver) connections(ctx context.Context, cluster *model.Cluster) error {
+func (d secretKeeper) connections(ctx context.Context, cluster *model.Cluster) error {
 	cluster = model.Default(cluster)
 	var authority []byte
 	if name := cluster.CertificateSecret(); name != "" && len(cluster.Engine.Connections) > 0 {
@@ -55,31 +54,33 @@ func (d *Driver) connections(ctx context.Context, cluster *model.Cluster) error 
 	return errors.Join(errs...)
 }
 
-func (d *Driver) connection(ctx context.Context, cluster *model.Cluster, connection *model.Connection, authority []byte) error {
+func (d secretKeeper) connection(ctx context.Context, cluster *model.Cluster, connection *model.Connection, authority []byte) error {
 	key := client.ObjectKey{Namespace: cluster.Namespace, Name: naming.Connection(cluster.Name, connection.Name)}
 	var details corev1.ConfigMap
 	label := naming.KeysFor(cluster.Environment.LabelDomain).Cluster
 	if err := d.Client.Get(ctx, key, &details); err != nil || details.Labels[label] != naming.Base(cluster.Name) {
 		return client.IgnoreNotFound(err)
 	}
-	// Past the cache, which would hold every Secret that the operator may read.
-	var source, live corev1.Secret
-	if err := d.live().Get(ctx, client.ObjectKey{Namespace: key.Namespace, Name: connection.Password.Name}, &source); err != nil {
+	source, err := d.secret(ctx, key.Namespace, connection.Password.Name)
+	if source == nil {
 		// The members say which Secret they lack, and an application keeps the password that it has.
-		return client.IgnoreNotFound(err)
+		return err
 	}
 	password := source.Data[connection.Password.Key]
 	if len(password) == 0 || !utf8.Valid(password) || bytes.ContainsFunc(password, func(r rune) bool { return r < ' ' || r == 0x7f }) {
 		// The members refuse it too, and keep the last one.
 		return nil
 	}
-	if refused, err := regexp.Match(connection.RefusedPasswords, password); connection.RefusedPasswords != "" && (refused || err != nil) {
-		return err
+	if connection.RefusedPasswords != "" {
+		if refused, err := d.compiled(connection.RefusedPasswords); err != nil || refused.Match(password) {
+			return err
+		}
 	}
 	data, err := withPassword(&details, connection, password)
 	if err != nil {
 		return err
 	}
+	var live corev1.Secret
 	err = d.live().Get(ctx, key, &live)
 	if len(authority) == 0 && cluster.CertificateSecret() != "" {
 		// The members still have their last certificate, and applications that mount the entry cannot start without it.

@@ -1,6 +1,7 @@
 package driver
 
 import (
+	"regexp"
 	"time"
 
 	"k8s.io/apimachinery/pkg/util/cache"
@@ -10,7 +11,7 @@ import (
 // about such a kind at every mention.
 const askAgain = time.Minute
 
-// memory holds what the driver has learnt about the server. Forgetting any of it costs only a request.
+// memory holds what the driver has learnt or worked out. Forgetting any of it costs only a request, or a little time.
 func (d *Driver) memory() *cache.Expiring {
 	if d.remembered.Load() == nil {
 		d.remembered.CompareAndSwap(nil, cache.NewExpiring())
@@ -27,4 +28,18 @@ func (d *Driver) lacks(apiVersion, kind string) bool {
 
 func (d *Driver) noteLacking(apiVersion, kind string) {
 	d.memory().Set(lackingKind{apiVersion, kind}, nil, askAgain)
+}
+
+type pattern string
+
+// compiled keeps an engine's regular expression for an hour, so that one that is no longer used goes.
+func (d *Driver) compiled(expression string) (*regexp.Regexp, error) {
+	if known, ok := d.memory().Get(pattern(expression)); ok {
+		return known.(*regexp.Regexp), nil
+	}
+	compiled, err := regexp.Compile(expression)
+	if err == nil {
+		d.memory().Set(pattern(expression), compiled, time.Hour)
+	}
+	return compiled, err
 }

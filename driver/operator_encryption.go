@@ -53,7 +53,7 @@ func (r *reconciliation[R]) encryptedModel(ctx context.Context) (modelled, error
 		return made, nil
 	}
 	// An operator that makes no passwords may have no right on Secrets at all, and its clusters must still start.
-	if _, err = r.driver.secret(ctx, made.cluster.Namespace, naming.Certificate(made.cluster.Name)); !apierrors.IsForbidden(err) {
+	if _, err = r.keeper.secret(ctx, made.cluster.Namespace, naming.Certificate(made.cluster.Name)); !apierrors.IsForbidden(err) {
 		return made, err
 	}
 	r.reporter().warn(plan.ReasonNotEncrypted, "the cluster is not encrypted by default, because the operator may not get, create and update Secrets")

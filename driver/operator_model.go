@@ -118,9 +118,14 @@ func holdBack(last *model.Cluster, edited *model.Spec) {
 	}
 	spec.Rollout.Paused = spec.Rollout.Paused || edited.Rollout.Paused
 	spec.Rollout.HoldPrimary = spec.Rollout.HoldPrimary || edited.Rollout.HoldPrimary
-	if last.Engine.MadeFor != "" {
-		// These are the planner's fields, so the engine still fits. Its spec had a fingerprint, and so has one now.
-		last.Engine.MadeFor, _ = model.Fingerprint(last)
+	refit(last)
+}
+
+// refit lets a valid cluster keep its engine after a change to fields that only the planner reads.
+func refit(cluster *model.Cluster) {
+	if cluster.Engine.MadeFor != "" {
+		// Its spec had a fingerprint, and so has one now.
+		cluster.Engine.MadeFor, _ = model.Fingerprint(cluster)
 	}
 }
 

@@ -49,6 +49,8 @@ type history struct {
 	actions string
 	repeats int
 	primary primaryHistory
+	// secretsInOrder is zero unless the last look at the passwords and the certificate found nothing amiss.
+	secretsInOrder secretsLook
 }
 
 // repeated reports whether the same writes keep being planned, because something undoes or refuses them.
@@ -77,7 +79,10 @@ func (r *reconciler[R]) Reconcile(ctx context.Context, request reconcile.Request
 		return reconcile.Result{}, err
 	}
 	past, _ := r.histories.LoadOrStore(request, &history{primary: primaryHistory{name: r.Status(resource.typed).Primary}})
-	one := &reconciliation[R]{reconciler: r, Operator: r.Operator, storedResource: resource, status: r.Status(resource.typed).DeepCopy(), history: past.(*history), series: series}
+	one := &reconciliation[R]{
+		reconciler: r, Operator: r.Operator, storedResource: resource, status: r.Status(resource.typed).DeepCopy(),
+		history: past.(*history), series: series, keeper: r.driver.secrets(),
+	}
 
 	work, cancel := context.WithTimeout(ctx, workTimeout)
 	defer cancel()
@@ -112,6 +117,7 @@ type reconciliation[R client.Object] struct {
 	reported bool
 	history  *history
 	series   series
+	keeper   secretKeeper
 	// certificateDue is zero if there is no certificate to renew.
 	certificateDue time.Time
 }
@@ -149,6 +155,8 @@ func (r *reconciliation[R]) run(ctx context.Context) (time.Duration, error) {
 			r.reportUnplanned(*hold, availability(nil, podwright.Result{}))
 			return secretPoll, nil
 		}
+	default:
+		t.noteFailure(r.keeper.keepCertificate(ctx, cluster))
 	}
 	return r.reconcileOnce(ctx, t)
 }
@@ -161,7 +169,7 @@ func (r *reconciliation[R]) newest(ctx context.Context) (modelled, error) {
 	}
 	newest.fieldErr = cmp.Or(r.unreadable, newest.fieldErr)
 	if unchecked := newest.fieldErr == nil && specOf(r.typed) != r.status.LastValidSpec; unchecked && (r.Passwords || newest.cluster.MakesCertificate()) {
-		if err = r.driver.checkOwnSecrets(ctx, newest.cluster); isError(err) {
+		if err = r.keeper.checkOwnSecrets(ctx, newest.cluster); isError(err) {
 			newest.fieldErr, err = err, nil
 		}
 	}
@@ -178,24 +186,13 @@ func (r *reconciliation[R]) prepare(ctx context.Context, t *clusterPass, secrets
 	if err := r.save(ctx); err != nil {
 		return nil, err
 	}
-	cluster := t.input.Cluster
-	if r.Passwords {
-		if hold, err := r.driver.ensureSecrets(ctx, cluster, secrets, r.reporter()); hold != nil || err != nil {
+	if !r.secretsCanWait() {
+		if hold, err := r.syncSecrets(ctx, t, secrets); hold != nil || err != nil {
 			return hold, err
 		}
 	}
-	var err error
-	if r.certificateDue, err = r.driver.certificate(ctx, cluster, secrets); err != nil {
-		// Running members have a certificate, or stay as they are until the first new one is ready.
-		if started, startedErr := r.driver.started(ctx, r.driver.Client, cluster); !started {
-			return nil, cmp.Or(startedErr, err)
-		}
-		t.notes = append(t.notes, noteOf(err))
-	}
 	if r.Passwords {
-		if err := r.driver.connections(ctx, cluster); err != nil {
-			t.notes = append(t.notes, noteOf(err))
-		}
+		t.noteFailure(r.keeper.connections(ctx, t.input.Cluster))
 	}
 	return nil, nil
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/util/validation/field"
@@ -20,13 +21,31 @@ import (
 	"github.com/podwright/podwright/naming"
 )
 
-// secret returns nil for one that does not exist. It goes past the cache, which would hold every Secret that the operator may read.
-func (d *Driver) secret(ctx context.Context, namespace, name string) (*corev1.Secret, error) {
-	secret := &corev1.Secret{}
-	if err := d.live().Get(ctx, client.ObjectKey{Namespace: namespace, Name: name}, secret); err != nil {
-		return nil, client.IgnoreNotFound(err)
+// secretKeeper does one reconcile's work on Secrets, and reads each of them once. It goes past the cache, which would hold
+// every Secret that the operator may read.
+type secretKeeper struct {
+	*Driver
+	// seen has nil for a Secret that does not exist.
+	seen map[client.ObjectKey]*corev1.Secret
+}
+
+func (d *Driver) secrets() secretKeeper {
+	return secretKeeper{Driver: d, seen: map[client.ObjectKey]*corev1.Secret{}}
+}
+
+// secret returns nil for one that does not exist.
+func (d secretKeeper) secret(ctx context.Context, namespace, name string) (*corev1.Secret, error) {
+	key := client.ObjectKey{Namespace: namespace, Name: name}
+	if _, known := d.seen[key]; !known {
+		secret := &corev1.Secret{}
+		if err := d.live().Get(ctx, key, secret); apierrors.IsNotFound(err) {
+			secret = nil
+		} else if err != nil {
+			return nil, err
+		}
+		d.seen[key] = secret
 	}
-	return secret, nil
+	return d.seen[key].DeepCopy(), nil
 }
 
 // ownMeta is for an object that the driver makes itself. It has the cluster's labels, by which a backup of a namespace
@@ -52,7 +71,8 @@ func (d *Driver) isOwn(secret *corev1.Secret, cluster *model.Cluster) bool {
 }
 
 // writeSecret creates a Secret if live is nil, and otherwise replaces its data. It fails if someone else has come first.
-func (d *Driver) writeSecret(ctx context.Context, meta metav1.ObjectMeta, live *corev1.Secret, data map[string][]byte) error {
+func (d secretKeeper) writeSecret(ctx context.Context, meta metav1.ObjectMeta, live *corev1.Secret, data map[string][]byte) error {
+	delete(d.seen, client.ObjectKey{Namespace: meta.Namespace, Name: meta.Name})
 	if live == nil {
 		return d.Client.Create(ctx, &corev1.Secret{ObjectMeta: meta, Data: data}, d.manager())
 	}
@@ -63,7 +83,7 @@ func (d *Driver) writeSecret(ctx context.Context, meta metav1.ObjectMeta, live *
 
 // checkOwnSecrets is for a tenant who may use only listed Secrets, and those that have the cluster's name.
 // That name may have been chosen to match someone else's Secret, which no plan can see.
-func (d *Driver) checkOwnSecrets(ctx context.Context, cluster *model.Cluster) error {
+func (d secretKeeper) checkOwnSecrets(ctx context.Context, cluster *model.Cluster) error {
 	for _, name := range tenant.OwnSecrets(cluster) {
 		if tenant.ListsSecret(cluster.Environment.Tenant, name) {
 			continue

@@ -57,6 +57,15 @@ func Due(data Data, names []string, now time.Time) time.Time {
 	return slices.MinFunc(times, time.Time.Compare)
 }
 
+// Names returns the DNS names of the certificate in a Secret's data. There are none if it cannot be read.
+func Names(data Data) []string {
+	chain, err := cert.ParseCertsPEM(data[corev1.TLSCertKey])
+	if err != nil {
+		return nil
+	}
+	return chain[0].DNSNames
+}
+
 // Renew returns the data that the Secrets of the authority and the certificate should have now. Either may be nil at first.
 // Store the authority's first.
 func Renew(authority, certificate Data, cluster string, names []string, now time.Time) (newAuthority, newCertificate Data, _ error) {
