@@ -23,7 +23,7 @@ import (
 
 var (
 	neighbours = flag.Uint64("neighbours", 30, "how many random resources are tried beside a cluster that loses members")
-	crowd      = flag.Int("crowd", 30, "how many clusters are being made while another loses a member")
+	crowd      = flag.Int("crowd", 200, "how many clusters are being made while another loses a member")
 )
 
 // TestIsolation runs one operator, which has no right on Deployments, for all of its cases at once.
@@ -39,9 +39,14 @@ func TestIsolation(t *testing.T) {
 		"a webhook that drops a record":        aWebhookThatDropsARecord,
 		"a member's Pod is refused for a time": aRefusedPod,
 	})
-	t.Run("a webhook that hangs", func(t *testing.T) { aWebhookThatHangs(s.newTeam(t), s.newTeam(t)) })
-	t.Run("random neighbours", func(t *testing.T) { randomNeighbours(s.newTeam(t)) })
-	t.Run("a lost member goes first", func(t *testing.T) { aLostMemberGoesFirst(s.newTeam(t)) })
+	bystander := s.newTeam(t)
+	bystander.settled("shop", ``)
+	withBystander := func(name string, test func(m, bystander *team)) {
+		t.Run(name, func(t *testing.T) { test(s.newTeam(t), &team{server: s, t: t, namespace: bystander.namespace}) })
+	}
+	withBystander("a webhook that hangs", aWebhookThatHangs)
+	withBystander("random neighbours", randomNeighbours)
+	withBystander("a lost member goes first", aLostMemberGoesFirst)
 }
 
 func aSpecThatDoesNotDecode(m *team) {
@@ -102,7 +107,7 @@ func aRefusedPod(m *team) {
 	}, "pods")
 	awaitReturn := m.evict("shop-1")
 	m.awaitPhase("shop", driver.ConditionBlocked, "denied the request")
-	// If each change doubled the wait with no ceiling, the member would stay away for hours.
+	// If each change doubled the wait with no ceiling, the member would stay away for hours. The driver's own tests hold it to a minute, on a made-up clock.
 	for i := range 20 {
 		m.edit(&corev1.Pod{ObjectMeta: m.meta("shop-2")}, fmt.Sprintf(`metadata: {annotations: {change: "%d"}}`, i))
 		time.Sleep(100 * time.Millisecond)
@@ -158,7 +163,6 @@ func aWebhookThatDropsARecord(m *team) {
 }
 
 func aWebhookThatHangs(stuck, bystander *team) {
-	bystander.settled("shop", ``)
 	var waiting, timedOut atomic.Int32
 	release := make(chan struct{})
 	stuck.webhook(func(*unstructured.Unstructured) error {
@@ -203,22 +207,17 @@ func oddSpec(t *testing.T, seed uint64) tree {
 	return spec
 }
 
-func randomNeighbours(m *team) {
-	m.settled("shop", ``)
+func randomNeighbours(m, bystander *team) {
 	var admitted []string
-	var longest time.Duration
-	for seed := range *neighbours {
-		name := fmt.Sprint("random", seed)
-		if err := m.kube.Create(m.t.Context(), database(m.namespace, name, oddSpec(m.t, seed))); !apierrors.IsInvalid(err) {
-			m.must(err)
-			admitted = append(admitted, name)
+	m.requireReturnAheadOf(bystander, func() {
+		for seed := range *neighbours {
+			name := fmt.Sprint("random", seed)
+			if err := m.kube.Create(m.t.Context(), database(m.namespace, name, oddSpec(m.t, seed))); !apierrors.IsInvalid(err) {
+				m.must(err)
+				admitted = append(admitted, name)
+			}
 		}
-		if seed%10 == 9 {
-			began := time.Now()
-			m.evict("shop-1")()
-			longest = max(longest, time.Since(began))
-		}
-	}
+	})
 	invalid := 0
 	for _, name := range admitted {
 		m.eventually("a status on "+name, func() error { return unless(m.status(name).Phase != "", "none") })
@@ -226,35 +225,60 @@ func randomNeighbours(m *team) {
 			invalid++
 		}
 	}
-	m.t.Logf("the CRD admitted %d, of which %d are Invalid; the lost member took at most %s", len(admitted), invalid, longest.Round(time.Millisecond))
+	m.t.Logf("the CRD admitted %d, of which %d are Invalid", len(admitted), invalid)
 	if invalid == 0 || invalid == len(admitted) {
 		m.t.Error("want both valid and invalid resources")
 	}
+	m.evict("shop-1")()
 }
 
-// The cases' order is asserted, and not their time. Each cluster of the crowd waits a little for a webhook, so that a queue forms.
-func aLostMemberGoesFirst(m *team) {
+func aLostMemberGoesFirst(m, bystander *team) {
+	m.requireReturnAheadOf(bystander, func() {
+		for i := range *crowd {
+			m.apply(fmt.Sprint("crowd", i), ``)
+		}
+	})
+}
+
+// requireReturnAheadOf evicts a member while its neighbours are being made, and counts those that go before it, since a time would
+// depend on the machine. A webhook holds each new cluster, so that the rest queue, and lets one go whenever the namespace has no free worker.
+func (m *team) requireReturnAheadOf(bystander *team, createNeighbours func()) {
+	const workers, mostAhead = 6, 2
 	m.settled("shop", ``)
-	var begun, begunAtReturn atomic.Int32
-	open := make(chan struct{})
+	var begun, begunAtReturn, letGo atomic.Int32
+	turnstile := make(chan struct{})
+	defer close(turnstile)
 	m.webhook(func(obj *unstructured.Unstructured) error {
 		if obj.GetKind() == "ServiceAccount" && obj.GetResourceVersion() == "" {
-			<-open
 			begun.Add(1)
-			time.Sleep(time.Second)
+			<-turnstile
 		} else if obj.GetName() == "shop-1" {
 			begunAtReturn.CompareAndSwap(0, begun.Load())
 		}
 		return nil
 	}, "serviceaccounts", "pods")
-	for i := range *crowd {
-		m.apply(fmt.Sprint("crowd", i), ``)
+	createNeighbours()
+	// Few of the neighbours may be valid.
+	for i := range workers + mostAhead + 1 {
+		m.apply(fmt.Sprint("plain", i), `members: 1`)
 	}
-	awaitReturn, began := m.evict("shop-1"), time.Now()
-	close(open)
+	full := func() bool { return begun.Load()-letGo.Load() >= workers }
+	m.eventually("the namespace to hold its workers", func() error { return unless(full(), begun.Load()) })
+
+	awaitReturn := m.evict("shop-1")
+	// Pods' events come in order, so the operator knows of that eviction once it has acted on a later one.
+	bystander.evict("shop-1")()
+	before := begun.Load()
+	m.eventually("the member's Pod", func() error {
+		if begunAtReturn.Load() == 0 && full() {
+			letGo.Add(1)
+			turnstile <- struct{}{}
+		}
+		return unless(begunAtReturn.Load() > 0, "none")
+	})
 	awaitReturn()
-	m.t.Logf("the member returned after %s, when %d of %d clusters had begun", time.Since(began).Round(time.Millisecond), begunAtReturn.Load(), *crowd)
-	if int(begunAtReturn.Load()) >= *crowd {
-		m.t.Error("it has waited for all of them")
+	ahead := max(0, begunAtReturn.Load()-before)
+	if m.t.Logf("%d clusters went ahead of the member", ahead); ahead > mostAhead {
+		m.t.Errorf("want at most %d", mostAhead)
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	lua "github.com/yuin/gopher-lua"
 	batchv1 "k8s.io/api/batch/v1"
@@ -112,6 +113,22 @@ func theMetricsFollow(m *team, operator *process) {
 	await("failovers_total", "", 1)
 	m.remove("shop")
 	await("ready_members", "", -1)
+}
+
+func theLastBackupIsAMetric(m *team, operator *process) {
+	series := fmt.Sprintf(`podwright_cluster_last_backup_timestamp_seconds{kind="Database",name="shop",namespace=%q}`, m.namespace)
+	await := func(want int) {
+		m.t.Helper()
+		m.eventually(series, func() error { return unless(operator.metric(series) == want, operator.metric(series)) })
+	}
+	m.apply("shop", `members: 1, backup: {`+volumeRepository+`}`)
+	m.eventually("a primary", func() error { return unless(m.status("shop").Primary != "", m.status("shop")) })
+	await(-1)
+	ended := time.Date(2026, 3, 4, 5, 6, 7, 0, time.UTC)
+	m.edit(&corev1.Pod{ObjectMeta: m.meta("shop-0")}, fmt.Sprintf(`metadata: {annotations: {%s: '{"backups": {"latest": %q}}'}}`, naming.KeysFor("").Facts, ended.Format(time.RFC3339)))
+	await(int(ended.Unix()))
+	m.edit(m.database("shop"), `spec: {backup: null}`)
+	await(-1)
 }
 
 func TestTheAlertsFire(t *testing.T) {

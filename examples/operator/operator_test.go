@@ -107,9 +107,12 @@ func TestOperator(t *testing.T) {
 		must(t, s.kube.Get(t.Context(), key, secret))
 		must(t, s.kube.Delete(t.Context(), secret))
 		s.patch(shop, `{"spec":{"labels":{"seen":"again"}}}`)
-		s.awaitSettled()
+		m := &team{server: s, t: t, namespace: shop.Namespace}
+		m.awaitPhase(shop.Name, driver.ConditionBlocked, "PasswordsMissing: ")
 		// This fails if the operator has taken the name.
 		must(t, s.kube.Create(t.Context(), &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Name: key.Name, Namespace: key.Namespace}, Data: secret.Data}))
+		s.patch(shop, `{"metadata":{"annotations":{"poke":"2"}}}`)
+		s.awaitSettled()
 	})
 
 	t.Run("the status has what the primary reports", func(t *testing.T) {

@@ -237,9 +237,9 @@ func (p *process) metric(name string) int {
 	defer response.Body.Close()
 	text, _ := io.ReadAll(response.Body)
 	sum := -1
-	for _, match := range regexp.MustCompile(`(?m)^`+regexp.QuoteMeta(name)+`(?:\{.*\})? (\d+)$`).FindAllSubmatch(text, -1) {
-		value, _ := strconv.Atoi(string(match[1]))
-		sum = max(sum, 0) + value
+	for _, match := range regexp.MustCompile(`(?m)^`+regexp.QuoteMeta(name)+`(?:\{.*\})? ([\d.e+]+)$`).FindAllSubmatch(text, -1) {
+		value, _ := strconv.ParseFloat(string(match[1]), 64)
+		sum = max(sum, 0) + int(value)
 	}
 	return sum
 }

@@ -48,6 +48,7 @@ func TestSafeDefaults(t *testing.T) {
 		"a connection's Secret is another's":  aForeignConnection,
 		"what kstatus and Argo CD read":       whatOthersRead,
 		"metrics":                             func(m *team) { theMetricsFollow(m, process) },
+		"the last backup's metric":            func(m *team) { theLastBackupIsAMetric(m, process) },
 		"a new cluster is encrypted":          aNewClusterIsEncrypted,
 		"an older cluster stays plain":        anOlderClusterStaysPlain,
 		"a certificate is another's":          aForeignCertificate,
@@ -65,7 +66,18 @@ func TestListedSecrets(t *testing.T) {
 	m.apply("admin", ``)
 	m.awaitPhase("admin", driver.ConditionBlocked, "a tenant may not use the Secret admin-credentials")
 
-	m.settled("shop", ``)
+	pulling := func(secret string) string {
+		return `overlays: [` + adding("ServiceAccount", "/imagePullSecrets", `[{name: `+secret+`}]`) + `]`
+	}
+	m.apply("pulling", pulling("registry"))
+	if m.awaitPhase("pulling", driver.ConditionBlocked, `imagePullSecrets.Secret of ServiceAccount`); m.get("pulling-member", &corev1.ServiceAccount{}) == nil {
+		t.Error("the ServiceAccount was made")
+	}
+
+	m.settled("shop", pulling("ok"))
+	if got := fetch[corev1.ServiceAccount](m, "shop-member").ImagePullSecrets; len(got) != 1 {
+		t.Errorf("a listed pull Secret gives %v", got)
+	}
 	m.edit(m.database("shop"), `spec: {labels: {team: a}}`)
 	m.awaitPhase("shop", driver.ConditionSettled, "")
 }
@@ -95,6 +107,8 @@ func aNeighbourWithItsNames(m *team) {
 	if m.awaitPhase("gitea", driver.ConditionBlocked, `have "gitea-repository" listed`); m.get("gitea-0", &corev1.Pod{}) == nil {
 		m.t.Error("a member has mounted it")
 	}
+	m.apply("forger", `pod: {volumes: [{name: x, secret: {secretName: vault-authority}}]}`)
+	m.awaitPhase("forger", driver.ConditionBlocked, `have "vault-authority" listed`)
 }
 
 func anEditedRecord(m *team) {
