@@ -6,13 +6,15 @@ import (
 	"slices"
 
 	"k8s.io/apimachinery/pkg/runtime"
+
+	"github.com/podwright/podwright/internal/labeller"
 )
 
 // Omit says what [Folder] leaves out. The zero value leaves out nothing. With all three, an upgrade
 // of Podwright that only mends a script changes no file.
 type Omit struct {
 	// Scripts are left out of every ConfigMap that holds them unchanged. Pass the engine's Scripts,
-	// which hold nothing that a cluster's spec decides.
+	// which hold nothing that a cluster's spec decides. Unless that is nil, the labeller's scripts are left out too.
 	Scripts map[string]string
 	// Stamps leaves out the annotations digest, parts and owned, which repeat what the object says.
 	// A Pod keeps restart and settings, which change only when it would restart or reload.
@@ -46,7 +48,8 @@ func (omit Omit) scriptsFrom(files object) {
 	}
 	remove(files, "data", func(name string, text any) bool {
 		script, is := omit.Scripts[name]
-		return is && text == script
+		isLabellers := omit.Scripts != nil && text != "" && text == labeller.Script(name)
+		return is && text == script || isLabellers
 	})
 }
 

@@ -152,6 +152,22 @@ type Primary struct {
 	ReplicaRole string `json:"replicaRole,omitempty"`
 	// Excludes says that the agent elects no member that the file never-primary lists.
 	Excludes bool `json:"excludes,omitempty"`
+	// Labeller has Podwright keep the role label, under Label. The engine then needs no rule for that.
+	Labeller *Labeller `json:"labeller,omitempty"`
+}
+
+// Labeller says how a member learns its role, by one of Command and File. Either gives the word primary or replica,
+// and anything else means that the member is neither.
+type Labeller struct {
+	// Command prints the role. It runs every two seconds in a sidecar on spec.image, with the main container's variables and mounts.
+	Command []string `json:"command,omitempty"`
+	// File is a path under /tmp, in which one of the engine's containers keeps the role.
+	File string `json:"file,omitempty"`
+	// Image runs the sidecar that sets the label. It needs sh and curl, and defaults to spec.image.
+	Image string `json:"image,omitempty"`
+	// HandsOver says that the engine moves the primary's role away from a member whose kubelet is silent.
+	// Otherwise the primary Service leads to the labelled Pod whether or not that is ready.
+	HandsOver bool `json:"handsOver,omitempty"`
 }
 
 // +kubebuilder:validation:Enum=Label;Endpoints;Caller;None

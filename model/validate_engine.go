@@ -46,6 +46,7 @@ func (c *checker) engine(p *validate.Path, e *Engine) {
 	c.credentials(p.Child("credentials"), e.Credentials)
 	c.reports(p.Child("reports"), e.Reports)
 	c.primary(p.Child("primary"), &e.Primary)
+	c.labeller(p.Child("primary").Child("labeller"), e)
 	for i, object := range e.AgentObjects {
 		at := p.Child("agentObjects").Index(i)
 		validate.NeedOneOf(&c.Checker, at.Child("kind"), object.Kind, "ConfigMap", "Endpoints")

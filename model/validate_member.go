@@ -35,6 +35,7 @@ type mounted struct{ volume, subPath string }
 func (c *checker) memberPod(cluster *Cluster) {
 	pod := podParts{checker: c, cluster: cluster, ports: map[listener]bool{}}
 	spec, p := &cluster.Engine.Template.Spec, validate.Top("engine").Child("template").Child("spec")
+	pod.addLabeller()
 	pod.addVolumes(p.Child("volumes"), spec.Volumes)
 	for i, port := range cluster.Engine.Ports {
 		pod.addPort(validate.Top("engine").Child("ports").Index(i), "port", corev1.ContainerPort{Name: port.InContainer(), ContainerPort: port.Port})

@@ -35,14 +35,13 @@ func Engine(cluster *model.Cluster, options Options) (model.Engine, error) {
 	engine.Ports = []model.Port{{Name: "valkey", Port: serverPort, AppProtocol: "redis"}}
 	engine.Mounts = []model.Mount{{Volume: dataVolume, Path: dataMount}}
 	engine.Files = map[string]string{"server.conf": config}
-	engine.Rules = labellerRules(cluster.Name)
 	engine.Credentials = []model.Credential{
 		// The client reads this variable, so a bare valkey-cli works in a member.
 		{Key: "password", Env: "REDISCLI_AUTH"},
 		{Key: replicationKey, Env: replicationEnv},
 	}
 	engine.LiveSecrets, engine.Reports = true, preset.Reports(cluster)
-	engine.Primary = model.Primary{By: model.ByLabel}
+	engine.Primary = model.Primary{By: model.ByLabel, Labeller: &model.Labeller{File: roleFile, Image: options.LabellerImage, HandsOver: true}}
 	// The server drops a half-written command at the end of its log.
 	engine.SnapshotSafe = true
 	engine.ComparesData, engine.TLSNeedsStop = true, true

@@ -64,7 +64,6 @@ func TestRefusals(t *testing.T) {
 	}{
 		{reason: "one missed ping is no failure", want: "engine.valkey.downAfterSeconds", options: valkey.Options{DownAfterSeconds: 1}},
 		{reason: "an image has no space", want: "engine.valkey.labellerImage", options: valkey.Options{LabellerImage: "curl "}},
-		{reason: "the Role names 16 Pods", want: "spec.members", change: func(s *model.Spec) { s.Members = ptr.To[int32](17) }},
 		{reason: "a name could hold a second line", want: "spec.config[a\nb]", change: config("a\nb", "1")},
 		{reason: "a reserved name in another case", want: "spec.config[ReplicaOf]", change: config("ReplicaOf", "a 1")},
 		{reason: "a NUL cuts a value short", want: "spec.config[logfile]", change: config("logfile", "a\x00b")},
@@ -127,14 +126,11 @@ func TestOnlyTheLabellerHasATokenAndItHasNothingElse(t *testing.T) {
 	}
 }
 
-func TestScalingChangesNeitherPodsNorRights(t *testing.T) {
+func TestScalingChangesNoPod(t *testing.T) {
 	small := withEngine(t, cache(func(s *model.Spec) { s.Members = ptr.To[int32](1) }), valkey.Options{})
-	large := withEngine(t, cache(func(s *model.Spec) { s.Members = ptr.To[int32](16) }), valkey.Options{})
+	large := withEngine(t, cache(func(s *model.Spec) { s.Members = ptr.To[int32](17) }), valkey.Options{})
 	if diff := cmp.Diff(member(t, small), member(t, large)); diff != "" {
 		t.Error(diff)
-	}
-	if rule := small.Engine.Rules[0]; !slices.Contains(rule.ResourceNames, "cache-15") || !slices.Equal(rule.Verbs, []string{"patch"}) {
-		t.Errorf("got %v, want only patch, on every Pod that may still run", rule)
 	}
 }
 

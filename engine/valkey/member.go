@@ -19,6 +19,8 @@ const (
 
 	dataVolume = "data"
 	dataMount  = "/data"
+	// roleFile is written by sentinel.sh.
+	roleFile = "/tmp/valkey/role"
 
 	replicationKey = "replication-password"
 	replicationEnv = "REPLICATION_PASSWORD"
@@ -28,10 +30,10 @@ func memberPod(cluster *model.Cluster, options Options) corev1.PodSpec {
 	return corev1.PodSpec{
 		// A primary hands over and then writes its data out.
 		TerminationGracePeriodSeconds: ptr.To[int64](300),
-		// Only the labeller gets a token.
+		// Only the labeller gets a token, even if the caller adds rules.
 		AutomountServiceAccountToken: ptr.To(false),
-		// As native sidecars these two outlive the server, and so see its handover through.
-		InitContainers: []corev1.Container{labeller(options), sentinel(cluster, options)},
+		// As a native sidecar it outlives the server, and so sees its handover through.
+		InitContainers: []corev1.Container{sentinel(cluster, options)},
 		Containers: []corev1.Container{{
 			Name:      "valkey",
 			Command:   preset.Command("start"),
@@ -42,7 +44,6 @@ func memberPod(cluster *model.Cluster, options Options) corev1.PodSpec {
 				PeriodSeconds: 10, TimeoutSeconds: 10, FailureThreshold: 3,
 			},
 		}},
-		Volumes: []corev1.Volume{tokenVolume()},
 	}
 }
 

@@ -1,7 +1,6 @@
 package valkey
 
 import (
-	"fmt"
 	"regexp"
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
@@ -15,9 +14,6 @@ var backupID = regexp.MustCompile(`^[0-9]{8}T[0-9]{6}Z$`)
 func validateSpec(spec *model.Spec) field.ErrorList {
 	var fieldErrs field.ErrorList
 	path := field.NewPath("spec")
-	if *spec.Members > maxMembers {
-		fieldErrs = append(fieldErrs, field.Invalid(path.Child("members"), *spec.Members, fmt.Sprintf("use at most %d members", maxMembers)))
-	}
 	if spec.Backup != nil {
 		fieldErrs = append(fieldErrs, validateRepository(path.Child("backup", "repository"), &spec.Backup.Repository)...)
 		if spec.Backup.IncrementalSchedule != "" {

@@ -29,6 +29,9 @@ func addMemberListFiles(c *resolve.Resolved, data map[string]string) {
 	if c.Engine.Peers() {
 		data[membersFile], data[foundersFile] = lines(c.MemberLists.Members), lines(c.MemberLists.Founders)
 	}
+	if c.Engine.Primary.Labeller != nil {
+		data[membersFile] = lines(c.MemberLists.Members)
+	}
 	if c.SomeNeverPrimary() {
 		data[neverPrimaryFile] = lines(c.MemberLists.NeverPrimary)
 	}

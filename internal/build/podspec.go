@@ -19,7 +19,7 @@ import (
 
 const (
 	filesVolume = "podwright-files"
-	filesPath   = "/podwright/files"
+	filesPath   = resolve.FilesPath
 	tlsVolume   = "podwright-tls"
 	tlsPath     = "/podwright/tls"
 	tmpVolume   = "podwright-tmp"

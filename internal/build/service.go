@@ -68,6 +68,7 @@ func Primary(c *resolve.Resolved) (*corev1.Service, error) {
 	}
 	service := clientService(c, name, &c.Spec.Services.Primary)
 	service.Spec.Selector = c.RoleSelector(c.Engine.Primary.PrimaryRole)
+	service.Spec.PublishNotReadyAddresses = c.RoutesByLabelAlone()
 	return resolve.Finish(c, service)
 }
 

@@ -12,7 +12,7 @@ import (
 
 // MemberLists holds the lists of members that an engine gets as files. They stay out of every digest.
 type MemberLists struct {
-	// Members and Founders are nil unless the members are peers.
+	// Members is nil unless the members are peers or have a labeller, and Founders unless they are peers.
 	Members, Founders []int32
 	// NeverPrimary lists the members that the agent must not elect.
 	NeverPrimary []int32
@@ -28,6 +28,8 @@ func (c *Resolved) wantedMemberLists() MemberLists {
 	slices.Sort(lists.NeverPrimary)
 	if c.Engine.Peers() {
 		lists.Members, lists.Founders = c.Wanted(), c.Founders()
+	} else if c.Engine.Primary.Labeller != nil {
+		lists.Members = c.Wanted()
 	}
 	return lists
 }

@@ -70,6 +70,7 @@ func valid(cluster *model.Cluster) (*Resolved, error) {
 		maps.Copy(engine.Declarations, engine.Scripts)
 		engine.Scripts, engine.Declarations = engine.Declarations, nil
 	}
+	addLabeller(defaulted)
 	c := &Resolved{
 		Cluster: defaulted,
 		Base:    naming.Base(defaulted.Name),

@@ -225,5 +225,9 @@ func (d dice) valkey(cluster *model.Cluster) func() model.Engine {
 	spec.Config = maybe(d, map[string]string{"maxmemory": "100mb"})
 	spec.Backup = maybe(d, &model.Backup{Repository: model.Location{Volume: &model.VolumeLocation{ClaimName: "backups"}}, Schedule: "@hourly"})
 	d.differ(cluster, false, nil)
+	for i := range spec.Pod.VolumeMounts {
+		// Its containers talk to each other through /tmp.
+		spec.Pod.VolumeMounts[i].MountPath = "/etc/user"
+	}
 	return func() model.Engine { return Must(valkey.Engine(cluster, options)) }
 }

@@ -24,7 +24,7 @@ const layoutModule = "github.com/podwright/podwright"
 // rows above its own. A name also stands for the directories below it.
 var layoutRows = [][]string{
 	{"internal/quantity"},
-	{"hash", "internal/invalid", "internal/manifest", "internal/decode", "internal/podrefs", "internal/validate", "internal/annotation", "internal/workload"},
+	{"hash", "internal/invalid", "internal/manifest", "internal/decode", "internal/podrefs", "internal/validate", "internal/annotation", "internal/workload", "internal/labeller"},
 	{"naming"},
 	{"internal/kind"},
 	{"model"},

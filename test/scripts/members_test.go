@@ -24,6 +24,8 @@ func TestMembers(t *testing.T) {
 		"a standby takes over beside a missing replica":  failoverBesideAMissingReplica,
 		"a primary without the API server steps down":    primaryWithoutAPIServer,
 		"an outage of the API server moves no primary":   nobodyHasAPIServer,
+		"Valkey leaves a primary with a silent kubelet":  valkeySilentKubelet,
+		"Valkey's dead primary leaves its Service":       valkeyDeadPrimary,
 		"Valkey refuses writes that it would lose":       valkeyWriteQuorum,
 		"a replica whose WAL is gone is copied again":    replicaWithoutWAL,
 		"Valkey replaces a replica's damaged log":        valkeyDamagedLog,

@@ -5,6 +5,14 @@ is_primary() { inspect "$1" && [[ ${info[role]} == master && ${info[master_failo
 
 failover_ended() { inspect "$1" && [[ ${info[master_failover_state]} == no-failover ]]; }
 
+# is_stranded ADDRESS says whether the labeller has found that a member's kubelet is silent.
+is_stranded() {
+  local address
+  [[ -s $run_dir/stranded ]] || return 1
+  while read -r _ address; do [[ $address != "$1" ]] || return 0; done <"$run_dir/stranded"
+  return 1
+}
+
 # list_replicas sets $replicas to the addresses in $info that are online.
 list_replicas() {
   local i count=${info[connected_slaves]} pattern='^ip=([^,]+),.*state=online'

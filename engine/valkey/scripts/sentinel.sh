@@ -13,7 +13,7 @@ source "$files/certificate.sh"
 source "$files/quorum.sh"
 
 sentinel_pid='' label=unknown settled=''
-orphaned_at=$SECONDS next_search=0 next_upkeep=0 next_renewal=0 next_label=0 evict_at='' whole_at=$SECONDS
+orphaned_at=$SECONDS next_search=0 next_upkeep=0 next_renewal=0 next_label=0 next_relief=0 evict_at='' whole_at=$SECONDS
 # What is wrong with replication must last this many seconds, so that a restart or a failover raises no alarm.
 patience=60
 
@@ -145,12 +145,21 @@ count_replicas() {
   fi
 }
 
-# set_label ROLE wakes label.sh. It does so once a minute anyway, to mend a label that someone has changed.
+# set_label ROLE tells the labeller. It does so once a minute anyway, since the last release's mends a label only when woken.
 set_label() {
   [[ $1 != "$label" ]] || ((SECONDS >= next_label)) || return 0
   label=$1 next_label=$((SECONDS + 60))
   echo "$label" >"$run_dir/role"
   echo >&"$wake"
+}
+
+# relieve PRIMARY takes the role from a primary whose kubelet is silent. Sentinel sees no fault in that one, while
+# Kubernetes has taken it out of its Service.
+relieve() {
+  ((SECONDS >= next_relief)) && [[ ! -e $run_dir/stopping ]] && is_stranded "$1" || return 0
+  next_relief=$((SECONDS + 10))
+  log "taking over from $1, whose kubelet is silent"
+  hand_over "$1" "$POD_IP" || true
 }
 
 # on_serving ROLE PRIMARY runs each second while the server is the primary, or is in step with it.
@@ -168,7 +177,7 @@ on_serving() {
     [[ $1 == primary ]] || server "$POD_IP" client kill user default >/dev/null || true
     evict_at=''
   fi
-  if [[ $1 == primary ]]; then keep_write_quorum || true; fi
+  if [[ $1 == primary ]]; then keep_write_quorum || true; else relieve "$2"; fi
   if ((SECONDS >= next_upkeep)); then
     track_members || true
     if [[ $1 == primary ]]; then count_replicas; fi

@@ -18,7 +18,7 @@ if is_primary "$POD_IP" && [[ ${info[connected_slaves]} != 0 ]]; then
   # When the whole cluster stops, the replicas need a moment to withdraw, and this member stays the last primary.
   sleep 3
   for replica in "${replicas[@]}"; do
-    if hand_over "$POD_IP" "$replica"; then break; fi
+    if ! is_stranded "$replica" && hand_over "$POD_IP" "$replica"; then break; fi
   done
 fi
 await 120 log_is_written || true

@@ -70,6 +70,13 @@ func (r *resolver) listMembers() {
 	lists := &r.spec.MemberLists
 	if r.Membership != nil {
 		lists.Members, lists.Founders = r.Membership.Listed(), r.Membership.Founders
+	} else if !r.Peers() && r.spec.Engine.Primary.Labeller != nil {
+		// A member that is being scaled away may be the primary, whose label its successor has to remove.
+		for _, m := range r.Members {
+			if m.HasPod() && runsOnAfterScaleIn(m) {
+				lists.Members = append(slices.Clip(lists.Members), m.Number)
+			}
+		}
 	}
 	lists.NeverPrimary = slices.DeleteFunc(slices.Clone(lists.NeverPrimary), func(number int32) bool {
 		m := r.Member(number)

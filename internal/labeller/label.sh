@@ -1,0 +1,200 @@
+#!/bin/sh
+# Keeps this Pod's role label as the engine's file says, and takes the primary's label from a former primary,
+# which may be dead or cut off. It needs only sh, cat, mkdir, mkfifo, sleep and curl.
+#
+# Beside the role's file are:
+#   wake       a pipe. A line in it has the role read at once
+#   announced  the role that this script has last acted on. It outlives the container
+#   stranded   the name and address of each other member whose kubelet is silent, for the engine to read
+#   fact.*     conditions that a preset wants in this Pod's annotation
+set -eu
+
+files=${0%/*} role_file='' primary_value='' replica_value=''
+# shellcheck source=/dev/null
+. "$files/label.conf"
+run_dir=${role_file%/*}
+role_key=${PODWRIGHT_ROLE_LABEL:-$PODWRIGHT_LABEL_DOMAIN/role}
+account=/var/run/secrets/labeller
+host=$KUBERNETES_SERVICE_HOST
+case $host in *:*) host="[$host]" ;; esac
+pods=https://$host:$KUBERNETES_SERVICE_PORT/api/v1/namespaces/$POD_NAMESPACE/pods
+newline='
+'
+
+log() { echo "podwright: $*" >&2; }
+
+# request CURL-ARGUMENTS... The token goes through standard input, since arguments can be read by any process.
+request() {
+  printf 'Authorization: Bearer %s\n' "$(cat "$account/token")" |
+    curl --silent --show-error --fail-early --globoff --noproxy '*' --connect-timeout 5 --max-time 20 --cacert "$account/ca.crt" --header @- "$@"
+}
+
+# patch POD METADATA
+patch() {
+  request --fail --output /dev/null --header 'Content-Type: application/merge-patch+json' --request PATCH --data "{\"metadata\":$2}" "$pods/$1"
+}
+
+# set_label POD VALUE removes the label if the value is empty.
+set_label() {
+  if [ -n "$2" ]; then patch "$1" "{\"labels\":{\"$role_key\":\"$2\"}}"; else patch "$1" "{\"labels\":{\"$role_key\":null}}"; fi
+}
+
+# read_role sets $role, and $value, which is what the label should hold.
+read_role() {
+  role=''
+  [ ! -e "$role_file" ] || read -r role <"$role_file" || true
+  case $role in
+  primary) value=$primary_value ;;
+  replica) value=$replica_value ;;
+  *) role=none value='' ;;
+  esac
+}
+
+# read_pod JSON sets $is_member, $label, $state, $address and $has_facts. The image has no JSON parser, so this cuts
+# the text at each opening brace, and looks only into objects that hold no other. The order of keys does not matter,
+# and a quote within a string is escaped, so no annotation can pass for a field.
+read_pod() {
+  is_member=false label='' address='' has_facts=false
+  labels='' before='' ready='' containers_ready=''
+  set -f
+  IFS='{'
+  for part in $1; do
+    case $before in *'"labels":') labels=${labels:-${part%%\}*}} ;; esac
+    case $part in
+    *'"type":"Ready"'*) ready=${part%%\}*} ;;
+    *'"type":"ContainersReady"'*) containers_ready=${part%%\}*} ;;
+    esac
+    case $part in *'"podIP":"'*) address=${part#*\"podIP\":\"} address=${address%%\"*} ;; esac
+    case $part in *"\"$PODWRIGHT_LABEL_DOMAIN/facts\":"*) has_facts=true ;; esac
+    before=$part
+  done
+  unset IFS
+  set +f
+  case $labels in *"\"$PODWRIGHT_LABEL_DOMAIN/cluster\":\"$PODWRIGHT_CLUSTER\""*) is_member=true ;; esac
+  case $labels in *"\"$role_key\":\""*) label=${labels#*\""$role_key"\":\"} label=${label%%\"*} ;; esac
+  # The node controller changes only Ready. A kubelet gives a reason, as for a failed probe or a readiness gate.
+  case $ready in
+  *'"status":"True"'*) state=ready ;;
+  *'"reason":'*) state=unready ;;
+  *) case $containers_ready in *'"status":"True"'*) state=stranded ;; *) state=unready ;; esac ;;
+  esac
+}
+
+# note_pod NAME JSON adds one member to what survey finds.
+note_pod() {
+  read_pod "$2"
+  if [ "$1" = "$POD_NAME" ]; then
+    own_label=$label own_state=$state
+    $has_facts || stated=''
+  elif $is_member; then
+    [ "$label" != "$primary_value" ] || rivals="$rivals $1"
+    [ "$label/$state" != "$primary_value/ready" ] || has_ready_rival=true
+    [ "$state" != stranded ] || silent="$silent$1 $address$newline"
+  fi
+}
+
+# survey reads the members' Pods over one connection. It sets $own_label, $own_state, $rivals, which are the others
+# with the primary's label, $has_ready_rival and $silent.
+survey() {
+  own_label='' own_state='' rivals='' has_ready_rival=false silent=''
+  set -- "$pods/$POD_NAME?pretty=false"
+  while read -r name; do
+    [ "$name" = "$POD_NAME" ] || set -- "$@" "$pods/$name?pretty=false"
+  done <"$files/members"
+  answers=$(request --write-out '\n%{http_code} %{url_effective}\n' "$@") || return 1
+  set -f
+  IFS=$newline
+  # shellcheck disable=SC2086
+  set -- $answers
+  unset IFS
+  set +f
+  body=''
+  for line; do
+    case $line in
+    '200 https://'*) name=${line##*/} && note_pod "${name%%\?*}" "$body" ;;
+    # A member may have no Pod, and a tenant has no right to a name that is not in use.
+    40[34]' https://'*) ;;
+    [0-9][0-9][0-9]' https://'*) log "the API server answers $line" && return 1 ;;
+    *) body=$line ;;
+    esac
+  done
+  [ -n "$own_state" ] || { log "this Pod's account may not get the Pod $POD_NAME" && return 1; }
+}
+
+# unlabel_rivals follows a survey, during which another member may have taken over.
+unlabel_rivals() {
+  read_role
+  [ "$role" = primary ] || return 1
+  for rival in $rivals; do
+    set_label "$rival" '' || return 1
+    log "took the former primary $rival out of the primary Service"
+  done
+}
+
+# announce acts on a new role. Of all who call themselves the primary, the one that has just become it is right.
+announce() {
+  set -- "$role"
+  set_label "$POD_NAME" "$value" || return 1
+  if [ "$1" = primary ]; then survey && unlabel_rivals || return 1; fi
+  announced=$1
+  echo "$1" >"$run_dir/announced"
+}
+
+# mend puts back a label that someone has changed. A primary that was replaced may not know it yet, so it takes the
+# label from no ready member.
+mend() {
+  if [ "$role" = primary ] && [ -n "$rivals" ]; then
+    if [ "$own_state" = ready ] && ! $has_ready_rival; then announce; fi
+  elif [ "$own_label" != "$value" ]; then
+    set_label "$POD_NAME" "$value"
+  fi
+}
+
+# list_stranded names a member that two surveys in a row have found so. A member that is not ready itself, or cannot
+# ask, names nobody, so that an outage of the API server moves no primary.
+list_stranded() {
+  [ "$own_state" = ready ] || silent=''
+  if [ "$silent" = "$silent_before" ]; then printf '%s' "$silent"; fi >"$run_dir/stranded"
+  silent_before=$silent
+}
+
+state_facts() {
+  conditions=''
+  for file in "$run_dir"/fact.*; do
+    if [ -e "$file" ] && read -r fact <"$file"; then conditions=${conditions:+$conditions,}$fact; fi
+  done
+  [ -n "$conditions" ] && [ "$conditions" != "$stated" ] || return 0
+  patch "$POD_NAME" "{\"annotations\":{\"$PODWRIGHT_LABEL_DOMAIN/facts\":\"{\\\"conditions\\\":{$conditions}}\"}}" && stated=$conditions
+}
+
+# set_timer asks for one tick, so that none pile up behind a slow request.
+set_timer() { { sleep 2 && echo tick; } >&3 & }
+
+if ! command -v curl >/dev/null; then
+  log "this image has no curl: give the labeller one that has, in labellerImage of a preset or primary.labeller.image of an engine"
+  exit 1
+fi
+
+mkdir -p "$run_dir"
+[ -p "$run_dir/wake" ] || mkfifo "$run_dir/wake" || [ -p "$run_dir/wake" ]
+exec 3<>"$run_dir/wake"
+set_timer
+trap 'exit 0' TERM INT
+
+announced=unknown stated='' silent_before='' ticks=0
+[ ! -s "$run_dir/announced" ] || read -r announced <"$run_dir/announced"
+while :; do
+  read_role
+  # A file that is being written is empty for a moment.
+  if [ "$role" != "$announced" ] && [ -e "$role_file" ] && [ ! -s "$role_file" ]; then sleep 1 && read_role; fi
+  if [ "$role" != "$announced" ]; then
+    announce || : >"$run_dir/stranded"
+  elif [ "$ticks" -ge 5 ]; then
+    ticks=0
+    if survey; then mend || true; else own_state=''; fi
+    list_stranded
+  fi
+  state_facts || true
+  read -r cause <&3 || true
+  if [ "$cause" = tick ]; then ticks=$((ticks + 1)) && set_timer; fi
+done
