@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	corev1 "k8s.io/api/core/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	"sigs.k8s.io/yaml"
 
@@ -23,7 +24,7 @@ import (
 func edited(t *testing.T, fields, rules string) *model.Cluster {
 	t.Helper()
 	cluster := testcluster.WithTasks(testcluster.Custom(model.ByEndpoints))
-	cluster.Engine.Rules = testcluster.Valkey().Engine.Rules
+	cluster.Engine.Rules = []rbacv1.PolicyRule{{APIGroups: []string{""}, Resources: []string{"pods"}, Verbs: []string{"patch"}}}
 	err := errors.Join(yaml.UnmarshalStrict([]byte("{"+fields+"}"), &cluster.Spec), yaml.UnmarshalStrict([]byte(rules), &cluster.Environment.Tenant))
 	if err != nil {
 		t.Fatal(err)

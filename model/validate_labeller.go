@@ -52,3 +52,12 @@ func (pod *podParts) addLabeller() {
 		pod.containers.Repeats(labeller.RoleContainer)
 	}
 }
+
+// sharesRoleFile refuses a main container whose /tmp is not the labeller's.
+func (pod *podParts) sharesRoleFile(main mountTable) {
+	wanted, tmp := pod.cluster.Engine.Primary.Labeller, main["/tmp"].volume
+	if wanted != nil && wanted.File != "" && tmp != tmpVolume {
+		pod.Invalid(validate.Top("engine").Child("primary").Child("labeller").Child("file"), wanted.File,
+			"the main container mounts the volume "+validate.Printable(tmp)+" at /tmp, which hides this file from the labeller: mount it elsewhere")
+	}
+}

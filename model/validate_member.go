@@ -53,6 +53,7 @@ func (c *checker) memberPod(cluster *Cluster) {
 	pod.addInitContainers(validate.Top("spec").Child("pod").Child("initContainers"), cluster.Spec.Pod.InitContainers, byUser)
 	pod.addSidecars(validate.Top("engine").Child("sidecars"), cluster.Engine.Sidecars, mainMounts, byEngine)
 	pod.addSidecars(validate.Top("spec").Child("sidecars"), cluster.Spec.Sidecars, mainMounts, byUser)
+	pod.sharesRoleFile(mainMounts)
 }
 
 func (c *checker) taskPod(cluster *Cluster, name TaskName, task *Task) {

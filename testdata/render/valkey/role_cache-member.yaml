@@ -2,7 +2,7 @@ apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
 metadata:
   annotations:
-    podwright.dev/digest: v1-e0a863b6b79f95d3c87586497870519a
+    podwright.dev/digest: v1-86b1c118c196d48c597b1a221e455289
   labels:
     app.kubernetes.io/instance: cache
     app.kubernetes.io/managed-by: podwright
@@ -33,4 +33,5 @@ rules:
   resources:
   - pods
   verbs:
+  - get
   - patch

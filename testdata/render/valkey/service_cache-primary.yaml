@@ -2,7 +2,7 @@ apiVersion: v1
 kind: Service
 metadata:
   annotations:
-    podwright.dev/digest: v1-c3bd660d20a588bcad3d4add4622118b
+    podwright.dev/digest: v1-99802fb6d4c02d9a623131e76eec0b90
   labels:
     app.kubernetes.io/instance: cache
     app.kubernetes.io/managed-by: podwright
@@ -17,6 +17,7 @@ spec:
     port: 6379
     protocol: TCP
     targetPort: valkey
+  publishNotReadyAddresses: true
   selector:
     podwright.dev/cluster: cache
     podwright.dev/component: member
