@@ -72,7 +72,7 @@ func slim(preset sim.Preset) sim.Preset {
 		if err != nil {
 			return e, err
 		}
-		e.Scripts, e.Rules, e.Credentials, e.Sidecars = nil, nil, nil, nil
+		e.Scripts, e.Rules, e.Credentials, e.Sidecars, e.Primary.Labeller = nil, nil, nil, nil, nil
 		e.Template.Spec = corev1.PodSpec{Containers: []corev1.Container{{Name: "main"}}}
 		for _, files := range []map[string]string{e.Files, e.LiveFiles} {
 			for name, text := range files {
