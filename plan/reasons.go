@@ -36,7 +36,7 @@ const (
 
 	ReasonBackupWaiting       = "BackupWaiting"       // A backup is due, and cannot start yet.
 	ReasonRestoreWaiting      = "RestoreWaiting"      // A restore waits for someone else's object to go.
-	ReasonDiscardWaiting      = "DiscardWaiting"      // A member keeps its old data until the new data serves.
+	ReasonDiscardWaiting      = "DiscardWaiting"      // A member keeps its old data until the data that replaces it is known to serve.
 	ReasonSnapshotNotReady    = "SnapshotNotReady"    // A VolumeSnapshot is not ready to use yet.
 	ReasonCloneWaiting        = "CloneWaiting"        // New members have nothing to copy yet.
 	ReasonCloning             = "Cloning"             // A new member is being given its data.

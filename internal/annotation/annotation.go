@@ -16,7 +16,7 @@ type Keys struct {
 	LastPodSuperseded, UndoneUpgradeID             string
 	Following, StoppedFor                          string
 	RebuildID, ReplicaNode, NodeLost               string
-	Membership, JoinState                          string
+	Membership, JoinState, SpareSince              string
 
 	// Size is on a PVC that was made larger than the model asked, and says what it asked.
 	Size string
@@ -30,6 +30,8 @@ type Keys struct {
 	Adopted string
 	// Fence moves a Pod's resource version on, which voids a pending conditional delete.
 	Fence string
+	// ReplicaStarting is on the primary's Pod, and says that a replica may have a Pod which the view lacks.
+	ReplicaStarting string
 	// Counted is the number of members that a PodDisruptionBudget counts, unless that is one more than it keeps.
 	Counted string
 	// Pinned is on the ConfigMap, and has the chosen names and paths that running members depend on.
@@ -72,10 +74,10 @@ func keysUnder(domain string) (Keys, map[string]bool) {
 		UndoneUpgradeID:   key("upgrade-undone"), Following: key("standby"), StoppedFor: key("stopped-for"),
 		PodVersion: key("pod-version"), StaleLabel: key("stale-label"), Untouched: key("untouched"), UsedWaivers: key("used-waivers"),
 		RebuildID: key("rebuild-id"), ReplicaNode: key("replica-node"), NodeLost: key("node-lost"),
-		Membership: key("roster"), JoinState: key("seat"),
+		Membership: key("roster"), JoinState: key("seat"), SpareSince: key("spare-since"),
 
 		Size: key("size"), MadeFor: key("made-for"), Named: key("named"),
-		ResizeTries: key("resize-tries"), Adopted: key("adopted"), Fence: key("fence"),
+		ResizeTries: key("resize-tries"), Adopted: key("adopted"), Fence: key("fence"), ReplicaStarting: key("replica-starting"),
 		Counted: key("counted"), Pinned: key("pinned"), Encrypted: key("encrypted"),
 	}, used
 }

@@ -17,7 +17,7 @@ func TestKeysAreFrozen(t *testing.T) {
 		"size": k.Size, "made-for": k.MadeFor, "named": k.Named, "resize-tries": k.ResizeTries, "adopted": k.Adopted,
 		"pod-version": k.PodVersion, "stale-label": k.StaleLabel, "untouched": k.Untouched, "used-waivers": k.UsedWaivers,
 		"fence": k.Fence, "counted": k.Counted, "pinned": k.Pinned, "encrypted": k.Encrypted, "last-pod-superseded": k.LastPodSuperseded, "upgrade-undone": k.UndoneUpgradeID,
-		"rebuild-id": k.RebuildID, "replica-node": k.ReplicaNode, "node-lost": k.NodeLost,
+		"rebuild-id": k.RebuildID, "replica-node": k.ReplicaNode, "node-lost": k.NodeLost, "replica-starting": k.ReplicaStarting, "spare-since": k.SpareSince,
 	} {
 		if got != "db.example/"+want || !annotation.Exists(want) {
 			t.Errorf("got %q, want db.example/%s among the annotations", got, want)

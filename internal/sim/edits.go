@@ -32,7 +32,7 @@ func (s *Sim) edit(change func(*model.Cluster)) bool {
 	if primary := s.Cluster.Spec.Primary; (primary != nil || !s.agentElects()) && !ptr.Equal(primary, was.Spec.Primary) {
 		s.named[s.member(int(ptr.Deref(primary, 0)))] = true
 	}
-	if !ptr.Equal(s.Cluster.Spec.Members, was.Spec.Members) {
+	if leaveHasBegun := s.Get("Job", naming.Job(s.Cluster.Name, string(model.TaskLeave))) != nil; !leaveHasBegun && !ptr.Equal(s.Cluster.Spec.Members, was.Spec.Members) {
 		s.deadAtScaleIn = map[string]bool{}
 		for _, pod := range s.MemberPods() {
 			s.deadAtScaleIn[pod.Name] = s.unnoticed(pod)

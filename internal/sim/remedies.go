@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"k8s.io/utils/ptr"
+
 	"github.com/podwright/podwright/model"
 	"github.com/podwright/podwright/naming"
 	"github.com/podwright/podwright/plan"
@@ -159,8 +161,7 @@ func (s *Sim) remedy(note plan.Note, choice int) {
 			name = "primary; turn; " + name
 		}
 		if strings.Contains(note.Message, "back as it was") {
-			last, _ := naming.MemberOf(s.Cluster.Name, s.lastLeader)
-			name = enough + "; " + Step("primary").on(int(last)) + "; turn; " + name
+			name = enough + "; " + Step("primary").on(int(s.formerPrimary())) + "; turn; " + name
 		}
 		if strings.Contains(note.Message, "raise spec.members") {
 			name = enough + "; " + name
@@ -191,6 +192,18 @@ func (s *Sim) remedy(note plan.Note, choice int) {
 	default:
 		s.Failf("nobody knows a remedy for %s: %s", note.Reason, note.Message)
 	}
+}
+
+// formerPrimary returns the member that was the primary, or was named as that, before the one that the spec names now.
+func (s *Sim) formerPrimary() int32 {
+	former, _ := naming.MemberOf(s.Cluster.Name, s.lastLeader)
+	for _, earlier := range slices.Backward(s.earlier) {
+		if former != ptr.Deref(s.Cluster.Spec.Primary, 0) {
+			break
+		}
+		former = ptr.Deref(earlier.Spec.Primary, 0)
+	}
+	return former
 }
 
 // useImageOf sets the image of the version that a member's log names.

@@ -53,6 +53,8 @@ func (c *cloner) reuseOrReplacePVCs(m *observed.Member) {
 	case !safety.MayReplaceKeptPVCs(c.View, m, c.source):
 		c.plan.Hold(m)
 		c.awaitSource("", m)
+	case c.plan.AwaitsDeadNodes(m):
+		c.plan.Hold(m)
 	default:
 		c.plan.Hold(m)
 		// The data PVCs bear the annotation, so they go last.

@@ -66,11 +66,14 @@ func (c *cloner) isDueForNewPVCs(m *observed.Member) bool {
 func (c *cloner) replacePVCs(m *observed.Member) {
 	c.plan.Hold(m)
 	c.startsOver = true
+	c.set(m, model.CloneNotStarted, "", "its claims are being replaced: "+c.whyNewPVCs(m))
 	if safety.MayReplacePVCs(c.View, m) {
+		if c.plan.AwaitsDeadNodes(m) {
+			return
+		}
 		// If the primary has changed since, this member may have the only copy.
 		c.plan.RequireUnchanged(m)
 		c.plan.Require(c.plan.Unchanged(kind.Pod, c.Server.Pod))
 	}
 	c.plan.ReplaceDataPVCs(m, c.whyNewPVCs(m))
-	c.set(m, model.CloneNotStarted, "", "its claims are being replaced: "+c.whyNewPVCs(m))
 }

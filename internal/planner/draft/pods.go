@@ -49,7 +49,12 @@ func (p *Plan) StopAll(reason string) bool {
 			p.RecordStanding(m, "the primary has outlasted it", observed.Behind)
 		}
 		awaitsReplicas := safety.StopsLast(v, m) && replicasRun
-		if toStop(m) && !awaitsReplicas && !safety.AwaitsTerm(v, m) {
+		switch {
+		case !toStop(m) || awaitsReplicas || safety.AwaitsTerm(v, m):
+		case safety.MayHaveUnseenReplica(v, m):
+			edits := Edits{v.Cluster.Private.ReplicaStarting: nil}
+			p.Do(AsSeen(p.Patch(kind.Pod, m.Pod, "a view that shows this also shows every replica", nil, edits), m.Pod))
+		default:
 			p.StopAsSeen(m, reason)
 		}
 	}

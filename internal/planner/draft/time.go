@@ -4,6 +4,8 @@ import (
 	"time"
 
 	"github.com/podwright/podwright/internal/build"
+	"github.com/podwright/podwright/internal/planner/observed"
+	"github.com/podwright/podwright/internal/planner/safety"
 	"github.com/podwright/podwright/plan"
 )
 
@@ -31,6 +33,20 @@ func (p *Plan) LookAgainIn(duration time.Duration) {
 	if sooner && !p.view.Now.IsZero() {
 		p.LookAgainAt = at
 	}
+}
+
+// AwaitsDeadNodes reports whether a stopped member must keep its data until Kubernetes would have noticed any node that died
+// before it stopped, and then says so. With no time given it cannot wait.
+func (p *Plan) AwaitsDeadNodes(m *observed.Member) bool {
+	v := p.view
+	if v.Now.IsZero() || !safety.MayHoldLastWrites(v, m) || p.HasLasted(time.Time(m.SpareSince), observed.NodeGrace) {
+		return false
+	}
+	if time.Time(m.SpareSince).IsZero() {
+		p.Annotate(m, "its data goes if the others stay ready", observed.SpareSince(v.Now))
+	}
+	p.Wait(plan.ReasonDiscardWaiting, m.Name+" keeps its data until Kubernetes has had time to notice any member whose node is dead")
+	return true
 }
 
 // snapshotPatience is how long the snapshot controller is left to retry, which it does after every error.

@@ -167,6 +167,9 @@ type ReplicaNode string
 // NodeLost says that the [ReplicaNode] has been deleted, and that no other node would run the member.
 type NodeLost bool
 
+// SpareSince says since when a stopped peer's data has been due to be deleted. It goes once the member has a Pod again.
+type SpareSince time.Time
+
 // StoppedFor says that the member ran alone as the primary, and that none may start until a change is made or given up.
 type StoppedFor string
 

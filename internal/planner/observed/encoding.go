@@ -70,12 +70,24 @@ func (l StaleLabel) entry(k *annotation.Keys) (string, string) {
 }
 
 func parseStaleLabel(stored string) StaleLabel {
-	readiness, since, timed := strings.Cut(stored, " ")
-	label := StaleLabel{Readiness: readiness}
-	if timed {
-		label.Since, _ = time.Parse(time.RFC3339, since) // A damaged time counts as none.
+	readiness, since, _ := strings.Cut(stored, " ")
+	return StaleLabel{Readiness: readiness, Since: parseTime(since)}
+}
+
+func (s SpareSince) entry(k *annotation.Keys) (string, string) {
+	if time.Time(s).IsZero() {
+		return k.SpareSince, ""
 	}
-	return label
+	return k.SpareSince, time.Time(s).UTC().Format(time.RFC3339)
+}
+
+// parseTime counts a damaged time as none.
+func parseTime(text string) time.Time {
+	if text == "" {
+		return time.Time{}
+	}
+	parsed, _ := time.Parse(time.RFC3339, text)
+	return parsed
 }
 
 func (u Untouched) entry(k *annotation.Keys) (string, string) {

@@ -18,7 +18,23 @@ const NodeGrace = 75 * time.Second
 
 // labelIsOutdated reports whether a member's primary label is from before the last primary took over.
 func (v *View) labelIsOutdated(m *Member) bool {
-	return v.HasLeftoverLabel(m) || v.podsPredateTerm(m)
+	return v.HasLeftoverLabel(m) || v.podsPredateTerm(m) || v.labelPredatesStanding(m)
+}
+
+// labelPredatesStanding reports whether a member's Pod is shown as it was before the member was last seen without the label.
+// The member may have been the primary for a moment that no plan saw, and the last primary's term says nothing of that.
+//
+//guard:return false breaks TestCases/a label from before the member was last seen as a replica
+func (v *View) labelPredatesStanding(m *Member) bool {
+	return m.wasUnlabelled() && v.HasPrimaryLabel(m) && m.podPredatesStanding()
+}
+
+// wasUnlabelled reports whether a member lacked the primary's label when its standing was recorded.
+func (m *Member) wasUnlabelled() bool { return m.Standing == InSync || m.Standing == Behind }
+
+func (m *Member) podPredatesStanding() bool {
+	version := parseNumber(m.Pod.ResourceVersion)
+	return version > 0 && version <= m.podVersion
 }
 
 // HasLeftoverLabel reports whether a member has kept the primary's label through a takeover, and nothing shows that it means it.
@@ -110,7 +126,11 @@ func (v *View) podsPredateTerm(m *Member) bool {
 
 // AwaitsNewerPods reports whether only the age of the Pods in the view still counts against a member's label.
 func (v *View) AwaitsNewerPods(m *Member) bool {
-	return m.Ready() && v.HasPrimaryLabel(m) && v.keptLabelWhenSucceeded(m) && !v.HasLeftoverLabel(m) && v.podsPredateTerm(m)
+	if !m.Ready() || !v.HasPrimaryLabel(m) {
+		return false
+	}
+	regained := v.keptLabelWhenSucceeded(m) && !v.HasLeftoverLabel(m) && v.podsPredateTerm(m)
+	return regained || v.labelPredatesStanding(m)
 }
 
 // predatesTerm is false for 0, which stands for a resource version that is no number, and so cannot be compared.
@@ -122,18 +142,25 @@ func (v *View) predatesTerm(podVersion int64) bool {
 // It would otherwise be recorded as in sync again, and could then start first.
 //
 //guard:return false breaks TestCases/nor do they put a member back in step
-func (m *Member) ReadinessIsOutdated() bool {
-	version := parseNumber(m.Pod.ResourceVersion)
-	return m.Standing == Behind && version > 0 && version <= m.podVersion
-}
+func (m *Member) ReadinessIsOutdated() bool { return m.Standing == Behind && m.podPredatesStanding() }
 
 // podPredatesPVCs reports whether a member's Pod was ready before one of its PVCs was made, and so on an earlier PVC of that
-// name. The new one must also be without a volume, so that a node's clock decides nothing alone.
+// name. The Pod must also be the older object, which the API server's clock says, so that a node's decides nothing alone.
+//
+//guard:return false breaks TestCases/a Pod that ran on an earlier PVC says nothing
 func (m *Member) podPredatesPVCs() bool {
 	return m.Ready() && slices.ContainsFunc(m.DataPVCs, func(pvc *corev1.PersistentVolumeClaim) bool {
 		readySince := podCondition(m.Pod, corev1.PodReady).LastTransitionTime
-		return pvc.Status.Phase == corev1.ClaimPending && !readySince.IsZero() && readySince.Before(&pvc.CreationTimestamp)
+		return !readySince.IsZero() && readySince.Before(&pvc.CreationTimestamp) && m.Pod.CreationTimestamp.Before(&pvc.CreationTimestamp)
 	})
+}
+
+// ReadyOnItsPVCs reports whether a member is ready on the PVCs that it has now. A stale view can show a Pod whose PVCs are gone.
+//
+//guard:return m.Ready() breaks TestCases/no member starts beside a Pod whose PVCs are gone
+func (v *View) ReadyOnItsPVCs(m *Member) bool {
+	hasPVCs := m.HasDataPVC() || v.Cluster.DataVolumeCount() == 0
+	return m.Ready() && hasPVCs && !m.podPredatesPVCs()
 }
 
 func (v *View) newestPodVersion() int64 {

@@ -113,8 +113,7 @@ func (v *View) actingPrimary() *Member {
 //
 //guard:return false breaks TestCases/a primary that is never seen ready
 func (v *View) hasTakenOver(m *Member) bool {
-	hadNoLabel := m.Standing == InSync || m.Standing == Behind
-	return hadNoLabel && v.HasPrimaryLabel(m) && !v.labelIsOutdated(m)
+	return m.wasUnlabelled() && v.HasPrimaryLabel(m) && !v.labelIsOutdated(m)
 }
 
 // NextTerm returns the term that makes a member the last primary.

@@ -24,6 +24,7 @@ type Recorded struct {
 	// StalePrimary may be about to change. Ask package safety whether spec.primary counts.
 	StalePrimary bool
 	JoinState    JoinState
+	SpareSince   SpareSince
 	// At most one of these is set.
 	LastPod, SupersededPod LastPod
 
@@ -62,7 +63,7 @@ func (m *Member) readAnnotations(c *resolve.Resolved) {
 	m.UpgradeFrom, m.following = UpgradeFrom(first[keys.UpgradeFrom]), Following(first[keys.Following])
 	m.StoppedFor, m.Image = StoppedFor(first[keys.StoppedFor]), Image(first[keys.Image])
 	m.ReplicaNode, m.NodeLost = ReplicaNode(first[keys.ReplicaNode]), first[keys.NodeLost] != ""
-	m.JoinState = JoinState(first[keys.JoinState])
+	m.JoinState, m.SpareSince = JoinState(first[keys.JoinState]), SpareSince(parseTime(first[keys.SpareSince]))
 	for _, pvc := range m.DataPVCs {
 		m.merge(pvc.Annotations, keys)
 		// A PVC that was restored into another Kubernetes cluster has a version from before its own beginning.

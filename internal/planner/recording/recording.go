@@ -37,6 +37,9 @@ func (r recorder) recordPeer(m *observed.Member) {
 	if r.ReadyPeer(m) {
 		r.recordData(m)
 	}
+	if m.HasPod() {
+		r.plan.Record(m, "the member runs again", observed.SpareSince{})
+	}
 	if r.Membership != nil {
 		r.plan.Record(m, "every claim has a copy of the roster", r.Membership)
 	}

@@ -13,14 +13,14 @@ import (
 // startAfresh deletes what an agent remembers of a cluster whose PVCs are all gone, since it would
 // wait for that data for ever. It reports whether the members must wait for that.
 func (r restorer) startAfresh() bool {
-	if !safety.MayForgetAgentState(r.View) || r.Some(r.plan.Held) {
+	if !safety.MayForgetAgentState(r.View) {
 		return false
 	}
 	deletions := r.plan.AgentObjectDeletions("the data that it speaks of is gone")
 	if len(deletions) == 0 {
 		return false
 	}
-	if r.plan.StopAll("its claims are gone") {
+	if !r.Some(r.plan.Held) && r.plan.StopAll("its claims are gone") {
 		r.plan.Do(deletions...)
 	}
 	r.plan.HoldAll()
@@ -44,6 +44,9 @@ func (r restorer) bootstrap() bool {
 	r.state.Reached = ""
 	switch m := cmp.Or(r.Bootstrapping(), r.firstMember()); {
 	case r.Some(r.plan.Held):
+	case !r.Electable(m) && r.Jobs[r.JobName(model.TaskRestore)] == nil:
+		r.plan.Block(plan.ReasonPrimaryBarred, "spec.groups", "the bootstrap has reserved the PVCs of "+m.Name+", which would make it the primary: "+
+			"turn neverPrimary off for its group, or delete its PVCs")
 	case r.Cluster.Standby == nil && len(spec.Snapshot) > 0:
 		r.fromSnapshots(m)
 	default:

@@ -44,6 +44,7 @@ func (r restorer) discardOrWait(m *observed.Member, allowed bool) {
 		// The rollout reports it.
 	case !r.Cluster.Has(model.TaskDiscard):
 		r.plan.Block(plan.ReasonOutdatedData, "", "the data of "+m.Name+" is not the cluster's current data, and the engine has no discard task: delete its claims")
+	case allowed && r.plan.AwaitsDeadNodes(m):
 	case allowed:
 		r.discard(m)
 	case r.Hibernates():

@@ -33,7 +33,9 @@ func (r rollout) maintainPVCs() {
 			}
 			r.updatePVCs(m)
 		case safety.MayDeleteScaledAway(r.View, m, r.plan.Deferred):
-			r.plan.DeletePVCs(m, slices.Concat(m.PVCs, m.LeftoverPVCs), "the member is scaled away, and spec.claims.whenScaled is Delete")
+			if !r.plan.AwaitsDeadNodes(m) {
+				r.plan.DeletePVCs(m, slices.Concat(m.PVCs, m.LeftoverPVCs), "the member is scaled away, and spec.claims.whenScaled is Delete")
+			}
 		case r.mayStartAgain(m):
 			r.createPVCs(m)
 		}

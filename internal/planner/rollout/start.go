@@ -127,7 +127,7 @@ func (r rollout) preconditionsToStart(m *observed.Member, asLastPod bool) []draf
 		preconditions = r.plan.UnchangedPVCs(m)
 	}
 	if safety.NeedsPrimaryToStay(r.View, m) {
-		preconditions = append(preconditions, r.plan.Unchanged(kind.Pod, r.Primary.Pod))
+		preconditions = append(preconditions, r.plan.PrimaryStays())
 	}
 	return preconditions
 }

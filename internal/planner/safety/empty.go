@@ -64,6 +64,14 @@ func peersCanDoWithout(v *observed.View, m *observed.Member) bool {
 	return !anotherIsDown && v.Count(v.InMembership) > 1 && HasQuorumWithout(v, m)
 }
 
+// MayHoldLastWrites reports whether a stopped peer may have writes that no other has, although the others look ready. With no
+// quorum it took them alone if their nodes were dead, which Kubernetes takes a while to notice.
+//
+//guard:return false breaks TestCases/a peer keeps its data until a dead one would have been noticed
+func MayHoldLastWrites(v *observed.View, m *observed.Member) bool {
+	return v.Peers() && !v.Cluster.Engine.Quorum && m.Data == observed.Filled && m.WasReady() && v.InLineage(m)
+}
+
 // MustDiscard reports whether a member's PVCs must be emptied before it starts, since their data would undo a restore
 // or an upgrade. That includes PVCs that were never seen ready, which may hold a whole copy of the old data all the same.
 //

@@ -96,7 +96,7 @@ const (
 
 // MayStart decides for one member, given what [FirstToStart] returned. Its PVCs must also pass [FitnessOf].
 func MayStart(v *observed.View, m, first *observed.Member) Start {
-	anyReady := v.Some((*observed.Member).Ready)
+	anyReady := v.Some(v.ReadyOnItsPVCs)
 	switch {
 	case v.Peers():
 		return mayStartPeer(v, m)

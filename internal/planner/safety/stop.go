@@ -55,6 +55,14 @@ func AwaitsTerm(v *observed.View, m *observed.Member) bool {
 	return m == v.ActingPrimary && m != v.LastPrimary
 }
 
+// MayHaveUnseenReplica reports whether a plan has started a replica beside the primary, and the view may be too old to show
+// its Pod. If the primary stopped now, that replica would take over with the writes that it lacks.
+//
+//guard:return false breaks TestCases/the primary outlasts a replica that the view lacks
+func MayHaveUnseenReplica(v *observed.View, m *observed.Member) bool {
+	return StopsLast(v, m) && m.Running() && m.Pod.Annotations[v.Cluster.Private.ReplicaStarting] != ""
+}
+
 // WasOutlasted reports whether a stopped member must be recorded as behind, so that it never starts first in the last
 // primary's place. othersRun says that another replica has yet to stop.
 func WasOutlasted(v *observed.View, m *observed.Member, othersRun bool) bool {
