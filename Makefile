@@ -85,7 +85,7 @@ test-e2e:
 
 # This breaks the cluster's nodes, through PODWRIGHT_NODE_COMMAND.
 test-nodes:
-	cd test && go test -tags e2e,nodes -count=1 -v -timeout $(E2E_TIMEOUT) -run '^TestNodes$(filter-out .,$(RUN))' ./e2e
+	cd test && go test -tags e2e,nodes -count=1 -v -timeout $(E2E_TIMEOUT) -run '^TestNodes$(filter-out .,$(RUN))' ./e2e $(FLAGS)
 
 test-install:
 	test/release/install.sh

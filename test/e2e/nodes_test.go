@@ -4,55 +4,38 @@ package e2e
 
 import (
 	"fmt"
-	"maps"
+	"math/rand/v2"
 	"os"
-	"os/exec"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/api/resource"
 
-	"github.com/podwright/podwright"
-	"github.com/podwright/podwright/engine/valkey"
 	"github.com/podwright/podwright/model"
-	"github.com/podwright/podwright/naming"
 	"github.com/podwright/podwright/test/internal/harness"
 )
 
 const (
 	// stampWrites ends a pipeline whose lines are key/server, and adds the time at which the client got each.
 	stampWrites = ` | while read -r line; do [[ $line != "$1"-*/* ]] || echo "$line/${EPOCHREALTIME/./}"; done`
-	// Each script makes three writes a second on a new connection, which it gives up after 10 seconds.
-	stampedRows = `exec 3<> <(:)
-for n in {1..15}; do echo "INSERT INTO written VALUES ('$1-$n') RETURNING key || '/' || host(inet_server_addr());"; read -t 0.3 -u 3; done |
-	timeout 10 psql -XqAtw --set=ON_ERROR_STOP=1 --host="$2"` + stampWrites
-	stampedKeys = valkeyCLI + `exec 3<> <(:)
-script="redis.call('set', KEYS[1], 1) return KEYS[1] .. '/' .. string.match(redis.call('info', 'server'), 'run_id:(%x+)')"
-for n in {1..15}; do echo "eval \"$script\" 1 $1-$n"; read -t 0.3 -u 3; done | timeout 10 "$cli" -h "$2"` + stampWrites
 
 	// recovery is how long writes may stop before the test takes that for good.
 	recovery = 4 * time.Minute
 )
 
-// nodeFault is what happens to the node of one member.
-type nodeFault struct {
-	name, verb, undo string
-	// ofStandby breaks the replica that commits wait for, so the primary must stay.
-	ofStandby bool
-}
-
-// nodeTrial is a cluster of three with default settings and no operator, and a client on each of its nodes.
+// nodeTrial is a cluster with no operator, and a client on each node.
 type nodeTrial struct {
 	*harness.Env
 	cluster *model.Cluster
-	// script writes, and keys lists what the primary has, from a client's Pod.
-	script string
-	keys   func(client string) []string
-	// standby waits until a failover is safe, and returns the replica that would take over, if that is known.
-	standby func(primary string) string
+	// script writes to host. It gets a prefix for keys, the host, and the seconds after which to give a connection up.
+	script, host string
+	// keys lists what the primary has, from a client's Pod.
+	keys func(client string) []string
+	// healthy waits until every member serves and a failover is safe. It returns the primary, and the replica that matters most.
+	healthy func() (primary, replica string)
 	// mayLose is the span of acknowledged writes that a fault may cost. With 0, none may be lost.
 	mayLose time.Duration
 
@@ -60,87 +43,20 @@ type nodeTrial struct {
 	nodes   []string
 }
 
-func TestNodesPostgres(t *testing.T) {
-	command := nodeCommand(t)
-	p := newRenderedPostgres(t, harness.NewImage(t), 3)
-	objects := p.render()
-	p.CreateSecrets(p.cluster)
-	p.Apply(objects...)
-	psql := func(client, sql string) (output string) {
-		p.Await(sql, func() (err error) {
-			output, err = p.Exec(client, sql, "psql", "-XqAtw", "--set=ON_ERROR_STOP=1", "--host="+naming.PrimaryService(p.cluster.Name))
-			return err
-		})
-		return output
+func newNodeTrial(e *harness.Env, cluster *model.Cluster) *nodeTrial {
+	n := &nodeTrial{Env: e, cluster: cluster, command: strings.Fields(os.Getenv("PODWRIGHT_NODE_COMMAND"))}
+	if len(n.command) == 0 {
+		e.T.Fatal("set PODWRIGHT_NODE_COMMAND to a command that breaks a node: docs/development.md says what it is given")
 	}
-	n := &nodeTrial{Env: p.Env, cluster: p.cluster, command: command, script: stampedRows}
-	n.keys = func(client string) []string { return strings.Fields(psql(client, "SELECT key FROM written")) }
-	n.standby = func(primary string) (name string) {
-		p.Await("Patroni to record a standby", func() error {
-			var record corev1.ConfigMap
-			err := p.Get(naming.Scope(p.cluster.Name)+"-sync", &record)
-			if name = record.Annotations["sync_standby"]; name == "" || record.Annotations["leader"] != primary {
-				return fmt.Errorf("it has %v: %w", record.Annotations, err)
-			}
-			return nil
-		})
-		return name
+	var nodes corev1.NodeList
+	e.Must(e.Client.List(e.T.Context(), &nodes))
+	for _, node := range nodes.Items {
+		n.nodes = append(n.nodes, node.Name)
 	}
-	n.startClients(corev1.EnvVar{Name: "PGDATABASE", Value: "app"}, corev1.EnvVar{Name: "PGUSER", Value: "app"},
-		harness.SecretEnv("PGPASSWORD", naming.Credentials(p.cluster.Name), "owner-password"))
-	// On an emulated node, compiling pg_rewind's list of files takes minutes.
-	primary, _ := p.awaitAll()
-	p.local(primary, "ALTER ROLE postgres SET jit = off")
-	psql(clientOn(n.nodes[0]), "CREATE TABLE IF NOT EXISTS written (key text PRIMARY KEY)")
-	n.run(
-		nodeFault{name: "cut", verb: "cut", undo: "mend"},
-		nodeFault{name: "peers", verb: "cut peers", undo: "mend"},
-		nodeFault{name: "host", verb: "cut host", undo: "mend"},
-		nodeFault{name: "standby", verb: "cut", undo: "mend", ofStandby: true},
-		nodeFault{name: "off", verb: "off", undo: "on"},
-	)
-}
-
-func TestNodesValkey(t *testing.T) {
-	command, e := nodeCommand(t), harness.New(t)
-	cluster := &model.Cluster{Name: "cache", Namespace: e.Namespace, Spec: model.Spec{
-		Members: new(int32(3)), Image: harness.NewImage(t), Volumes: []model.Volume{{Name: "data", Size: resource.MustParse("100Mi")}},
-	}}
-	var err error
-	cluster.Engine, err = valkey.Engine(cluster, valkey.Options{})
-	e.Must(err)
-	objects, err := podwright.Render(cluster, podwright.Options{})
-	e.Must(err)
-	e.CreateSecrets(cluster)
-	e.Apply(objects...)
-	ask := func(pod, words, want string) (output string) {
-		e.Await(words, func() error {
-			output, err = e.Exec(pod, "", "bash", "-c", valkeyCLI+`timeout 20 "$cli" -e `+words)
-			if err == nil && !strings.Contains(output, want) {
-				return fmt.Errorf("got %q", output)
-			}
-			return err
-		})
-		return output
+	if len(n.nodes) != 3 {
+		e.T.Fatalf("the cluster has the nodes %v, and needs three", n.nodes)
 	}
-	n := &nodeTrial{Env: e, cluster: cluster, command: command, script: stampedKeys, mayLose: 5 * time.Second}
-	n.keys = func(client string) []string {
-		return strings.Fields(ask(client, "-h "+naming.PrimaryService(cluster.Name)+" keys '*'", ""))
-	}
-	n.standby = func(primary string) string {
-		ask(primary, "info replication", "min_slaves_good_slaves:2")
-		return ""
-	}
-	n.startClients(harness.SecretEnv("REDISCLI_AUTH", naming.Credentials(cluster.Name), "password"))
-	n.run(nodeFault{name: "cut", verb: "cut", undo: "mend"})
-}
-
-func nodeCommand(t *testing.T) []string {
-	command := strings.Fields(os.Getenv("PODWRIGHT_NODE_COMMAND"))
-	if len(command) == 0 {
-		t.Fatal("set PODWRIGHT_NODE_COMMAND to a command that breaks a node: docs/development.md says what it is given")
-	}
-	return command
+	return n
 }
 
 func clientOn(node string) string { return "client-" + node }
@@ -152,26 +68,27 @@ func (n *nodeTrial) nodeOf(member string) string {
 }
 
 func (n *nodeTrial) startClients(env ...corev1.EnvVar) {
-	primary, replicas := n.AwaitMembers(n.cluster, 2)
-	for _, member := range append(replicas, primary) {
-		node := n.nodeOf(member)
-		if slices.Contains(n.nodes, node) {
-			n.T.Fatalf("two members are on %s, and each needs a node of its own", node)
-		}
-		n.nodes = append(n.nodes, node)
+	for _, node := range n.nodes {
 		n.StartPodOn(node, clientOn(node), n.cluster.Spec.Image, env...)
 	}
-	for _, node := range n.nodes {
-		n.AwaitPod(clientOn(node))
+	n.healthy()
+	members, err := n.Pods(n.cluster.LabelKeys().MemberSelector(n.cluster.Name))
+	n.Must(err)
+	for i, member := range members {
+		if slices.ContainsFunc(members[:i], func(other corev1.Pod) bool { return other.Spec.NodeName == member.Spec.NodeName }) {
+			n.T.Fatalf("two members are on %s, and each needs a node of its own", member.Spec.NodeName)
+		}
 	}
+	n.awaitClients()
 }
 
-// tell gives the command the number that ends the node's name.
-func (n *nodeTrial) tell(node, verb string) {
-	n.T.Logf("%s: %s", node, verb)
-	words := slices.Concat(n.command, []string{node[strings.LastIndex(node, "-")+1:]}, strings.Fields(verb))
-	// It has no pipes, which a node that it starts would keep open.
-	n.Must(exec.Command(words[0], words[1:]...).Run())
+func (n *nodeTrial) awaitClients() {
+	for _, node := range n.nodes {
+		n.Await("the client on "+node, func() error {
+			_, err := n.Exec(clientOn(node), "", "true")
+			return err
+		})
+	}
 }
 
 func (n *nodeTrial) parse(records []string) harness.Acknowledgements {
@@ -180,70 +97,139 @@ func (n *nodeTrial) parse(records []string) harness.Acknowledgements {
 	return all
 }
 
-// run takes one cluster through the faults, since starting one is the slow part.
-func (n *nodeTrial) run(faults ...nodeFault) {
+// subtest keeps one cluster through several scenarios, since starting one is the slow part.
+func (n *nodeTrial) subtest(name string, scenario func()) {
 	parent := n.T
 	defer func() { n.T = parent }()
+	parent.Run(name, func(t *testing.T) {
+		n.T = t
+		scenario()
+	})
+}
+
+func (n *nodeTrial) run(faults ...nodeFault) {
 	for _, fault := range faults {
-		parent.Run(fault.name, func(t *testing.T) {
-			n.T = t
-			n.suffer(fault)
+		n.subtest(fault.name, func() { n.suffer(fault) })
+	}
+}
+
+// nodeClient is a writer, and the seconds after which it gives a connection up.
+type nodeClient struct {
+	*harness.Writer
+	node     string
+	patience int
+}
+
+// startWriters gives the nodes, in their order, clients of different patience.
+func (n *nodeTrial) startWriters(nodes ...string) []nodeClient {
+	var clients []nodeClient
+	for i, node := range nodes {
+		patience := []int{10, 4, 10}[i]
+		clients = append(clients, nodeClient{n.StartWriter(clientOn(node), n.script, n.host, strconv.Itoa(patience)), node, patience})
+	}
+	for _, client := range clients {
+		client.AwaitMore(3)
+	}
+	return clients
+}
+
+func (n *nodeTrial) nodesBut(broken ...string) []string {
+	return slices.DeleteFunc(slices.Clone(n.nodes), func(node string) bool { return slices.Contains(broken, node) })
+}
+
+func (n *nodeTrial) suffer(fault nodeFault) {
+	victim, replica := n.healthy()
+	if fault.ofReplica {
+		victim = replica
+	}
+	wantServers, broken := 2, n.nodeOf(victim)
+	if fault.stays {
+		wantServers = 1
+	}
+	nodes := n.nodesBut(broken)
+	if !fault.losesRecords {
+		nodes = append(nodes, broken)
+	}
+	clients := n.startWriters(nodes...)
+	func() {
+		defer fault.inflict(n, broken)()
+		if time.Sleep(fault.lasts); fault.lasts == 0 {
+			n.awaitWrites(clients[:2], wantServers)
+		}
+	}()
+	if fault.lasts > 0 {
+		// Whatever the fault has set in motion shows by then.
+		time.Sleep(30 * time.Second)
+	}
+	if servers := n.conclude(clients).Servers(); len(servers) != wantServers {
+		n.T.Errorf("these acknowledged in turn: %v; want %d, one after the other", servers, wantServers)
+	}
+}
+
+// awaitWrites waits until each client has been served by so many servers, and still is.
+func (n *nodeTrial) awaitWrites(clients []nodeClient, servers int) {
+	for _, client := range clients {
+		before := len(client.Acknowledged())
+		n.AwaitFor(recovery, "writes from "+client.node+" to go on", func() error {
+			all := n.parse(client.Acknowledged())
+			if len(all.Servers()) < servers || len(all) < before+10 {
+				return fmt.Errorf("%d more were acknowledged, by %v", len(all)-before, all.Servers())
+			}
+			return nil
 		})
 	}
 }
 
-func (n *nodeTrial) suffer(fault nodeFault) {
-	primary, _ := n.AwaitMembers(n.cluster, 2)
-	victim, wantServers := primary, 2
-	if standby := n.standby(primary); fault.ofStandby {
-		victim, wantServers = standby, 1
-	}
-	broken := n.nodeOf(victim)
-	writers := map[string]*harness.Writer{}
-	for _, node := range n.nodes {
-		// A client's record would not outlast its node's power.
-		if node != broken || fault.verb != "off" {
-			writers[node] = n.StartWriter(clientOn(node), n.script, naming.PrimaryService(n.cluster.Name))
-		}
-	}
-	for writer := range maps.Values(writers) {
-		writer.AwaitMore(3)
-	}
-	spared := maps.Clone(writers)
-	delete(spared, broken)
-
-	func() {
-		n.tell(broken, fault.verb)
-		defer n.tell(broken, fault.undo)
-		for node, writer := range spared {
-			before := len(writer.Acknowledged())
-			n.AwaitFor(recovery, "writes from "+node+" to go on", func() error {
-				all := n.parse(writer.Acknowledged())
-				if servers := all.Servers(); len(servers) < wantServers || len(all) < before+15 {
-					return fmt.Errorf("%d more were acknowledged, by %v", len(all)-before, servers)
-				}
-				return nil
-			})
-		}
-	}()
-	n.AwaitPod(clientOn(broken))
-	n.AwaitMembers(n.cluster, 2)
-
+// conclude stops the clients once the cluster has healed, and requires what they were told to be true.
+func (n *nodeTrial) conclude(clients []nodeClient) harness.Acknowledgements {
+	n.awaitClients()
+	n.awaitWrites(clients, 1)
 	var records []string
-	for node, writer := range writers {
-		own := writer.Stop()
+	for _, client := range clients {
+		own := client.Stop()
 		records = append(records, own...)
-		if node != broken {
-			n.T.Logf("the longest pause on %s was %v", node, n.parse(own).LongestPause().Round(100*time.Millisecond))
-		}
+		n.T.Logf("the longest pause on %s, with %d s of patience, was %v", client.node, client.patience, n.parse(own).LongestPause().Round(100*time.Millisecond))
 	}
+	n.healthy()
 	all := n.parse(records)
-	if servers := all.Servers(); len(servers) != wantServers {
-		n.T.Errorf("these acknowledged in turn: %v; want %d, one after the other", servers, wantServers)
-	}
 	lost := all.Without(n.keys(clientOn(n.nodes[0])))
 	n.T.Logf("%d of %d acknowledged writes are lost, which span %v", len(lost), len(all), lost.Span())
 	if len(lost) > 0 && lost.Span() >= n.mayLose {
 		n.T.Errorf("lost: %v", lost)
+	}
+	if overlaps := all.Overlaps(); len(overlaps) > 0 {
+		n.T.Errorf("two servers acknowledged at once: %v", overlaps)
+	}
+	return all
+}
+
+// mix inflicts seeded faults for a while, often two at a time, and does not wait for the cluster to heal in between.
+func (n *nodeTrial) mix(seed uint64, duration time.Duration) {
+	const rounds = 3
+	faults, dice := []nodeFault{cutOff, cutPeers, cutHost, powerOff, cutOff, cutPeers}, rand.New(rand.NewPCG(seed, 0))
+	pause := func(least, most int) { time.Sleep(time.Duration(least+dice.IntN(most-least)) * time.Second) }
+	for end := time.Now().Add(duration); time.Now().Before(end) && !n.T.Failed(); {
+		n.healthy()
+		// Only one node loses its power in these rounds, so that the clients on the others keep their records.
+		order := dice.Perm(3)
+		mortal := n.nodes[order[0]]
+		clients := n.startWriters(n.nodesBut(mortal)...)
+		for range rounds {
+			var ends []func()
+			for _, i := range dice.Perm(3)[:1+dice.IntN(2)] {
+				fault := faults[dice.IntN(len(faults))]
+				if fault.losesRecords && n.nodes[i] != mortal {
+					fault = cutOff
+				}
+				ends = append(ends, fault.inflict(n, n.nodes[i]))
+				pause(1, 15)
+			}
+			pause(15, 60)
+			for _, end := range ends {
+				end()
+			}
+			pause(10, 45)
+		}
+		n.conclude(clients)
 	}
 }

@@ -18,7 +18,7 @@ def remove_its_label() -> None:
     pods = [pod["metadata"] for pod in api_server.list_pods("scope", os.environ["PATRONI_SCOPE"])]
     former = [pod for pod in pods if pod["name"] != member.NAME and pod["labels"].get(key) == primary]
     # The lock is read after the Pods, so none of these versions is that of a later primary.
-    if former and Lock().holder == member.NAME:
+    if former and Lock().holder in ("", member.NAME):
         for pod in former:
             api_server.remove_keys(f"pods/{pod['name']}", "labels", [key], pod["resourceVersion"])
             program.log(f"took the former primary {pod['name']} out of the primary Service")

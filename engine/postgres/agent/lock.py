@@ -1,9 +1,8 @@
-"""Patroni's lock as the API server has it, which Patroni's own answers may trail."""
+"""Patroni's lock and its record of standbys as the API server has them, which Patroni's own answers may trail."""
 
 import os
 
 import api_server
-import member
 
 
 class Lock:
@@ -16,8 +15,23 @@ class Lock:
         self.version = metadata["resourceVersion"]
         self.holder = metadata.get("annotations", {}).get("leader", "")
 
-    def release(self) -> None:
-        """Give up this member's lock. Raise a Conflict if it has changed since it was read."""
-        if self.holder == member.NAME:
-            # The position counts WAL that was never acknowledged, for lack of which the standby would be refused.
-            api_server.remove_keys(self.path, "annotations", ["leader", "optime"], self.version)
+    def release(self, standby_has_every_commit: bool = True) -> None:
+        """Free the lock. Raise a Conflict if it has changed since it was read."""
+        # The position counts WAL that was never acknowledged, for lack of which the standby would be refused.
+        keys = ["leader", "optime"] if standby_has_every_commit else ["leader"]
+        api_server.remove_keys(self.path, "annotations", keys, self.version)
+
+
+class StandbyRecord:
+    """One reading of the object that says which replicas the primary's commits wait for."""
+
+    def __init__(self) -> None:
+        self.path = f"{os.environ['PODWRIGHT_AGENT_RESOURCE']}/{os.environ['PATRONI_SCOPE']}-sync"
+        metadata = api_server.request("GET", self.path)["metadata"]
+        self.version, annotations = metadata["resourceVersion"], metadata.get("annotations", {})
+        self.primary, self.standbys = annotations.get("leader"), annotations.get("sync_standby", "").split(",")
+
+    def touch(self, lock_version: str) -> None:
+        """Move its version on, which voids any write that rests on an earlier reading, or raise a Conflict."""
+        annotations = {api_server.own_key("fence"): f"{lock_version}/{self.version}"}
+        api_server.request("PATCH", self.path, {"annotations": annotations, "resourceVersion": self.version})

@@ -1,37 +1,27 @@
 """Keeps writes going when a primary that Patroni finds healthy is cut off from its standby, or from its clients.
 
 Nothing here decides who has every commit. Only a standby that Patroni has recorded can take over, and the primary
-waits for that standby until Patroni has changed the record. So a wrong guess costs time, and never a row.
+waits for that standby until Patroni has changed the record. Where commits do not wait, the primary gives way
+only to a replica that it can reach, and stops first. So a wrong guess costs time, and never a row.
 """
 
 import os
 import signal
-import socket
 import time
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
 import member
 import patroni
+import program
 import psql
+import silence
 import stranded
 import tolerance
 from lock import Lock
 from patroni import Peer
 from program import log
-
-# The seconds between passes, that a standby's Patroni has to answer, and that its kernel then has.
-PACE, PATIENCE, SILENCE = 2, 2, 6
-
-
-def is_reachable(peer: Peer) -> bool:
-    """The kernel answers this however busy the member is, so load is not taken for a partition."""
-    try:
-        socket.create_connection((peer["host"], peer["port"]), SILENCE).close()
-    except OSError as error:
-        return isinstance(error, ConnectionRefusedError)
-    return True
+from replication import commits_wait
 
 
 def lock_has_moved() -> bool:
@@ -49,11 +39,20 @@ def stop_waiting_for(names: list[str]) -> None:
     tolerance.follow_replicas(candidates_stream=False)
 
 
+def stop_server() -> None:
+    """End all commits, and hand the replicas the last of them."""
+    try:
+        program.run("pg_ctl", "stop", "--mode=fast", "--timeout=30", f"--pgdata={member.DATA}")
+    except OSError:
+        program.run("pg_ctl", "stop", "--mode=immediate", f"--pgdata={member.DATA}")
+
+
 class Partition:
     def __init__(self, patroni_pid: int) -> None:
         self.patroni_pid = patroni_pid
         self.peers: list[Peer] = []
         self.next_offer = 0.0
+        self.commits_wait = True
 
     def offer_role(self, reason: str, seconds: int, is_taken: Callable[[], bool], lock_is_in_reach: bool) -> None:
         """Suspend Patroni, so that it neither renews its lock nor strikes out the standby, until that has taken over.
@@ -61,51 +60,51 @@ class Partition:
         Patroni's own switchover needs both the API server and the candidate. When it resumes, it demotes this
         member, or goes on as the primary if nobody took over.
         """
-        log(f"offering the primary's role to the synchronous standby, since {reason}")
+        log(f"offering the primary's role to a replica, since {reason}")
         os.kill(self.patroni_pid, signal.SIGSTOP)
         try:
+            if not self.commits_wait:
+                stop_server()
             deadline = time.monotonic() + seconds
-            if lock_is_in_reach:
-                # Otherwise the lock expires.
-                with suppress(OSError):
-                    Lock().release()
+            # Otherwise the lock expires.
+            with suppress(OSError):
+                if lock_is_in_reach and (lock := Lock()).holder == member.NAME:
+                    lock.release(standby_has_every_commit=self.commits_wait)
             while time.monotonic() < deadline and not is_taken():
                 time.sleep(1)
         finally:
             os.kill(self.patroni_pid, signal.SIGCONT)
             self.next_offer = time.monotonic() + 2 * seconds
 
-    def find_silent(self) -> list[str]:
-        with ThreadPoolExecutor() as pool:
-            answers = list(pool.map(is_reachable, self.peers))
-        return [peer["name"] for peer, answered in zip(self.peers, answers) if not answered]
-
-    def update(self, seen: patroni.Status, ttl: int, loop_wait: int) -> None:
+    def update(self, seen: patroni.Status, config: patroni.Config, ttl: int, loop_wait: int) -> None:
         own = patroni.Client()
         now = own.status() if patroni.is_primary(seen) else {}
-        waited_for = patroni.synchronous_standbys(now)
-        if not patroni.is_primary(now) or not waited_for or now.get("pause"):
+        is_synchronous, self.commits_wait = config.get("synchronous_mode", False), commits_wait(config)
+        followers = patroni.synchronous_standbys(now) if is_synchronous else patroni.streaming_from(now)
+        if not patroni.is_primary(now) or not followers or now.get("pause"):
             return
         in_failsafe_mode = now.get("failsafe_mode_is_active", False)
         # Without the API server, Patroni is slow to say that it cannot list the members.
         if not in_failsafe_mode:
             with suppress(OSError):
                 self.peers = [peer for peer in own.members() if peer["name"] != member.NAME and "host" in peer]
-        standbys = [peer for peer in self.peers if peer["name"] in waited_for]
-        may_offer = any(map(patroni.may_take_over, standbys)) and time.monotonic() >= self.next_offer
-        answers = [patroni.status_of(peer, PATIENCE) for peer in standbys]
+        standbys = [peer for peer in self.peers if peer["name"] in followers]
+        has_candidate = any(patroni.is_candidate(peer, config) for peer in standbys)
+        may_offer = has_candidate and time.monotonic() >= self.next_offer
+        answers = [patroni.status_of(peer, silence.PATIENCE) for peer in standbys]
 
         def standby_leads() -> bool:
-            return any(patroni.is_primary(patroni.status_of(peer, PATIENCE)) for peer in standbys)
+            return any(patroni.is_primary(patroni.status_of(peer, silence.PATIENCE)) for peer in standbys)
 
-        if not all(answers):
-            self.follow_silence(waited_for, may_offer, ttl)
+        if is_synchronous and not all(answers):
+            # Where commits do not wait, this member has some that the others lack, and so keeps its role.
+            self.follow_silence(followers, may_offer and self.commits_wait, ttl)
         elif may_offer and any(answer.get("tags", {}).get(stranded.TAG) for answer in answers):
             reason = "Kubernetes has lost touch with this member"
             self.offer_role(reason, ttl + 2 * loop_wait, standby_leads, lock_is_in_reach=not in_failsafe_mode)
 
     def follow_silence(self, waited_for: set[str], may_offer: bool, ttl: int) -> None:
-        silent = self.find_silent()
+        silent = silence.among(self.peers)
         if waited_for.isdisjoint(silent):
             return
         is_in_minority = 2 * len(silent) > len(self.peers) + 1

@@ -206,6 +206,13 @@ def may_take_over(peer: Peer) -> bool:
     return peer.get("role") == "sync_standby"
 
 
+def is_candidate(peer: Peer, config: Config) -> bool:
+    """Return whether Patroni would let a replica that has caught up take over."""
+    if config.get("synchronous_mode"):
+        return may_take_over(peer)
+    return not peer.get("tags", {}).get("nofailover")
+
+
 def configure(name: str, settings: Mapping[str, object]) -> bool:
     """Write one file of this member's local configuration, and return whether that changed it."""
     return write_private(member.RUN / "patroni" / f"{name}.yaml", json.dumps(settings, ensure_ascii=False).encode())

@@ -7,6 +7,7 @@ import exclusion
 import member
 import patroni
 import psql
+import settings
 import slots
 from facts import Facts
 from patroni import Config, Peer, Status
@@ -18,6 +19,12 @@ NO_PRIMARY = (
     "`patronictl failover` promotes it and gives up the commits that it lacks"
 )
 ALONE = ", so the primary commits alone, and no replica may take over"
+
+
+def commits_wait(config: Config) -> bool:
+    """Return whether the configuration has every commit wait for a standby, while there is one."""
+    setting = str(settings.parameters_of(config).get("synchronous_commit", "on")).lower()
+    return config.get("synchronous_mode", False) and setting not in ("local", "off", "false", "no", "0")
 
 
 def commits_alone(config: Config, peers: list[Peer]) -> bool:

@@ -12,7 +12,7 @@ import member
 import patroni
 from api_server import Object
 from lock import Lock
-from patroni import Status
+from patroni import Config, Status
 from program import log
 
 TAG = "primary_is_stranded"
@@ -34,10 +34,10 @@ class Witness:
         self.patroni_pid = patroni_pid
         self.evidence, self.since = "", 0.0
 
-    def look(self, now: Status, ttl: int, loop_wait: int) -> tuple[str, int]:
+    def look(self, now: Status, config: Config, ttl: int, loop_wait: int) -> tuple[str, int]:
         """Return what is wrong with the primary, if anything, and the seconds for which that must stay the same."""
         members = patroni.Client().members()
-        if not any(peer["name"] == member.NAME and patroni.may_take_over(peer) for peer in members):
+        if not any(peer["name"] == member.NAME and patroni.is_candidate(peer, config) for peer in members):
             return "", 0
         # The primary calls on failsafe mode when it has no API server. This reading shows that others have one.
         if now.get("failsafe_mode_is_active"):
@@ -50,11 +50,11 @@ class Witness:
             return f"the kubelet of {leader['name']} is silent", loop_wait
         return "", 0
 
-    def update(self, now: Status, streaming: bool, ttl: int, loop_wait: int) -> None:
+    def update(self, now: Status, config: Config, streaming: bool, ttl: int, loop_wait: int) -> None:
         evidence, patience = "", 0
         try:
-            if streaming:
-                evidence, patience = self.look(now, ttl, loop_wait)
+            if streaming and not member.IN_STANDBY_CLUSTER:
+                evidence, patience = self.look(now, config, ttl, loop_wait)
         finally:
             # An error ends the count, so that an outage of the API server for everyone moves no primary.
             if evidence != self.evidence:

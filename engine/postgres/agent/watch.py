@@ -18,6 +18,8 @@ import partition
 import patroni
 import program
 import roles
+import silence
+import takeover
 import tolerance
 from archiving import Archiving, Survey
 from declared import Declared
@@ -83,6 +85,10 @@ class Watcher:
             self.recopy.update(now, missing, self.ttl)
         named_primary.follow(now)
 
+    def follow_primary(self) -> None:
+        if self.now.get("role") == "replica":
+            takeover.update(self.now, self.config, self.own.members())
+
     def repeat(self, duty: Callable[[], None], eager: bool = False, pace: int = 0) -> None:
         logged = ""
         while True:
@@ -107,7 +113,7 @@ class Watcher:
             lambda: declared.update(self.now, self.ttl),
             lambda: self.slots.report(self.now, self.config),
             lambda: sweeper.update(self.now),
-            lambda: witness.update(self.now, self.streaming, self.ttl, self.loop_wait),
+            lambda: witness.update(self.now, self.config, self.streaming, self.ttl, self.loop_wait),
             self.facts.publish,
         ]
         if "PODWRIGHT_MONITOR_DIR" in os.environ:
@@ -123,8 +129,8 @@ class Watcher:
             duties.append(lambda: admission.follow_pods(self.patroni_pid))
         for duty in duties:
             threading.Thread(target=self.repeat, args=(duty,), daemon=True).start()
-        urgent = (lambda: links.update(self.now, self.ttl, self.loop_wait), False, partition.PACE)
-        threading.Thread(target=self.repeat, args=urgent, daemon=True).start()
+        for duty in (lambda: links.update(self.now, self.config, self.ttl, self.loop_wait), self.follow_primary):
+            threading.Thread(target=self.repeat, args=(duty, False, silence.PACE), daemon=True).start()
         self.repeat(self.observe, eager=True)
 
 

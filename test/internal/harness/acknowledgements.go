@@ -41,6 +41,21 @@ func (all Acknowledgements) Servers() []string {
 	return slices.Compact(servers)
 }
 
+// Overlaps returns the servers that acknowledged again after another had. The clients' clocks may differ by a second.
+func (all Acknowledgements) Overlaps() []string {
+	var overlaps []string
+	succeeded := map[string]time.Time{}
+	for i, one := range all {
+		if since, was := succeeded[one.Server]; was && one.At.Sub(since) > time.Second && !slices.Contains(overlaps, one.Server) {
+			overlaps = append(overlaps, one.Server)
+		}
+		if before := all[max(0, i-1)].Server; before != one.Server && succeeded[before].IsZero() && succeeded[one.Server].IsZero() {
+			succeeded[before] = one.At
+		}
+	}
+	return overlaps
+}
+
 // LongestPause returns the longest time between one acknowledgement and the next.
 func (all Acknowledgements) LongestPause() (longest time.Duration) {
 	for i := 1; i < len(all); i++ {

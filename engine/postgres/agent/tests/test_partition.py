@@ -9,7 +9,7 @@ LOCK, RELEASE = "api GET configmaps/shop-ha-leader", "api PATCH configmaps/shop-
 PRIMARY: patroni.Status = {
     "role": "primary",
     "state": "running",
-    "replication": [{"application_name": "shop-0", "sync_state": "sync"}],
+    "replication": [{"application_name": "shop-0", "state": "streaming", "sync_state": "sync"}],
 }
 SUSPENDED = [mock.call(7, signal.SIGSTOP), mock.call(7, signal.SIGCONT)]
 
@@ -26,6 +26,7 @@ class PartitionTest(PodTest):
         self.serve(STORE, Reply({}))
         self.serve(LOCK, state(leader="shop-1"))
         self.serve(RELEASE, Reply({}))
+        self.config: patroni.Config = {"synchronous_mode": True}
         self.partition = partition.Partition(7)
 
     def connect(self, address: tuple[str, int], _: int) -> None:
@@ -37,7 +38,7 @@ class PartitionTest(PodTest):
 
     def cut(self, *names: str) -> None:
         self.cut_off = set(names)
-        self.partition.update(PRIMARY, 30, 10)
+        self.partition.update(PRIMARY, self.config, 30, 10)
 
     def test_a_silent_standby_is_dropped_if_most_members_answer(self) -> None:
         self.cut("shop-0")
@@ -58,7 +59,7 @@ class PartitionTest(PodTest):
         self.assertEqual((self.statements, self.kill.mock_calls), ([], SUSPENDED))
         released = {"annotations": {"leader": None, "optime": None}, "resourceVersion": "1"}
         self.assertEqual(self.sent(RELEASE), [{"metadata": released}])
-        self.partition.update(PRIMARY, 30, 10)
+        self.partition.update(PRIMARY, self.config, 30, 10)
         self.assertEqual((len(self.statements), self.kill.mock_calls), (1, SUSPENDED))
 
     def test_a_member_that_is_cut_off_from_everything_leaves_patroni_to_demote_it(self) -> None:
@@ -75,5 +76,19 @@ class PartitionTest(PodTest):
 
     def test_a_stranded_primary_waits_until_its_standby_leads(self) -> None:
         self.serve("shop-0 GET /patroni", Reply({"tags": {"primary_is_stranded": True}}), Reply({}), Reply(PRIMARY))
-        self.partition.update(PRIMARY, 30, 10)
+        self.partition.update(PRIMARY, self.config, 30, 10)
         self.assertEqual((self.kill.mock_calls, self.clock), (SUSPENDED, 1001))
+
+    def test_a_primary_whose_commits_do_not_wait_stops_before_it_gives_way(self) -> None:
+        self.config = {}
+        self.serve("shop-0 GET /patroni", Reply({"tags": {"primary_is_stranded": True}}), Reply(PRIMARY))
+        self.cut()
+        self.assertIn("pg_ctl stop --mode=fast", self.commands[0])
+        self.assertEqual(self.sent(RELEASE), [{"metadata": {"annotations": {"leader": None}, "resourceVersion": "1"}}])
+
+    def test_and_keeps_its_role_when_it_is_cut_off_from_the_others(self) -> None:
+        local: patroni.PostgreSQL = {"pg_hba": [], "parameters": {"synchronous_commit": "local"}}
+        configs: list[patroni.Config] = [{}, {"synchronous_mode": True, "postgresql": local}]
+        for self.config in configs:
+            self.cut("shop-0", "shop-2")
+        self.assertEqual((self.sent(RELEASE), self.kill.mock_calls), ([], []))

@@ -20,7 +20,7 @@ class StrandedTest(PodTest):
         witness = stranded.Witness(7)
         for _ in range(passes):
             with suppress(OSError):
-                witness.update(now, True, 30, 10)
+                witness.update(now, {"synchronous_mode": True}, True, 30, 10)
             self.clock += 10
         return (member.RUN / "patroni/stranded.yaml").exists()
 

@@ -1,0 +1,54 @@
+"""Lets the synchronous standby free the lock of a silent primary, so that writes need not wait for it to expire.
+
+The lock's expiry is there to let a primary demote itself first. This one can commit nothing meanwhile, since its
+commits wait for this standby. It could strike the standby out, and free_lock rules that out.
+"""
+
+import time
+
+import former_primary
+import member
+import patroni
+import silence
+from lock import Lock, StandbyRecord
+from program import log
+from replication import commits_wait
+
+
+def free_lock(lock: Lock) -> None:
+    """Patroni reads the record of standbys, renews its lock, and only then changes the record that it has read.
+
+    So once the record has been written here, the primary can change it only after a renewal, and either that
+    renewal or the release below finds the lock changed.
+    """
+    record = StandbyRecord()
+    if record.primary != lock.holder or member.NAME not in record.standbys:
+        return
+    record.touch(lock.version)
+    lock.release()
+    log(f"freed the lock of {lock.holder}, which is silent")
+    former_primary.remove_its_label()
+
+
+def update(seen: patroni.Status, config: patroni.Config, members: list[patroni.Peer]) -> None:
+    primary = patroni.leader_among(members)
+    is_standby = any(peer["name"] == member.NAME and patroni.may_take_over(peer) for peer in members)
+    if not (primary and is_standby and commits_wait(config)) or seen.get("pause") or "host" not in primary:
+        return
+    if patroni.status_of(primary, silence.PATIENCE):
+        return
+    lock = Lock()
+    renewal_is_due = time.monotonic() + config.get("loop_wait", 0) + silence.PATIENCE
+    others = [peer for peer in members if peer["name"] != member.NAME and "host" in peer]
+    silent = silence.among(others)
+    if primary["name"] not in silent:
+        return
+    if 2 * len(silent) >= len(others) + 1:
+        # This member may be the one that is cut off. If so, the primary goes on renewing its lock.
+        time.sleep(max(0, renewal_is_due - time.monotonic()))
+        if Lock().version != lock.version:
+            return
+    else:
+        lock = Lock()
+    if lock.holder == primary["name"]:
+        free_lock(lock)
