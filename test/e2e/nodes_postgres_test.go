@@ -75,7 +75,7 @@ func (p *renderedPostgres) onNodes(host string) *nodeTrial {
 		})
 		return output
 	}
-	n.script, n.host, n.healthy = stampedRows, host, p.awaitStandby
+	n.script, n.host, n.healthy = stampedRows, host, p.awaitReplication
 	n.keys = func(client string) []string { return strings.Fields(psql(client, "SELECT key FROM written")) }
 	n.startClients(corev1.EnvVar{Name: "PGDATABASE", Value: "app"}, corev1.EnvVar{Name: "PGUSER", Value: "app"},
 		harness.SecretEnv("PGPASSWORD", naming.Credentials(p.cluster.Name), "owner-password"))
@@ -83,8 +83,8 @@ func (p *renderedPostgres) onNodes(host string) *nodeTrial {
 	return n
 }
 
-// awaitStandby asks the primary, since a Pod's readiness may be from before a fault.
-func (p *renderedPostgres) awaitStandby() (primary, standby string) {
+// awaitReplication asks the primary, since a Pod's readiness may be from before a fault.
+func (p *renderedPostgres) awaitReplication() (primary, standby string) {
 	p.Await("every replica to stream", func() error {
 		var replicas []string
 		primary, replicas = p.awaitAll()
@@ -108,7 +108,7 @@ func (p *renderedPostgres) awaitStandby() (primary, standby string) {
 // switchover runs the task that a rollout or a drain would.
 func (p *renderedPostgres) switchover() nodeFault {
 	return nodeFault{name: "switchover", inflict: func(*nodeTrial, string) func() {
-		primary, standby := p.awaitStandby()
+		primary, standby := p.awaitReplication()
 		p.Must(p.runTask(standby, model.TaskSwitchover, "PODWRIGHT_FROM="+primary, "PODWRIGHT_CANDIDATES="+standby))
 		return func() {}
 	}}
