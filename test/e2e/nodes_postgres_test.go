@@ -25,7 +25,7 @@ var (
 )
 
 // stampedRows makes three writes a second, with a new connection for each fifteen. A server is known by its timeline.
-const stampedRows = `exec 3<> <(:)
+const stampedRows = `set -o pipefail; exec 3<> <(:)
 for n in {1..15}; do
 	echo "INSERT INTO written VALUES ('$1-$n') RETURNING key || '/' || substr(pg_walfile_name(pg_current_wal_lsn()), 1, 8);"
 	read -t 0.3 -u 3

@@ -18,7 +18,7 @@ import (
 )
 
 // stampedKeys makes three writes a second, with a new connection for each ten. A server is known by its replication ID.
-const stampedKeys = valkeyCLI + `exec 3<> <(:)
+const stampedKeys = valkeyCLI + `set -o pipefail; exec 3<> <(:)
 script="redis.call('set', KEYS[1], 1) return KEYS[1] .. '/' .. string.match(redis.call('info', 'replication'), 'master_replid:(%x+)')"
 for n in {1..10}; do echo "eval \"$script\" 1 $1-$n"; read -t 0.3 -u 3; done | timeout "$(($3 + 3))" "$cli" -h "$2"` + stampWrites
 

@@ -11,7 +11,7 @@ import member
 import patroni
 import silence
 from lock import Lock, StandbyRecord
-from program import log
+from program import log, write_private
 from replication import commits_wait
 
 
@@ -33,9 +33,10 @@ def free_lock(lock: Lock) -> None:
 def update(seen: patroni.Status, config: patroni.Config, members: list[patroni.Peer]) -> None:
     primary = patroni.leader_among(members)
     is_standby = any(peer["name"] == member.NAME and patroni.may_take_over(peer) for peer in members)
-    if not (primary and is_standby and commits_wait(config)) or seen.get("pause") or "host" not in primary:
+    if not (primary and is_standby and commits_wait(config)):
         return
-    if patroni.status_of(primary, silence.PATIENCE):
+    write_private(member.RUN / "is-standby", b"%d\n" % time.time())
+    if seen.get("pause") or "host" not in primary or patroni.status_of(primary, silence.PATIENCE):
         return
     lock = Lock()
     renewal_is_due = time.monotonic() + config.get("loop_wait", 0) + silence.PATIENCE

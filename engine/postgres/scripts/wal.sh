@@ -1,6 +1,13 @@
 #!/usr/bin/env bash
 # PostgreSQL runs this to move WAL: "push PATH" and "get NAME PATH" in a member, and
 # "recover NAME PATH" in a restore or clone Job.
+
+# The synchronous standby has every commit and every timeline, so its promotion need not wait for the store.
+# PostgreSQL asks five times or so on the way, which is why this comes before anything is loaded. takeover.py writes the file.
+if [[ $1 == get && $3 == *RECOVERY* ]] && read -r as_of 2>/dev/null <"${PGPASSFILE%/*}/is-standby"; then
+  (($(printf '%(%s)T' -1) - as_of > 60)) || exit 1
+fi
+
 source "${0%/*}/lib.sh"
 source "$files/repository.sh"
 source "$files/push.sh"

@@ -92,7 +92,7 @@ data:
 kind: ConfigMap
 metadata:
   annotations:
-    podwright.dev/digest: v1-c2122d8402c1ed26ebf749c227af2ce2
+    podwright.dev/digest: v1-0ff05aa3fa545b8f0c9a56b58e56e253
   labels:
     app.kubernetes.io/instance: shop
     app.kubernetes.io/managed-by: podwright

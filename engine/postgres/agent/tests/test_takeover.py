@@ -1,4 +1,5 @@
 import json
+import time
 
 import api_server
 import member
@@ -45,6 +46,7 @@ class TakeoverTest(PodTest):
     def test_a_primary_that_is_only_slow_keeps_its_lock(self) -> None:
         self.cut("shop-2")
         self.assertEqual(self.writes(), [])
+        self.assertAlmostEqual(int((member.RUN / "is-standby").read_text()), time.time(), delta=60)
 
     def test_a_standby_that_has_been_struck_out_frees_nothing(self) -> None:
         self.serve(RECORD, state(leader="shop-0", sync_standby="shop-10"))
@@ -71,4 +73,4 @@ class TakeoverTest(PodTest):
         configs: list[patroni.Config] = [{}, {"synchronous_mode": True, "postgresql": off}]
         for self.config in configs:
             self.cut("shop-0")
-        self.assertEqual(self.requests, [])
+        self.assertEqual((self.requests, (member.RUN / "is-standby").exists()), ([], False))
