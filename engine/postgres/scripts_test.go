@@ -37,7 +37,7 @@ func TestScriptsMeanTheSameWithoutTheirComments(t *testing.T) {
 		}
 		return string(output)
 	}
-	shipped := mustEngine(t, shop(), postgres.Options{}).Scripts
+	shipped := mustEngine(t, shop(), postgres.Options{Pooler: &postgres.Pooler{}}).Scripts
 	files, err := filepath.Glob("scripts/*.sh")
 	if err != nil || len(files) == 0 {
 		t.Fatalf("found no scripts: %v", err)

@@ -13,9 +13,10 @@ from contextlib import ExitStack, closing, contextmanager
 
 import program
 import psql
-from pool_keeper import HOLD_REQUEST, UNHELD_POOL
 
 LONGEST = 60
+# The application names of sessions: the request, and that of a pool which has yet to heed it.
+HOLD_REQUEST, UNHELD_POOL = "podwright-hold", "podwright-pool"
 
 
 def require_held(host: str) -> None:

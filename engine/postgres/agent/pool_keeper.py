@@ -16,6 +16,7 @@ from pathlib import Path
 
 import program
 import psql
+from hold import HOLD_REQUEST, UNHELD_POOL
 from program import log
 
 ROLES = Path("/podwright/roles/users")
@@ -25,8 +26,8 @@ SOCKETS = "/tmp/postgresql"
 # PgBouncer admits its own user on its socket with no password.
 CONSOLE = {"host": SOCKETS, "user": "pgbouncer", "dbname": "pgbouncer", "options": ""}
 OF_REPLICAS = os.environ.get("POOL_OF_REPLICAS") == "true"
-# The application names of sessions. hold.py opens the first, and waits for the pools to give up the second.
-HOLD_REQUEST, UNHELD_POOL, HELD_POOL = "podwright-hold", "podwright-pool", "podwright-pool-held"
+# The application names of this session.
+HELD_POOL = "podwright-pool-held"
 NAME = "podwright-replica-pool" if OF_REPLICAS else UNHELD_POOL
 
 # In seconds. PgBouncer gives up on a waiting client after 120.

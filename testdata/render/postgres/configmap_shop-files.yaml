@@ -92,7 +92,7 @@ data:
 kind: ConfigMap
 metadata:
   annotations:
-    podwright.dev/digest: v1-0ff05aa3fa545b8f0c9a56b58e56e253
+    podwright.dev/digest: v1-536274c5d3d66be9c4fa0522729bd450
   labels:
     app.kubernetes.io/instance: shop
     app.kubernetes.io/managed-by: podwright
