@@ -45,7 +45,8 @@ func (s *Sim) runAgent() {
 		s.runPeers()
 		return
 	}
-	if leader := s.Pod(s.Leader); !s.alive(leader) || !s.labelled(leader) {
+	s.replaceStrandedPrimary()
+	if leader := s.Pod(s.Leader); !s.alive(leader) && !s.runsUnseen(leader) || !s.labelled(leader) {
 		s.Leader = ""
 		s.elect()
 	}
@@ -58,7 +59,7 @@ func (s *Sim) runAgent() {
 			s.moves++
 		case pod.Name == s.Leader:
 			s.serve(pod)
-		case Ready(s.Pod(s.Leader)):
+		case s.commits():
 			s.follow(pod, disk)
 		case s.Leader == "" && s.remembers() && disk.History != 0:
 			// A replica with no primary to follow serves what it has.

@@ -208,7 +208,7 @@ func (s *Sim) newHistory(history History) Data {
 
 // writeRow has a client write, and the replicas follow.
 func (s *Sim) writeRow() {
-	if !Ready(s.Pod(s.Leader)) {
+	if !s.commits() {
 		return
 	}
 	s.Acked.Rows++
@@ -216,7 +216,8 @@ func (s *Sim) writeRow() {
 		if s.alive(pod) {
 			s.processes[pod.UID] = process{joiner: true}
 		}
-		if s.serves(pod) && (pod.Name == s.Leader || s.peers() || !s.faults[lagging.on(pod.Name)]) {
+		unseenCopy := s.runsUnseen(pod) && s.Disk(pod.Name).History == s.Acked.History
+		if (s.serves(pod) || unseenCopy) && (pod.Name == s.Leader || s.peers() || !s.faults[lagging.on(pod.Name)]) {
 			s.write(pod.Name, Disk{Data: s.Acked, ran: true})
 		}
 	}

@@ -20,6 +20,8 @@ type faultKind string
 const (
 	// dead is a member's node. Its Pods stay, unready and then terminating, with their labels.
 	dead faultKind = "dead"
+	// severed goes with dead, and says that the member runs all the same.
+	severed faultKind = "severed"
 	// stalled is a member, or "jobs", whose new Pods are never scheduled.
 	stalled faultKind = "stalled"
 	// unready is a member that fails one probe.
@@ -62,6 +64,8 @@ var faultSteps = map[string]func(s *Sim, target string) bool{
 	"failover": (*Sim).handOver,
 	"die":      (*Sim).die,
 	"vanish":   (*Sim).vanish,
+	"sever":    (*Sim).sever,
+	"isolate":  (*Sim).isolate,
 	// force removes a Pod without waiting for its node.
 	"force":   (*Sim).force,
 	"stall":   lasting(stalled),
@@ -151,6 +155,8 @@ func (s *Sim) force(member string) bool {
 	pod := s.Pod(member)
 	if pod != nil {
 		s.Remove("Pod", member)
+		// Whoever does that has seen to it that the machine is off.
+		delete(s.faults, severed.on(member))
 	}
 	return pod != nil
 }
@@ -186,6 +192,7 @@ func (s *Sim) deletePVCs(member string, count int) bool {
 }
 
 func (s *Sim) stopUsers(pvc *corev1.PersistentVolumeClaim) {
+	delete(s.faults, severed.on(s.memberOf(pvc)))
 	delete(s.stopped, s.memberOf(pvc))
 	delete(s.evicted, s.memberOf(pvc))
 	for _, pod := range s.users(pvc.Name) {

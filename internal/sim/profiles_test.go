@@ -21,6 +21,7 @@ func backupsOnNFS() *model.Backup {
 // profile returns the cluster that a name such as postgres/2 stands for: an engine, and a number of members.
 func profile(name string) sim.Profile {
 	form, members, _ := strings.Cut(name, "/")
+	form, cuts := strings.CutSuffix(form, "+cuts")
 	form, moves := strings.CutSuffix(form, "+moves")
 	form, bound := strings.CutSuffix(form, "+bound")
 	cluster, preset := shop(), engines[0].preset
@@ -62,7 +63,7 @@ func profile(name string) sim.Profile {
 	default:
 		panic("there is no profile " + name)
 	}
-	return sim.Profile{Name: name, Cluster: cluster, Engine: slim(preset), Inherited: form == "adopted", Moves: moves, BindsAtOnce: bound}
+	return sim.Profile{Name: name, Cluster: cluster, Engine: slim(preset), Inherited: form == "adopted", Moves: moves, Partitions: cuts, BindsAtOnce: bound}
 }
 
 // slim keeps of an engine what a plan depends on. Most of a call of Next goes into the rest.

@@ -124,6 +124,8 @@ type Profile struct {
 	Inherited bool
 	// Moves adds upgrades and changes of role to its walks.
 	Moves bool
+	// Partitions adds nodes that are cut off and go on running.
+	Partitions bool
 	// BindsAtOnce gives it storage that binds a claim before any Pod uses it.
 	BindsAtOnce bool
 }

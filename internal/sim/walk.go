@@ -34,7 +34,7 @@ var (
 func draw(seed uint64, members int, moves bool) []Step {
 	dice := rand.New(rand.NewPCG(seed, 1))
 	pick := func(list []Step) Step {
-		return Step(strings.Replace(string(list[dice.IntN(len(list))]), "#", strconv.Itoa(dice.IntN(members+dice.IntN(2))), 1))
+		return list[dice.IntN(len(list))].of(dice.IntN(members + dice.IntN(2)))
 	}
 	var steps []Step
 	if dice.IntN(8) > 0 {
@@ -69,6 +69,26 @@ func withAdoption(seed uint64, steps []Step) []Step {
 		mixed = append(mixed, step)
 	}
 	return mixed
+}
+
+var walkPartitions = Steps(`sever #; sever #; sever #; isolate #; force #; run 8; run 12; mend`)
+
+// withPartitions mixes partitions into a walk.
+func withPartitions(seed uint64, members int, steps []Step) []Step {
+	dice := rand.New(rand.NewPCG(seed, 3))
+	mixed := []Step{steps[0]}
+	for _, step := range steps[1:] {
+		if dice.IntN(4) == 0 {
+			mixed = append(mixed, walkPartitions[dice.IntN(len(walkPartitions))].of(dice.IntN(members)))
+		}
+		mixed = append(mixed, step)
+	}
+	return mixed
+}
+
+// of puts a member's number in the place of a #.
+func (s Step) of(member int) Step {
+	return Step(strings.Replace(string(s), "#", strconv.Itoa(member), 1))
 }
 
 // Walker takes clusters of one profile on random walks. It is safe for concurrent use.
@@ -109,6 +129,9 @@ func (w *Walker) Walk(seed uint64) (Excused, *Failure) {
 	steps := draw(seed, int(w.settled.members()), w.profile.Moves)
 	if w.profile.Inherited {
 		steps = withAdoption(seed, steps)
+	}
+	if w.profile.Partitions {
+		steps = withPartitions(seed, int(w.settled.members()), steps)
 	}
 	return w.take(steps)
 }
