@@ -8,6 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/podwright/podwright/internal/converge"
+	"github.com/podwright/podwright/internal/jsonpatch"
 	"github.com/podwright/podwright/plan"
 )
 
@@ -23,13 +24,7 @@ type Field struct {
 	Path string `json:"path"`
 }
 
-func (f Field) steps() []string {
-	steps := strings.Split(f.Path, "/")[1:]
-	for i, step := range steps {
-		steps[i] = strings.ReplaceAll(strings.ReplaceAll(step, "~1", "/"), "~0", "~")
-	}
-	return steps
-}
+func (f Field) steps() []string { return jsonpatch.Steps(f.Path) }
 
 func (f Field) validate(path *field.Path, m marks) field.ErrorList {
 	var fieldErrs field.ErrorList

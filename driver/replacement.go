@@ -11,6 +11,7 @@ import (
 	podresource "k8s.io/component-helpers/resource"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/podwright/podwright/internal/workload"
 	"github.com/podwright/podwright/plan"
 )
 
@@ -43,7 +44,7 @@ func (d *Driver) fitsAfterDelete(ctx context.Context, old plan.Ref, refusal stri
 	if old.APIVersion == "v1" && old.Kind == "Pod" {
 		// A Pod that has ended counts for nothing, so deleting it frees nothing.
 		err := d.live().Get(ctx, client.ObjectKey{Namespace: old.Namespace, Name: old.Name}, &pod)
-		if err != nil || pod.Status.Phase == corev1.PodFailed || pod.Status.Phase == corev1.PodSucceeded {
+		if err != nil || workload.Ended(&pod) {
 			return false
 		}
 	}

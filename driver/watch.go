@@ -21,6 +21,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 	"sigs.k8s.io/controller-runtime/pkg/source"
 
+	"github.com/podwright/podwright/internal/workload"
 	"github.com/podwright/podwright/naming"
 	"github.com/podwright/podwright/plan"
 )
@@ -138,7 +139,7 @@ func (w *watches) healthOf(obj client.Object) memberHealth {
 		ready: slices.ContainsFunc(pod.Status.Conditions, func(c corev1.PodCondition) bool {
 			return c.Type == corev1.PodReady && c.Status == corev1.ConditionTrue
 		}),
-		ended: pod.Status.Phase == corev1.PodFailed || pod.Status.Phase == corev1.PodSucceeded,
+		ended: workload.Ended(pod),
 	}
 }
 

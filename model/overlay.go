@@ -4,12 +4,13 @@ import (
 	"bytes"
 	"encoding/json"
 	"regexp"
-	"slices"
 	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	metavalidation "k8s.io/apimachinery/pkg/apis/meta/v1/validation"
 	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/podwright/podwright/internal/validate"
 )
 
 // Overlay is one layer of changes to generated objects. Layers apply in order.
@@ -119,9 +120,7 @@ func (t OverlayTarget) validate(path *field.Path) field.ErrorList {
 		errs = append(errs, field.Invalid(path.Child("group"), t.Group, "use a group without a version, such as batch or core"))
 	}
 	selectorErrs := metavalidation.ValidateLabelSelector(t.LabelSelector, metavalidation.LabelSelectorValidationOptions{}, path.Child("labelSelector"))
-	// They come in the order of a map.
-	slices.SortFunc(selectorErrs, func(a, b *field.Error) int { return strings.Compare(a.Error(), b.Error()) })
-	return append(errs, selectorErrs...)
+	return append(errs, validate.Sorted(selectorErrs)...)
 }
 
 var overlayBadEscape = regexp.MustCompile(`~([^01]|$)`)

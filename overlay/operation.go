@@ -9,14 +9,13 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
+	"github.com/podwright/podwright/internal/jsonpatch"
 	"github.com/podwright/podwright/model"
 	"github.com/podwright/podwright/plan"
 )
 
 // maxSegments bounds the recursion that a user's path can ask for.
 const maxSegments = 128
-
-var unescaper = strings.NewReplacer("~1", "/", "~0", "~")
 
 type operation struct {
 	path          *field.Path
@@ -29,10 +28,7 @@ type operation struct {
 
 // newOperation prepares an operation that model has validated.
 func newOperation(source model.OverlayOperation, path *field.Path) (operation, field.ErrorList) {
-	op := operation{path: path, op: source.Op, pointer: source.Path, createParents: source.CreateParents}
-	for segment := range strings.SplitSeq(source.Path[1:], "/") {
-		op.segments = append(op.segments, unescaper.Replace(segment))
-	}
+	op := operation{path: path, op: source.Op, pointer: source.Path, segments: jsonpatch.Steps(source.Path), createParents: source.CreateParents}
 	if len(op.segments) > maxSegments {
 		return op, field.ErrorList{field.TooMany(path.Child("path"), len(op.segments), maxSegments)}
 	}

@@ -1,9 +1,6 @@
 package podspec
 
 import (
-	"slices"
-	"strings"
-
 	corev1 "k8s.io/api/core/v1"
 	apivalidation "k8s.io/apimachinery/pkg/api/validation"
 	metavalidation "k8s.io/apimachinery/pkg/apis/meta/v1/validation"
@@ -12,6 +9,7 @@ import (
 
 	"github.com/podwright/podwright/internal/drift"
 	"github.com/podwright/podwright/internal/invalid"
+	"github.com/podwright/podwright/internal/validate"
 	"github.com/podwright/podwright/naming"
 )
 
@@ -112,9 +110,7 @@ func nameErrors(path *field.Path, name string, check func(string) []string) fiel
 	return errs
 }
 
-// metadataErrors sorts its result, because apimachinery's validators walk maps.
 func metadataErrors(labels, annotations map[string]string, path *field.Path) field.ErrorList {
 	errs := append(metavalidation.ValidateLabels(labels, path.Child("labels")), apivalidation.ValidateAnnotations(annotations, path.Child("annotations"))...)
-	slices.SortFunc(errs, func(a, b *field.Error) int { return strings.Compare(a.Error(), b.Error()) })
-	return errs
+	return validate.Sorted(errs)
 }

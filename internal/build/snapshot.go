@@ -39,11 +39,7 @@ func NewSnapshot(meta metav1.ObjectMeta, pvc, class string) *unstructured.Unstru
 		spec["volumeSnapshotClassName"] = class
 	}
 	snapshot := &unstructured.Unstructured{Object: map[string]any{"apiVersion": kind.Snapshot.APIVersion, "kind": kind.Snapshot.Name, "spec": spec}}
-	snapshot.SetName(meta.Name)
-	snapshot.SetNamespace(meta.Namespace)
-	snapshot.SetLabels(meta.Labels)
-	snapshot.SetAnnotations(meta.Annotations)
-	snapshot.SetOwnerReferences(meta.OwnerReferences)
+	setMeta(snapshot, &meta)
 	return snapshot
 }
 

@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"k8s.io/apimachinery/pkg/api/resource"
+	"github.com/podwright/podwright/internal/quantity"
 )
 
 // comparison finds the first part of a desired object that a live one does not hold.
@@ -139,17 +139,7 @@ func (c comparison) find(live, want node, start int) (next int, nearest differen
 }
 
 func sameQuantity(live, desired node) bool {
-	have, ok := quantity(live)
-	want, wantOK := quantity(desired)
+	have, ok := quantity.Parse(fmt.Sprint(live.Value))
+	want, wantOK := quantity.Parse(fmt.Sprint(desired.Value))
 	return ok && wantOK && have.Cmp(want) == 0
-}
-
-func quantity(n node) (resource.Quantity, bool) {
-	text := fmt.Sprint(n.Value)
-	// A huge exponent would take a number of that many digits to compare.
-	if i := strings.IndexAny(text, "eE"); i >= 0 && len(text)-i > len("e+99") {
-		return resource.Quantity{}, false
-	}
-	q, err := resource.ParseQuantity(text)
-	return q, err == nil
 }

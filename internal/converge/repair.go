@@ -5,20 +5,13 @@ import (
 	"maps"
 	"slices"
 	"strconv"
-	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/podwright/podwright/internal/jsonpatch"
 	"github.com/podwright/podwright/plan"
 )
-
-// operation is one step of a JSON patch.
-type operation struct {
-	Op    string `json:"op"`
-	Path  string `json:"path"`
-	Value any    `json:"value,omitempty"`
-}
 
 // repair collects the changes that must come before an apply. An apply merges,
 // so where an edit changed a port's number or an env variable's source, it would
@@ -28,10 +21,10 @@ type repair struct {
 	// edited is false when only the model changed. An apply alone is then right,
 	// and a patch would leave fields with a second owner that outlives ours.
 	edited     bool
-	operations []operation
+	operations []jsonpatch.Operation
 }
 
-func repairs(live, desired plan.Object, key string) ([]operation, error) {
+func repairs(live, desired plan.Object, key string) ([]jsonpatch.Operation, error) {
 	ref := plan.RefOf(desired)
 	if !isBuiltIn(ref) {
 		return nil, nil
@@ -46,7 +39,7 @@ func repairs(live, desired plan.Object, key string) ([]operation, error) {
 	}
 	r := repair{service: isCore(ref, "Service"), edited: annotation(live, key) == annotation(desired, key) || specEdited(live)}
 	if r.service && r.edited && hasSelector(live) && !hasSelector(desired) {
-		r.operations = append(r.operations, operation{Op: "remove", Path: "/spec/selector"})
+		r.operations = append(r.operations, jsonpatch.Operation{Op: "remove", Path: "/spec/selector"})
 	}
 	r.walk("/spec", "spec", have["spec"], want["spec"])
 	return r.operations, nil
@@ -83,8 +76,7 @@ func (r *repair) walk(pointer, name string, live, desired any) {
 			return
 		}
 		for _, key := range slices.Sorted(maps.Keys(want)) {
-			escaped := strings.ReplaceAll(strings.ReplaceAll(key, "~", "~0"), "/", "~1")
-			r.walk(pointer+"/"+escaped, key, have[key], want[key])
+			r.walk(jsonpatch.Child(pointer, key), key, have[key], want[key])
 		}
 	}
 }
@@ -99,18 +91,18 @@ func (r *repair) mend(pointer, name string, live, desired map[string]any) bool {
 				want = string(corev1.ProtocolTCP)
 			}
 			if r.edited && want != nil && live[key] != nil && !nodeOf(live[key]).equals(nodeOf(want)) {
-				r.operations = append(r.operations, operation{"replace", pointer + "/" + key, want})
+				r.operations = append(r.operations, jsonpatch.Operation{Op: "replace", Path: pointer + "/" + key, Value: want})
 			}
 		}
 	case "env", "volumes", "livenessProbe", "readinessProbe", "startupProbe":
 		// Each holds one of several alternatives.
 		if r.edited && lacksField(live, desired) && lacksField(desired, live) {
-			r.operations = append(r.operations, operation{"replace", pointer, desired})
+			r.operations = append(r.operations, jsonpatch.Operation{Op: "replace", Path: pointer, Value: desired})
 		}
 	case "strategy", "updateStrategy":
 		// The defaults of a rolling update have no owner, so no apply removes them.
 		if kind := desired["type"]; (kind == "Recreate" || kind == "OnDelete") && live["rollingUpdate"] != nil && live["type"] != kind {
-			r.operations = append(r.operations, operation{"replace", pointer, desired})
+			r.operations = append(r.operations, jsonpatch.Operation{Op: "replace", Path: pointer, Value: desired})
 		}
 	default:
 		return false

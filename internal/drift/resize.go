@@ -8,7 +8,8 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
 	"k8s.io/apimachinery/pkg/types"
-	"k8s.io/utils/ptr"
+
+	"github.com/podwright/podwright/internal/validate"
 )
 
 // amount is one of the four numbers of a container that can change in place.
@@ -81,7 +82,7 @@ func planResize(live, desired *corev1.PodSpec, changed map[string]bool) (resize,
 			handled += count
 			candidates := lists(after)[n].containers
 			at := slices.IndexFunc(candidates, func(c corev1.Container) bool { return c.Name == want.Name })
-			if at < 0 || list.name == "initContainers" && ptr.Deref(want.RestartPolicy, "") != corev1.ContainerRestartPolicyAlways {
+			if at < 0 || list.name == "initContainers" && !validate.IsSidecar(want) {
 				return resize{}, false
 			}
 			if !r.add(list.name, desired, &candidates[at], want, targets) {

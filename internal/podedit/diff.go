@@ -11,22 +11,16 @@ import (
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
-)
 
-// Operation is one step of an RFC 6902 patch.
-type Operation struct {
-	Op    string `json:"op"`
-	From  string `json:"from,omitempty"`
-	Path  string `json:"path"`
-	Value any    `json:"value,omitempty"`
-}
+	"github.com/podwright/podwright/internal/jsonpatch"
+)
 
 // Diff returns the operations that turn before into after inside document, the decoded JSON from which
 // before was read at path. It is never nil.
 //
 // The typed specs say what changes, so unknown fields are never named. The document says what exists,
 // which a patch between the two typed forms would get wrong: Go writes resources: {} where there is none.
-func Diff(document map[string]any, path []string, before, after *corev1.PodSpec) ([]Operation, error) {
+func Diff(document map[string]any, path []string, before, after *corev1.PodSpec) ([]jsonpatch.Operation, error) {
 	var raw any = document
 	for _, key := range path {
 		object, _ := raw.(map[string]any)
@@ -54,7 +48,7 @@ func untyped(spec *corev1.PodSpec) (any, error) {
 	return value, err
 }
 
-type patch []Operation
+type patch []jsonpatch.Operation
 
 // value descends as far as the document goes, and from there writes the whole value with op.
 func (p *patch) value(op, at string, raw, from, to any) {
@@ -75,20 +69,18 @@ func (p *patch) value(op, at string, raw, from, to any) {
 			return
 		}
 	}
-	*p = append(*p, Operation{Op: op, Path: at, Value: to})
+	*p = append(*p, jsonpatch.Operation{Op: op, Path: at, Value: to})
 }
-
-var pointerEscapes = strings.NewReplacer("~", "~0", "/", "~1")
 
 func (p *patch) object(at string, raw, from, to map[string]any) {
 	for _, key := range slices.Sorted(maps.Keys(from)) {
 		if _, exists := raw[key]; exists && from[key] != nil && to[key] == nil {
-			*p = append(*p, Operation{Op: "remove", Path: at + "/" + pointerEscapes.Replace(key)})
+			*p = append(*p, jsonpatch.Operation{Op: "remove", Path: jsonpatch.Child(at, key)})
 		}
 	}
 	for _, key := range slices.Sorted(maps.Keys(to)) {
 		if to[key] != nil {
-			p.value("add", at+"/"+pointerEscapes.Replace(key), raw[key], from[key], to[key])
+			p.value("add", jsonpatch.Child(at, key), raw[key], from[key], to[key])
 		}
 	}
 }
@@ -100,12 +92,12 @@ func (p *patch) list(at string, raw, from, to []any) {
 	for i, want := range to {
 		j := i + slices.IndexFunc(from[i:], func(have any) bool { return reflect.DeepEqual(identity(have), identity(want)) })
 		if j < i {
-			*p = append(*p, Operation{Op: "add", Path: index(i), Value: want})
+			*p = append(*p, jsonpatch.Operation{Op: "add", Path: index(i), Value: want})
 			raw, from = slices.Insert(raw, i, want), slices.Insert(from, i, want)
 			continue
 		}
 		if j > i {
-			*p = append(*p, Operation{Op: "move", From: index(j), Path: index(i)})
+			*p = append(*p, jsonpatch.Operation{Op: "move", From: index(j), Path: index(i)})
 			for _, items := range [][]any{raw, from} {
 				moved := items[j]
 				copy(items[i+1:j+1], items[i:j])
@@ -115,7 +107,7 @@ func (p *patch) list(at string, raw, from, to []any) {
 		p.value("replace", index(i), raw[i], from[i], want)
 	}
 	for i := len(from) - 1; i >= len(to); i-- {
-		*p = append(*p, Operation{Op: "remove", Path: index(i)})
+		*p = append(*p, jsonpatch.Operation{Op: "remove", Path: index(i)})
 	}
 }
 

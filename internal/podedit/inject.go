@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	"k8s.io/utils/ptr"
 
+	"github.com/podwright/podwright/internal/validate"
 	"github.com/podwright/podwright/model"
 )
 
@@ -48,7 +49,7 @@ func Inject(spec *corev1.PodSpec, main string, s *model.Sidecar, task model.Task
 	old := Index(spec.InitContainers, name)
 
 	mounts, errs := planMounts(spec, host, s, path)
-	if Index(spec.Containers, name) >= 0 || old >= 0 && !isNative(&spec.InitContainers[old]) {
+	if Index(spec.Containers, name) >= 0 || old >= 0 && !validate.IsSidecar(&spec.InitContainers[old]) {
 		errs = append(errs, field.Invalid(path.Child("container", "name"), name, "the Pod has another container of this name: rename the sidecar"))
 	}
 	if len(errs) > 0 {
@@ -104,8 +105,4 @@ func Index(containers []corev1.Container, name string) int {
 		}
 	}
 	return -1
-}
-
-func isNative(c *corev1.Container) bool {
-	return ptr.Deref(c.RestartPolicy, "") == corev1.ContainerRestartPolicyAlways
 }

@@ -1,8 +1,13 @@
 // Package validate checks Kubernetes' types, cron schedules and the formats of names. It knows nothing of the model.
 //
-// Many checks repeat the API server's, and they are needed all the same. An operator keeps the last valid spec
-// in force, so a member that is evicted can return. A spec that passed here and whose Pod the server refuses
-// would keep that member away, and a refused Service, Role or CronJob would hold up every later plan.
+// Many checks repeat the API server's, and its dry run cannot replace them. A plan has one only where it deletes a Pod
+// or a PVC in order to replace it. Without these checks:
+//
+//   - an operator would take a spec whose Pod is refused for the last valid one, and an evicted member might not return;
+//   - a StatefulSet would delete a Pod for one that is refused, since a server before 1.34 does not check its template;
+//   - a Service whose immutable field changes would be deleted, and its successor refused;
+//   - a restore would stop the members for a Job that is refused, and a refused Role would hold up every later action;
+//   - kubectl would apply a part of what Render returns, such as the Pods without their NetworkPolicy.
 package validate
 
 import (
@@ -95,8 +100,12 @@ func (c *Checker) Duplicate(p *Path, value any, remedy string) {
 }
 
 // SortFrom orders the errors that were found by walking a map, from the given count on.
-func (c *Checker) SortFrom(count int) {
-	slices.SortFunc(c.Errs[count:], func(a, b *field.Error) int { return strings.Compare(a.Error(), b.Error()) })
+func (c *Checker) SortFrom(count int) { Sorted(c.Errs[count:]) }
+
+// Sorted orders errors in place, and returns them. Use it for those of apimachinery's validators, which walk maps.
+func Sorted(errs field.ErrorList) field.ErrorList {
+	slices.SortFunc(errs, func(a, b *field.Error) int { return strings.Compare(a.Error(), b.Error()) })
+	return errs
 }
 
 // Need checks a value that must be set.

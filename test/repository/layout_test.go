@@ -23,7 +23,7 @@ const layoutModule = "github.com/podwright/podwright"
 // layoutRows lists the root module's packages. Each may import only from the
 // rows above its own. A name also stands for the directories below it.
 var layoutRows = [][]string{
-	{"internal/quantity"},
+	{"internal/quantity", "internal/jsonpatch"},
 	{"hash", "internal/invalid", "internal/manifest", "internal/decode", "internal/podrefs", "internal/validate", "internal/annotation", "internal/workload", "internal/labeller"},
 	{"naming"},
 	{"internal/kind"},
