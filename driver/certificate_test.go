@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"strings"
 	"testing"
+	"testing/synctest"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
@@ -67,6 +69,27 @@ func TestALostAuthorityIsReportedAndReplacedOnlyOnRequest(t *testing.T) {
 	if err := renewWithout(certificate); err != nil || bytes.Equal(authorityIn(t, d, certificate), first) {
 		t.Errorf("got %v, want a new authority", err)
 	}
+}
+
+func TestAnInvalidSpecStillGetsItsCertificateRenewed(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		d, cluster := &driver.Driver{Client: fake.NewFakeClient()}, encryptedShop(t, "")
+		due, err := d.Certificate(t.Context(), cluster)
+		if err != nil {
+			t.Fatal(err)
+		}
+		time.Sleep(time.Until(due))
+		invalid := cluster.DeepCopy()
+		invalid.Spec.Image = ""
+		if _, err := d.Certificate(t.Context(), invalid); err == nil || !strings.Contains(err.Error(), "spec.image") {
+			t.Errorf("got %v, want the validation error", err)
+		}
+		// If this call has to renew it, the next renewal is a day later.
+		time.Sleep(24 * time.Hour)
+		if next, err := d.Certificate(t.Context(), cluster); err != nil || next.Sub(due) > 60*24*time.Hour {
+			t.Errorf("got %v, and the next renewal is %s after the first", err, next.Sub(due))
+		}
+	})
 }
 
 func TestAMistypedCertificateLeavesApplicationsTheirAuthority(t *testing.T) {
