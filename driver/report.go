@@ -54,7 +54,7 @@ type conditionTypes struct {
 }
 
 func (r reporter) outcome(p plan.Plan) {
-	r.warnOfNotes(p.Notes)
+	r.warnOfNotes(p)
 	reason := ""
 	var messages []string
 	for _, note := range p.Notes {

@@ -12,18 +12,20 @@ import (
 )
 
 // alarms are the reasons of the notes that earn a Warning whatever the plan's status.
-var alarms = []string{plan.ReasonMemberCannotStart, plan.ReasonJobCannotStart}
+var alarms = []string{plan.ReasonMemberCannotStart, plan.ReasonJobCannotStart, plan.ReasonWritesLost}
 
 // warnOfNotes runs before the conditions are brought up to date, since they are the only memory of what has been said.
-func (r reporter) warnOfNotes(notes []plan.Note) {
+func (r reporter) warnOfNotes(p plan.Plan) {
 	if !r.hasMemory() {
 		return
 	}
 	for _, reason := range alarms {
 		var news []string
-		for _, note := range notes {
+		for _, note := range p.Notes {
+			// Only a settled plan's remarks reach the conditions, so any other would be repeated on every reconcile.
+			untimely := note.Status == plan.Settled && p.Status != plan.Settled
 			said := func(c metav1.Condition) bool { return strings.Contains(c.Message, clip(note.Message)) }
-			if note.Reason == reason && !slices.ContainsFunc(*r.conditions, said) {
+			if note.Reason == reason && !untimely && !slices.ContainsFunc(*r.conditions, said) {
 				news = append(news, note.Message)
 			}
 		}

@@ -36,6 +36,7 @@ func TestAPodThatCannotStartEarnsOneWarning(t *testing.T) {
 	waiting := plan.Note{Status: plan.Progressing, Reason: "JobRunning", Message: "Job shop-backup is running"}
 	member := plan.Note{Status: plan.Progressing, Reason: "MemberCannotStart", Message: "Pod shop-1: 0/3 nodes are available"}
 	job := plan.Note{Status: plan.Progressing, Reason: "JobCannotStart", Message: `Job shop-backup: secret "s3" not found`}
+	lost := plan.Note{Status: plan.Settled, Reason: "WritesLost", Message: "a failover has lost writes of shop-0"}
 	for _, turn := range []struct {
 		reason string
 		notes  []plan.Note
@@ -46,6 +47,9 @@ func TestAPodThatCannotStartEarnsOneWarning(t *testing.T) {
 		{"it is said once", []plan.Note{member}, nil},
 		{"a Job has its own", []plan.Note{member, job}, []string{"JobCannotStart " + job.Message}},
 		{"all is well", nil, nil},
+		{"a remark waits until the conditions can remember it", []plan.Note{waiting, lost}, nil},
+		{"it is said then", []plan.Note{lost}, []string{"WritesLost " + lost.Message}},
+		{"and not again", []plan.Note{lost}, nil},
 		{"it is said again when it comes back", []plan.Note{member}, []string{"MemberCannotStart " + member.Message}},
 	} {
 		r.outcome(plan.New(nil, turn.notes))

@@ -58,6 +58,15 @@ func TestNextMergesWhatMembersReport(t *testing.T) {
 	}
 }
 
+func TestNextSaysWhatAFailoverHasLost(t *testing.T) {
+	r := run(t, plain(model.ByLabel, func(c *model.Cluster) { c.Engine.Reports = []string{"Copying"} }))
+	live[*corev1.Pod](r, "shop-1").Annotations[defaultKeys.Facts] = `{"lost": "3 rows"}`
+	want := plan.Note{Status: plan.Settled, Reason: plan.ReasonWritesLost, Message: "a failover has lost writes of shop-1: 3 rows"}
+	if notes := r.next(plan.Settled).Notes; !slices.Contains(notes, want) {
+		t.Errorf("the notes are %v", notes)
+	}
+}
+
 func TestNextTakesNoGoodNewsFromAMemberThatIsNotReady(t *testing.T) {
 	r := run(t, plain(model.ByLabel, func(c *model.Cluster) { c.Spec.Members, c.Engine.Reports = ptr.To[int32](1), []string{"Copying"} }))
 	pod := live[*corev1.Pod](r, "shop-0")

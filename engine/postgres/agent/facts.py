@@ -14,7 +14,7 @@ class Facts:
     def __init__(self) -> None:
         self.conditions: dict[str, dict[str, str]] = {}
         self.backups: dict[str, str] = {}
-        self.published = ""
+        self.lost = self.published = ""
 
     def set(self, kind: str, status: ConditionStatus, reason: str, message: str, **more: str) -> None:
         self.conditions[kind] = {"status": status, "reason": reason, "message": message[:MAX_MESSAGE], **more}
@@ -26,7 +26,8 @@ class Facts:
         self.backups = {name: utc(at) for name, at in moments.items()}
 
     def publish(self) -> None:
-        text = json.dumps({"conditions": self.conditions.copy(), "backups": self.backups}, sort_keys=True)
+        lost = {"lost": self.lost} if self.lost else {}
+        text = json.dumps({"conditions": self.conditions.copy(), "backups": self.backups, **lost}, sort_keys=True)
         if text != self.published:
             api_server.annotate_own_pod("facts", text)
             self.published = text

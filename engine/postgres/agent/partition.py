@@ -76,18 +76,18 @@ class Partition:
             os.kill(self.patroni_pid, signal.SIGCONT)
             self.next_offer = time.monotonic() + 2 * seconds
 
-    def update(self, seen: patroni.Status, config: patroni.Config, ttl: int, loop_wait: int) -> None:
-        own = patroni.Client()
-        now = own.status() if patroni.is_primary(seen) else {}
+    def update(self, now: patroni.Status, config: patroni.Config, ttl: int, loop_wait: int) -> None:
+        """Run on the primary, with a status that has just been read."""
         is_synchronous, self.commits_wait = config.get("synchronous_mode", False), commits_wait(config)
         followers = patroni.synchronous_standbys(now) if is_synchronous else patroni.streaming_from(now)
-        if not patroni.is_primary(now) or not followers or now.get("pause"):
+        if not followers or now.get("pause"):
             return
         in_failsafe_mode = now.get("failsafe_mode_is_active", False)
         # Without the API server, Patroni is slow to say that it cannot list the members.
         if not in_failsafe_mode:
             with suppress(OSError):
-                self.peers = [peer for peer in own.members() if peer["name"] != member.NAME and "host" in peer]
+                members = patroni.Client().members()
+                self.peers = [peer for peer in members if peer["name"] != member.NAME and "host" in peer]
         standbys = [peer for peer in self.peers if peer["name"] in followers]
         has_candidate = any(patroni.is_candidate(peer, config) for peer in standbys)
         may_offer = has_candidate and time.monotonic() >= self.next_offer

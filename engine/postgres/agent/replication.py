@@ -16,7 +16,7 @@ from program import log
 CONDITION = "Replicating"
 NO_PRIMARY = (
     "there is no primary, and this replica has not taken over: if the last primary cannot come back, "
-    "`patronictl failover` promotes it and gives up the commits that it lacks"
+    "naming it in spec.primary, or in `patronictl failover` with no operator, gives up the commits that it lacks"
 )
 ALONE = ", so the primary commits alone, and no replica may take over"
 

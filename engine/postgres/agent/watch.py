@@ -9,12 +9,12 @@ import sys
 import threading
 import time
 from collections.abc import Callable
+from contextlib import suppress
 
 import admission
 import exclusion
 import member
 import named_primary
-import partition
 import patroni
 import program
 import roles
@@ -25,9 +25,19 @@ from archiving import Archiving, Survey
 from declared import Declared
 from facts import Facts
 from following import Following
+from losses import Losses
+from partition import Partition
 from readiness import Readiness
 from recopy import Recopy
-from replication import Replication, commits_alone, has_streaming_standby, is_delaying, is_streaming, renew_lost_slots
+from replication import (
+    Replication,
+    commits_alone,
+    commits_wait,
+    has_streaming_standby,
+    is_delaying,
+    is_streaming,
+    renew_lost_slots,
+)
 from rotation import Rotation
 from slots import LACKING, Slots, Sweeper
 from stranded import Witness
@@ -45,6 +55,8 @@ class Watcher:
         self.replication = Replication(self.facts)
         self.slots = Slots(self.facts, patroni_pid)
         self.recopy = Recopy()
+        self.losses = Losses(self.facts)
+        self.partition = Partition(patroni_pid)
         self.now: patroni.Status = {}
         self.config: patroni.Config = {}
         self.streaming = False
@@ -85,9 +97,14 @@ class Watcher:
             self.recopy.update(now, missing, self.ttl)
         named_primary.follow(now)
 
-    def follow_primary(self) -> None:
+    def follow_partitions(self) -> None:
         if self.now.get("role") == "replica":
             takeover.update(self.now, self.config, self.own.members())
+        elif patroni.is_primary(self.now) and patroni.is_primary(now := self.own.status()):
+            # A full disk must not keep the primary from giving way.
+            with suppress(OSError):
+                self.losses.as_primary(now, commits_wait(self.config))
+            self.partition.update(now, self.config, self.ttl, self.loop_wait)
 
     def repeat(self, duty: Callable[[], None], eager: bool = False, pace: int = 0) -> None:
         logged = ""
@@ -105,7 +122,7 @@ class Watcher:
     def run(self) -> None:
         rotation = Rotation(self.facts, self.patroni_pid)
         declared, sweeper = Declared(self.facts), Sweeper()
-        witness, links = Witness(self.patroni_pid), partition.Partition(self.patroni_pid)
+        witness = Witness(self.patroni_pid)
         duties: list[Callable[[], None]] = [
             self.follow_replication,
             rotation.follow_secrets,
@@ -114,6 +131,7 @@ class Watcher:
             lambda: self.slots.report(self.now, self.config),
             lambda: sweeper.update(self.now),
             lambda: witness.update(self.now, self.config, self.streaming, self.ttl, self.loop_wait),
+            lambda: self.losses.as_replica(self.now) if self.streaming else None,
             self.facts.publish,
         ]
         if "PODWRIGHT_MONITOR_DIR" in os.environ:
@@ -129,8 +147,7 @@ class Watcher:
             duties.append(lambda: admission.follow_pods(self.patroni_pid))
         for duty in duties:
             threading.Thread(target=self.repeat, args=(duty,), daemon=True).start()
-        for duty in (lambda: links.update(self.now, self.config, self.ttl, self.loop_wait), self.follow_primary):
-            threading.Thread(target=self.repeat, args=(duty, False, silence.PACE), daemon=True).start()
+        threading.Thread(target=self.repeat, args=(self.follow_partitions, False, silence.PACE), daemon=True).start()
         self.repeat(self.observe, eager=True)
 
 

@@ -18,6 +18,8 @@ import (
 type facts struct {
 	Conditions map[string]statement `json:"conditions"`
 	Backups    model.Backups        `json:"backups"`
+	// Lost says which acknowledged writes a failover has cost.
+	Lost string `json:"lost"`
 }
 
 type statement struct {

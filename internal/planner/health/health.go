@@ -51,6 +51,9 @@ func hear(v *observed.View, p *draft.Plan) []witness {
 		if err != nil {
 			p.Remark(plan.ReasonUnreadableFacts, "", clip("the annotation "+v.Cluster.Keys.Facts+" of Pod "+m.Name+" is ignored: "+err.Error()))
 		}
+		if said != nil && said.Lost != "" {
+			p.Remark(plan.ReasonWritesLost, "", clip("a failover has lost writes of "+m.Name+": "+said.Lost))
+		}
 		if said != nil || m.Ready() {
 			witnesses = append(witnesses, witness{m.Name, said, m.Ready()})
 		}

@@ -69,9 +69,13 @@ class PartitionTest(PodTest):
         self.assertEqual((self.statements, self.kill.mock_calls), ([], []))
 
     def test_an_asynchronous_or_paused_primary_offers_nothing(self) -> None:
-        for change in ({"replication": [{"application_name": "shop-0", "sync_state": "async"}]}, {"pause": True}):
-            self.serve("shop-1 GET /patroni", Reply({**PRIMARY, **change}))
-            self.cut("shop-0", "shop-2")
+        self.cut_off = {"shop-0", "shop-2"}
+        changes: list[patroni.Status] = [
+            {"replication": [{"application_name": "shop-0", "sync_state": "async"}]},
+            {"pause": True},
+        ]
+        for change in changes:
+            self.partition.update({**PRIMARY, **change}, self.config, 30, 10)
         self.assertEqual((self.writes(), self.kill.mock_calls), ([], []))
 
     def test_a_stranded_primary_waits_until_its_standby_leads(self) -> None:
