@@ -21,6 +21,7 @@ func TestMembers(t *testing.T) {
 		"Valkey's exporter can only monitor":             valkeyMetrics,
 		"by default a failover loses no commit":          defaultLosesNoCommit,
 		"a primary with a silent kubelet steps down":     silentKubelet,
+		"an asynchronous one steps down too":             asynchronousSilentKubelet,
 		"a standby takes over beside a missing replica":  failoverBesideAMissingReplica,
 		"a primary without the API server steps down":    primaryWithoutAPIServer,
 		"an outage of the API server moves no primary":   nobodyHasAPIServer,

@@ -146,6 +146,10 @@ func staleReplica(t *testing.T, config *rest.Config) {
 	n.awaitCondition("Replicating", "patronictl failover")
 	n.succeed(n.inMember("shop-1", "/podwright/files/patronictl.sh", "failover", "--candidate", "shop-1", "--force"))
 	n.await("the failover that a person asked for", n.asSuperuser("shop-1", "SELECT pg_is_in_recovery(), 'now'"), "f|now")
+
+	t.Log("the former primary returns, and says what was lost")
+	n.launch(n.pods["shop-0"])
+	n.await("the remark", func() (string, error) { return n.status().Text(), nil }, "a failover has lost writes of shop-0: its successor lacks at least")
 }
 
 func postgresPasswords(t *testing.T, config *rest.Config) {

@@ -17,8 +17,16 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
-func silentKubelet(t *testing.T, config *rest.Config) {
+func silentKubelet(t *testing.T, config *rest.Config) { newPatroniNode(t, config, 2).loseKubelet() }
+
+func asynchronousSilentKubelet(t *testing.T, config *rest.Config) {
 	n := newPatroniNode(t, config, 2)
+	n.options.Asynchronous = true
+	n.loseKubelet()
+}
+
+func (n patroniNode) loseKubelet() {
+	t := n.T
 	n.startPair()
 	n.query("shop-0", "INSERT INTO t VALUES (1)")
 

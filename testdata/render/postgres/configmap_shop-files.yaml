@@ -92,7 +92,7 @@ data:
 kind: ConfigMap
 metadata:
   annotations:
-    podwright.dev/digest: v1-536274c5d3d66be9c4fa0522729bd450
+    podwright.dev/digest: v1-a5ca0877bfa004c5632a601c99499009
   labels:
     app.kubernetes.io/instance: shop
     app.kubernetes.io/managed-by: podwright
