@@ -18,15 +18,15 @@ var enginePath = field.NewPath("engine")
 
 // setEngine gives the cluster the one engine that the file names. A key without a value, as in
 // "postgres:", names it too.
-func (d *Document) setEngine(choice format.Engine) (err error) {
+func (d *Document) setEngine(choice format.Engine, files *engineFiles) (err error) {
 	var named []string
-	for _, key := range []string{"postgres", "valkey", "custom"} {
+	for _, key := range []string{"postgres", "valkey", "custom", "file"} {
 		if d.source.Has(enginePath.Child(key)) {
 			named = append(named, key)
 		}
 	}
 	if len(named) == 0 {
-		return field.Required(enginePath, "set one of postgres, valkey and custom, as in engine: {postgres: {}}")
+		return field.Required(enginePath, "set one of postgres, valkey, custom and file, as in engine: {postgres: {}}")
 	}
 	if len(named) > 1 {
 		return field.Forbidden(enginePath, "keep only one of "+strings.Join(named, " and "))
@@ -38,8 +38,25 @@ func (d *Document) setEngine(choice format.Engine) (err error) {
 		d.Cluster.Engine, err = valkey.Engine(d.Cluster, ptr.Deref(choice.Valkey, valkey.Options{}))
 	case "custom":
 		d.Cluster.Engine = ptr.Deref(choice.Custom, model.Engine{})
+		nameAfterCluster(&d.Cluster.Engine, d.Cluster.Name)
+	case "file":
+		if d.engineFile, err = files.get(choice.File); err == nil {
+			d.Cluster.Engine = *d.engineFile.engine.DeepCopy()
+			d.report(sharedLocks(&d.Cluster.Engine))
+			nameAfterCluster(&d.Cluster.Engine, d.Cluster.Name)
+		}
 	}
 	return err
+}
+
+// report keeps each fault with the file that has its field.
+func (d *Document) report(err error) {
+	if d.engineFile != nil {
+		var own error
+		own, err = d.engineFile.split(err)
+		d.engineFile.source.Report(own)
+	}
+	d.source.Report(underEngine(err, d.engine))
 }
 
 // under reports whether a fault is about the field at path, or about one inside it.

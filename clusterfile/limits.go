@@ -7,6 +7,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
+	"github.com/podwright/podwright/internal/decode"
 	"github.com/podwright/podwright/model"
 )
 
@@ -17,6 +18,8 @@ const (
 	// MaxValues is the most scalars, lists and mappings, once aliases are expanded.
 	MaxValues = 50_000
 )
+
+var fileLimits = decode.Limits{Bytes: MaxBytes, Values: MaxValues, Marks: 3 * MaxValues, Remedy: "split it"}
 
 // maxClusters bounds a file's documents, each of which costs a whole engine however short it is.
 const maxClusters = 500

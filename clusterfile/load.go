@@ -24,6 +24,9 @@ type File struct {
 	Name string
 	// Data is YAML or JSON, in UTF-8 or UTF-16, and may hold several clusters.
 	Data []byte
+	// ReadEngine returns the file that engine.file names. It gets the path as it is written, which is relative to
+	// this file and may lead out of its folder. If it is nil, engine.file is a fault.
+	ReadEngine func(path string) (File, error)
 }
 
 // Fault is something wrong at one place in a file. Its fields are File, Line, which is 0 for a fault
@@ -38,12 +41,18 @@ type Document struct {
 	source *decode.Document
 	// where is the file and line, and engine the key under engine.
 	where, engine string
+	// engineFile is nil unless that key is file.
+	engineFile *engineFile
 }
 
 // Locate gives an error about the cluster, such as Render's, the file and lines that it concerns.
 func (d Document) Locate(err error) error {
 	if d.source == nil {
 		return err
+	}
+	if d.engineFile != nil {
+		own, rest := d.engineFile.split(err)
+		return decode.Join(d.source.Locate(rest), d.engineFile.source.Locate(own))
 	}
 	return d.source.Locate(underEngine(err, d.engine))
 }
@@ -57,9 +66,10 @@ func (d Document) Locate(err error) error {
 func Load(files ...File) ([]Document, error) {
 	var all []Document
 	var errs []error
-	first := map[[2]string]string{}
+	first, said := map[[2]string]string{}, map[string]bool{}
 	for _, file := range files {
-		documents, err := loadFile(file)
+		engines := &engineFiles{read: file.ReadEngine, byName: map[string]*engineFile{}}
+		documents, err := loadFile(file, engines)
 		errs = append(errs, err)
 		for _, d := range documents {
 			if c := d.Cluster; c != nil && c.Name != "" {
@@ -73,6 +83,14 @@ func Load(files ...File) ([]Document, error) {
 			}
 			errs = append(errs, d.source.Err())
 		}
+		for _, engine := range engines.all {
+			for _, fault := range decode.Flatten(engine.faults()) {
+				// Every file that shares the engine finds the same.
+				if text := fault.Error(); !said[text] {
+					said[text], errs = true, append(errs, fault)
+				}
+			}
+		}
 		all = append(all, documents...)
 	}
 	if err := decode.Join(errs...); err != nil {
@@ -82,8 +100,8 @@ func Load(files ...File) ([]Document, error) {
 }
 
 // loadFile leaves each document's faults in its source.
-func loadFile(file File) ([]Document, error) {
-	sources, err := decode.Parse(file.Name, file.Data, decode.Limits{Bytes: MaxBytes, Values: MaxValues, Marks: 3 * MaxValues, Remedy: "split it"})
+func loadFile(file File, engines *engineFiles) ([]Document, error) {
+	sources, err := decode.Parse(file.Name, file.Data, fileLimits)
 	if err != nil {
 		return nil, err
 	}
@@ -97,7 +115,7 @@ func loadFile(file File) ([]Document, error) {
 	room := maxOutput
 	for _, source := range sources {
 		d := Document{source: source, where: file.Name + ":" + strconv.Itoa(source.Line())}
-		if d.read() && room >= 0 {
+		if d.read(engines) && room >= 0 {
 			if room -= outputSize(d.Cluster); room < 0 {
 				source.Report(tooMuchOutput(d.Cluster))
 			}

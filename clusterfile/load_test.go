@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"io/fs"
+	"os"
 	"strings"
 	"testing"
 
@@ -31,14 +33,18 @@ spec: {image: registry.example/db:1}
 engine:
   custom:
     name: db
-    primary: {by: Label}
+    primary: {by: Label, external: true}
     template: {spec: {containers: [{name: db, args: [--fsync, no]}]}}
     ports:
     - {name: db, port: "7000"}
 `
 
 func load(text string) ([]clusterfile.Document, error) {
-	return clusterfile.Load(clusterfile.File{Name: "f", Data: []byte(text)})
+	return clusterfile.Load(clusterfile.File{Name: "f", Data: []byte(text), ReadEngine: func(name string) (clusterfile.File, error) {
+		// One example has its engine in a file.
+		data, err := fs.ReadFile(os.DirFS("../examples/mongodb"), name)
+		return clusterfile.File{Name: name, Data: data}, err
+	}})
 }
 
 // faults returns each fault's file, line and field.

@@ -1,6 +1,7 @@
 package clusterfile
 
 import (
+	"errors"
 	"slices"
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
@@ -13,7 +14,7 @@ import (
 )
 
 // read fills in the cluster as far as it can, and reports whether its model is valid.
-func (d *Document) read() bool {
+func (d *Document) read(engines *engineFiles) bool {
 	if !d.isCluster() {
 		return false
 	}
@@ -25,15 +26,17 @@ func (d *Document) read() bool {
 	}
 	d.Cluster = &model.Cluster{Name: file.Metadata.Name, Namespace: file.Metadata.Namespace, Names: file.Names, Environment: file.Environment, Spec: file.Spec}
 
-	err := d.setEngine(file.Engine)
-	d.source.Report(underEngine(err, d.engine))
+	err := d.setEngine(file.Engine, engines)
+	if !errors.Is(err, errInEngineFile) {
+		d.report(err)
+	}
 	fieldErrs := model.Validate(d.Cluster, nil)
 	if err != nil {
 		// Without an engine, what is said about it and about the spec's fit to it is noise.
 		fieldErrs = slices.DeleteFunc(fieldErrs, func(fieldErr *field.Error) bool { return under(fieldErr, "engine") || under(fieldErr, "spec") })
 		fieldErrs = append(fieldErrs, model.ValidateSpec(&file.Spec, nil)...)
 	}
-	d.source.Report(underEngine(invalid.Error(fieldErrs), d.engine))
+	d.report(invalid.Error(fieldErrs))
 	return err == nil && len(fieldErrs) == 0 && d.source.Err() == nil
 }
 
@@ -65,5 +68,5 @@ func (d *Document) typeOverlays(overlays []model.Overlay) {
 
 // checkObjects reports the faults that show only once objects are built.
 func (d *Document) checkObjects() {
-	d.source.Report(underEngine(podwright.Validate(d.Cluster), d.engine))
+	d.report(podwright.Validate(d.Cluster))
 }

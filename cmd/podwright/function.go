@@ -57,6 +57,10 @@ them, or name the cluster file in args, under a generator of any other apiVersio
 			if len(names)+len(embedded) == 0 && lists[0].Child("functionConfig") != nil && len(kept) == 0 {
 				return nil, fmt.Errorf("%s: there is no cluster: give the functionConfig apiVersion podwright.dev/v1 and kind Cluster, or name a cluster file", file.Name)
 			}
+			for i := range embedded {
+				// Kustomize runs a function in the folder of its kustomization.
+				embedded[i].ReadEngine = in.enginesIn(".")
+			}
 			files, readErr := in.clusterFiles(names)
 			documents, err := clusterfile.Load(append(files, embedded...)...)
 			if err = errors.Join(readErr, err); err != nil {

@@ -7,6 +7,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"path/filepath"
 
 	"github.com/podwright/podwright/clusterfile"
 	"github.com/podwright/podwright/internal/decode"
@@ -107,10 +108,18 @@ func (in *input) clusterFiles(operands []string) ([]clusterfile.File, error) {
 		if file, err := in.read(name, clusterfile.MaxBytes); err != nil {
 			errs = append(errs, err)
 		} else {
+			file.ReadEngine = in.enginesIn(filepath.Dir(name))
 			files = append(files, file)
 		}
 	}
 	return files, errors.Join(errs...)
+}
+
+// enginesIn reads what engine.file names, relative to a folder.
+func (in *input) enginesIn(folder string) func(string) (clusterfile.File, error) {
+	return func(relative string) (clusterfile.File, error) {
+		return in.read(filepath.Join(folder, filepath.FromSlash(relative)), clusterfile.MaxBytes)
+	}
 }
 
 // documents parses a file of objects.

@@ -67,4 +67,6 @@ type Engine struct {
 	Valkey *valkey.Options `json:"valkey,omitempty"`
 	// Custom is an engine written out in full.
 	Custom *model.Engine `json:"custom,omitempty"`
+	// File is the path of a file that holds what custom would, relative to the cluster file. Many clusters can share it.
+	File string `json:"file,omitempty"`
 }
