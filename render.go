@@ -40,7 +40,7 @@ func Render(cluster *model.Cluster, options Options) ([]plan.Object, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := invalid.Error(unrenderable(c, options)); err != nil {
+	if err := invalid.Error(append(build.Unworkable(c), unrenderable(c, options)...)); err != nil {
 		return nil, err
 	}
 	if err := admitSpec(c); err != nil {
@@ -96,6 +96,9 @@ func unrenderable(c *resolve.Resolved, options Options) field.ErrorList {
 		if c.Spec.Hibernate {
 			errs = append(errs, field.Forbidden(spec.Child("hibernate"), "stopping bare Pods"+needsNext))
 		}
+		if admitsByTask(c) && len(c.Founders()) < int(c.Members) {
+			errs = append(errs, field.Forbidden(field.NewPath("engine", "tasks"), "having members join the first"+needsNext))
+		}
 	case StatefulSet:
 		errs = append(errs, build.UnfitForStatefulSet(c)...)
 		if c.Environment.WatchNodes {
@@ -104,7 +107,7 @@ func unrenderable(c *resolve.Resolved, options Options) field.ErrorList {
 		if c.Spec.Claims.WhenChanged == model.Delete {
 			errs = append(errs, field.Forbidden(spec.Child("claims", "whenChanged"), "replacing a member's claims"+needsNext))
 		}
-		if c.Has(model.TaskJoin) || c.Has(model.TaskLeave) {
+		if admitsByTask(c) || c.Has(model.TaskLeave) {
 			errs = append(errs, field.Forbidden(field.NewPath("engine", "tasks"), "having members join and leave"+needsNext))
 		}
 		if c.Spec.Rollout.HoldPrimary {
@@ -115,3 +118,5 @@ func unrenderable(c *resolve.Resolved, options Options) field.ErrorList {
 	}
 	return errs
 }
+
+func admitsByTask(c *resolve.Resolved) bool { return c.Has(model.TaskJoin) || c.Has(model.TaskStarted) }

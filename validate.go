@@ -13,13 +13,16 @@ import (
 )
 
 // Validate reports what [model.Validate] does, and also the faults that show only once objects are
-// built, such as an overlay with a misspelt field, or what a tenant may not have. It accepts the models
-// that only [Next] can bring about.
+// built, such as an overlay with a misspelt field, or what a tenant may not have. It refuses an engine that
+// could not work, such as one whose members may not set their label. It accepts the models that only [Next] can bring about.
 //
 // If all that is wrong is that an overlay matches nothing, which [Next] only remarks on, the fault's Origin is OverlayUnmatched.
 func Validate(cluster *model.Cluster) error {
 	c, err := resolve.Cluster(cluster)
 	if err != nil {
+		return err
+	}
+	if err := invalid.Error(build.Unworkable(c)); err != nil {
 		return err
 	}
 	objects, err := build.Everything(c)

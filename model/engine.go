@@ -154,6 +154,9 @@ type Primary struct {
 	Excludes bool `json:"excludes,omitempty"`
 	// Labeller has Podwright keep the role label, under Label. The engine then needs no rule for that.
 	Labeller *Labeller `json:"labeller,omitempty"`
+	// External says that something outside the members' Pods sets the role label, such as your own controller.
+	// Without it or a labeller, the rules must let every member patch its Pod.
+	External bool `json:"external,omitempty"`
 }
 
 // Labeller says how a member learns its role, by one of Command and File. Either gives the word primary or replica,
@@ -206,15 +209,16 @@ func (e *Engine) Peers() bool { return e.Primary.By == ByNone || e.Quorum || e.S
 
 // AgentObject is an object in which an agent keeps its lock or its state.
 type AgentObject struct {
-	// Kind is ConfigMap or Endpoints.
+	// Kind is ConfigMap, Endpoints or Lease.
 	Kind string `json:"kind"`
 	// Name is the object's name. The agent must give the object the cluster label.
+	// In a cluster file, $(PODWRIGHT_CLUSTER) stands for the stem of the cluster's names, here and in a rule's resourceNames.
 	Name string `json:"name"`
 	// Protect adds a headless Service of the same name, without which Kubernetes collects Endpoints.
 	Protect bool `json:"protect,omitempty"`
 }
 
-// +kubebuilder:validation:Enum=switchover;reconfigure;backup;check;restore;discard;clone;verify;trial;join;leave;inspect;rehearsal;upgrade;role;import
+// +kubebuilder:validation:Enum=switchover;reconfigure;backup;check;restore;discard;clone;verify;trial;join;started;leave;inspect;rehearsal;upgrade;role;import
 
 // TaskName names something that an engine does in a Job.
 type TaskName string
@@ -241,6 +245,9 @@ const (
 	TaskTrial TaskName = "trial"
 	// TaskJoin tells the running members of a new one, before that starts.
 	TaskJoin TaskName = "join"
+	// TaskStarted runs once a new member's containers have started, whether or not it is ready. It adds a member
+	// that the others must be able to reach first, or moves data to it.
+	TaskStarted TaskName = "started"
 	// TaskLeave has the running members do without one, before its Pod or its claims go.
 	TaskLeave TaskName = "leave"
 	// TaskInspect reads claims that something else has used, and may still use, and succeeds if a member can start on them.

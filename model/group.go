@@ -44,7 +44,7 @@ type Group struct {
 	Service Service `json:"service,omitempty,omitzero"`
 }
 
-// GroupPod holds the fields of [Pod] that a group can set. Labels and annotations are added, and any other
+// GroupPod holds the fields of [Pod] that a group can set. Labels, annotations and variables are added, and any other
 // field that is set takes the place of that in spec.pod.
 type GroupPod struct {
 	// +kubebuilder:validation:MaxProperties=1024
@@ -56,6 +56,17 @@ type GroupPod struct {
 
 	// Annotations go on the group's Pods.
 	Annotations map[string]string `json:"annotations,omitempty"`
+
+	// +kubebuilder:validation:MaxItems=256
+
+	// Env adds to and overrides spec.pod.env, in the main container.
+	Env []corev1.EnvVar `json:"env,omitempty"`
+
+	// +kubebuilder:validation:MaxItems=256
+	// +kubebuilder:validation:items:MaxLength=4096
+
+	// Args follow the engine's own arguments of the main container. The presets take none.
+	Args []string `json:"args,omitempty"`
 	// Resources are those of the main container.
 	Resources *corev1.ResourceRequirements `json:"resources,omitempty"`
 

@@ -20,13 +20,7 @@ func (c *checker) combined(cluster *Cluster) {
 	c.configFits(cluster)
 	c.peersFit(cluster)
 	c.groupsFit(cluster)
-	for i := range cluster.Spec.Pod.Env {
-		name := cluster.Spec.Pod.Env[i].Name
-		if slices.ContainsFunc(cluster.Engine.Credentials, func(credential Credential) bool { return credential.Env == name }) {
-			c.Invalid(validate.Top("spec").Child("pod").Child("env").Index(i).Child("name"), name,
-				"this variable holds one of the engine's passwords: remove it, and put the password in the Secret of spec.secretName")
-		}
-	}
+	c.holdsNoCredential(validate.Top("spec").Child("pod").Child("env"), cluster.Spec.Pod.Env, &cluster.Engine)
 	if cluster.Engine.mainIndex() < 0 {
 		return
 	}
@@ -44,6 +38,16 @@ func (c *checker) combined(cluster *Cluster) {
 		var fields validate.NameSet
 		rest := slices.DeleteFunc(c.Errs[count:], func(err *field.Error) bool { return fields.Repeats(err.Field) })
 		c.Errs = c.Errs[:count+len(rest)]
+	}
+}
+
+func (c *checker) holdsNoCredential(list *validate.Path, env []corev1.EnvVar, engine *Engine) {
+	for i := range env {
+		name := env[i].Name
+		if slices.ContainsFunc(engine.Credentials, func(credential Credential) bool { return credential.Env == name }) {
+			c.Invalid(list.Index(i).Child("name"), name,
+				"this variable holds one of the engine's passwords: remove it, and put the password in the Secret of spec.secretName")
+		}
 	}
 }
 

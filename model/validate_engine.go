@@ -18,7 +18,7 @@ const (
 	maxFileBytes = corev1.MaxSecretSize - 128
 )
 
-var taskNames = []TaskName{TaskSwitchover, TaskReconfigure, TaskBackup, TaskCheck, TaskRestore, TaskDiscard, TaskClone, TaskVerify, TaskTrial, TaskJoin, TaskLeave,
+var taskNames = []TaskName{TaskSwitchover, TaskReconfigure, TaskBackup, TaskCheck, TaskRestore, TaskDiscard, TaskClone, TaskVerify, TaskTrial, TaskJoin, TaskStarted, TaskLeave,
 	TaskInspect, TaskRehearsal, TaskUpgrade, TaskRole, TaskImport}
 
 func (c *checker) engine(p *validate.Path, e *Engine) {
@@ -49,7 +49,7 @@ func (c *checker) engine(p *validate.Path, e *Engine) {
 	c.labeller(p.Child("primary").Child("labeller"), e)
 	for i, object := range e.AgentObjects {
 		at := p.Child("agentObjects").Index(i)
-		validate.NeedOneOf(&c.Checker, at.Child("kind"), object.Kind, "ConfigMap", "Endpoints")
+		validate.NeedOneOf(&c.Checker, at.Child("kind"), object.Kind, "ConfigMap", "Endpoints", "Lease")
 		if object.Protect {
 			c.Need(at.Child("name"), object.Name, validate.DNSLabel)
 		} else {

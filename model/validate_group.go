@@ -49,6 +49,13 @@ func (c *checker) groups(p *validate.Path, spec *Spec) {
 
 func (c *checker) groupPod(p *validate.Path, pod *GroupPod, inherited int) {
 	c.metadata(p, Metadata{pod.Labels, pod.Annotations}, inherited, byUser)
+	c.Env(p.Child("env"), pod.Env)
+	for i := range pod.Env {
+		c.unreservedEnv(p.Child("env").Index(i).Child("name"), pod.Env[i].Name)
+	}
+	for i, arg := range pod.Args {
+		c.Text(p.Child("args").Index(i), arg)
+	}
 	if pod.Resources != nil {
 		c.Resources(p.Child("resources"), pod.Resources)
 	}
@@ -96,6 +103,12 @@ func (c *checker) groupsFit(cluster *Cluster) {
 			c.Forbidden(at.Child("neverPrimary"), "member 0 is the primary: name another in spec.primary")
 		case by != ByCaller && !engine.Primary.Excludes:
 			c.Forbidden(at.Child("neverPrimary"), "this engine's elections cannot leave a member out: remove it")
+		}
+		c.holdsNoCredential(at.Child("pod").Child("env"), group.Pod.Env, engine)
+		if main := engine.mainIndex(); main >= 0 && len(group.Pod.Args) > 0 {
+			if container := &engine.Template.Spec.Containers[main]; len(container.Command)+len(container.Args) == 0 {
+				c.Forbidden(at.Child("pod").Child("args"), "these would replace the image's own arguments: give the engine's main container a command")
+			}
 		}
 		if engine.ConfigFile != "" {
 			c.configLines(at.Child("config"), group.Config)

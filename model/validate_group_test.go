@@ -23,6 +23,9 @@ func TestGroups(t *testing.T) {
 func TestGroupsAskOnlyForWhatTheEngineCanDo(t *testing.T) {
 	const never = `spec.groups: [{name: a, members: [0], neverPrimary: true}]`
 	checkFaults(t, "", []fault{
+		{"a group's variable that is Podwright's", `spec.groups: [{name: a, members: [1], pod: {env: [{name: POD_NAME}]}}]`, "spec.groups[0].pod.env[0].name"},
+		{"a group's variable that holds a password", `spec.groups: [{name: a, members: [1], pod: {env: [{name: STORE_PASSWORD}]}}]`, "spec.groups[0].pod.env[0].name | passwords"},
+		{"a group's arguments in place of the image's", `spec.groups: [{name: a, members: [1], pod: {args: [--a]}}]`, "spec.groups[0].pod.args | command"},
 		{"an agent that can exclude", `{engine.primary: {by: Label, excludes: true}, ` + never + `}`, ""},
 		{"an agent that cannot", `{engine.primary: {by: Label}, ` + never + `}`, "spec.groups[0].neverPrimary | elections"},
 		{"no primary", `{engine.primary: {by: None}, ` + never + `}`, "spec.groups[0].neverPrimary | no primary"},

@@ -19,6 +19,9 @@ func (c *checker) labeller(p *validate.Path, e *Engine) {
 	if e.Primary.By != ByLabel {
 		c.Forbidden(p, "only an engine with primary.by Label has a labeller: remove it")
 	}
+	if e.Primary.External {
+		c.Forbidden(p, "primary.external says that something else sets the label: keep one of the two")
+	}
 	c.Allow(p.Child("image"), wanted.Image, validate.ImageName)
 	switch hasCommand := len(wanted.Command) > 0; {
 	case hasCommand && wanted.File != "":

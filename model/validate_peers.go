@@ -22,7 +22,7 @@ func (c *checker) peers(p *validate.Path, e *Engine) {
 		c.Invalid(p.Child("tasks").Key(string(TaskRestore)).Child("everyMember"), true, "the restored members start at once: set start to Together")
 	}
 	if !e.Peers() {
-		for _, name := range [...]TaskName{TaskJoin, TaskLeave} {
+		for _, name := range [...]TaskName{TaskJoin, TaskStarted, TaskLeave} {
 			if _, has := e.Tasks[name]; has {
 				c.Forbidden(p.Child("tasks").Key(string(name)), needsPeers)
 			}
@@ -60,8 +60,9 @@ func (c *checker) peersFit(cluster *Cluster) {
 		c.Forbidden(p.Child("primary"), "this engine's members settle whose data is the newest: remove it")
 	}
 	_, joins := engine.Tasks[TaskJoin]
+	_, starts := engine.Tasks[TaskStarted]
 	_, leaves := engine.Tasks[TaskLeave]
-	if (engine.Quorum || joins || leaves) && !slices.ContainsFunc(spec.Volumes, func(v Volume) bool { return cluster.holdsData(v.Name) }) {
+	if (engine.Quorum || joins || starts || leaves) && !slices.ContainsFunc(spec.Volumes, func(v Volume) bool { return cluster.holdsData(v.Name) }) {
 		c.Required(p.Child("volumes"), "the roster of members is kept on their claims: add a volume that the engine keeps data in")
 	}
 	if engine.Tasks[TaskRestore].EveryMember && spec.Bootstrap != nil && len(spec.Bootstrap.Snapshot) > 0 {

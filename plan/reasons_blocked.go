@@ -36,7 +36,7 @@ const (
 	ReasonSwitchoverFailed       = "SwitchoverFailed"       // The primary did not hand over.
 	ReasonReconfigureFailed      = "ReconfigureFailed"      // Changed settings were not applied.
 	ReasonDiscardFailed          = "DiscardFailed"          // A member could not empty its outdated data.
-	ReasonJoinFailed             = "JoinFailed"             // The engine's join task has failed.
+	ReasonJoinFailed             = "JoinFailed"             // The engine's task join or started has failed.
 	ReasonLeaveFailed            = "LeaveFailed"            // The engine's leave task has failed.
 	ReasonForeignObject          = "ForeignObject"          // Someone else's object has one of the cluster's names.
 	ReasonLeaderServiceImmutable = "LeaderServiceImmutable" // The leader Service would have to be made again.

@@ -19,7 +19,7 @@ engine:
   mounts: [{volume: data, path: /data}]
   credentials: [{key: password, env: PASSWORD}]
   files: {settings: a}
-  primary: {by: Label}
+  primary: {by: Label, external: true}
 spec:
   image: registry.example/store:1
   volumes: [{name: data, size: 1Gi}]

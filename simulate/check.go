@@ -25,7 +25,7 @@ const defaultWalks = 100
 
 // Check takes a cluster through its whole life: creation, a restart, a new image, an eviction, one more member
 // and one fewer, hibernation, a backup, a restore, deletion, and creation over the kept claims. It leaves out what
-// the engine does not offer. Each of those must end Settled.
+// the engine does not offer. Each of those must end Settled, with members that could set their label and find their scripts.
 //
 // It then takes random walks, in which the user changes their mind, nodes die, Jobs fail, claims vanish and
 // the operator crashes. After each, [Simulation.Recover] must succeed. A walk that fails is cut down to the steps
@@ -81,6 +81,9 @@ func live(s *sim.Sim) error {
 		"hibernate", "wake", "backup now", "restore", "delete", "remake", "recover",
 	} {
 		s.Do(step)
+		if err := workable(s.Cluster); err != nil {
+			return fmt.Errorf("after %q: %w", step, err)
+		}
 		if s.Settle(nil); s.Err() != nil {
 			return fmt.Errorf("after %q: %w", step, s.Err())
 		}

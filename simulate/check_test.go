@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	rbacv1 "k8s.io/api/rbac/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
 	"k8s.io/utils/ptr"
 
@@ -58,7 +59,11 @@ func TestTheCheckFindsAFaultyEngine(t *testing.T) {
 			e.Files = map[string]string{"made": strconv.Itoa(calls)}
 		},
 		`after "image 2"`: func(c *model.Cluster, e *model.Engine) { e.Name = "store" + c.Spec.Image[len(c.Spec.Image)-1:] },
-		"engine.ports":    func(_ *model.Cluster, e *model.Engine) { e.Ports = nil },
+		`after "members 4": engine.rules`: func(_ *model.Cluster, e *model.Engine) {
+			e.Primary.External = false
+			e.Rules = []rbacv1.PolicyRule{{APIGroups: []string{""}, Resources: []string{"pods"}, Verbs: []string{"patch"}, ResourceNames: []string{"shop-0", "shop-1", "shop-2"}}}
+		},
+		"engine.ports": func(_ *model.Cluster, e *model.Engine) { e.Ports = nil },
 	} {
 		preset := func(c *model.Cluster) (model.Engine, error) {
 			engine := testcluster.Custom(model.ByLabel).Engine

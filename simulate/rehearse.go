@@ -73,7 +73,10 @@ func checkSuccessor(old, changed *model.Cluster) error {
 				fmt.Sprintf("this makes another cluster, which starts without the data: keep %q", id[1])))
 		}
 	}
-	return invalid.Error(fieldErrs)
+	if len(fieldErrs) > 0 {
+		return invalid.Error(fieldErrs)
+	}
+	return workable(changed)
 }
 
 // sameEngine keeps a cluster's engine through hibernation, although its preset is not at hand.

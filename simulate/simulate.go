@@ -20,6 +20,9 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/podwright/podwright"
+	"github.com/podwright/podwright/internal/build"
+	"github.com/podwright/podwright/internal/invalid"
+	"github.com/podwright/podwright/internal/resolve"
 	"github.com/podwright/podwright/internal/sim"
 	"github.com/podwright/podwright/model"
 	"github.com/podwright/podwright/naming"
@@ -58,12 +61,25 @@ func inNamespace(cluster *model.Cluster) *model.Cluster {
 	return c
 }
 
+// workable refuses what the simulator would pass over, since it takes every member to start and to set its label.
+func workable(cluster *model.Cluster) error {
+	c, err := resolve.Cluster(cluster)
+	if err != nil {
+		return err
+	}
+	return invalid.Error(build.Unworkable(c))
+}
+
 func open(cluster *model.Cluster, preset Preset) (*sim.Sim, error) {
 	profile, err := profileOf(cluster, preset)
 	if err != nil {
 		return nil, err
 	}
-	return sim.Open(profile)
+	s, err := sim.Open(profile)
+	if err != nil {
+		return nil, err
+	}
+	return s, workable(s.Cluster)
 }
 
 // Simulation is one database cluster with its operator. Time passes only in [Simulation.Step] and
@@ -118,7 +134,11 @@ func (s *Simulation) result() podwright.Result {
 // Change edits the cluster, under a title in the transcript. An invalid cluster fails the test.
 func (s *Simulation) Change(title string, edit func(*model.Cluster)) {
 	s.t.Helper()
-	if err := s.sim.Change(title, edit); err != nil {
+	err := s.sim.Change(title, edit)
+	if err == nil {
+		err = workable(s.sim.Cluster)
+	}
+	if err != nil {
 		s.t.Fatalf("simulate: %s: %v", title, err)
 	}
 }

@@ -64,6 +64,9 @@ func TestRefusals(t *testing.T) {
 	}{
 		{reason: "one missed ping is no failure", want: "engine.valkey.downAfterSeconds", options: valkey.Options{DownAfterSeconds: 1}},
 		{reason: "an image has no space", want: "engine.valkey.labellerImage", options: valkey.Options{LabellerImage: "curl "}},
+		{reason: "arguments that nothing reads", want: "spec.groups[0].pod.args", change: func(s *model.Spec) {
+			s.Groups = []model.Group{{Name: "a", Members: []int32{1}, Pod: model.GroupPod{Args: []string{"--port=1"}}}}
+		}},
 		{reason: "a name could hold a second line", want: "spec.config[a\nb]", change: config("a\nb", "1")},
 		{reason: "a reserved name in another case", want: "spec.config[ReplicaOf]", change: config("ReplicaOf", "a 1")},
 		{reason: "a NUL cuts a value short", want: "spec.config[logfile]", change: config("logfile", "a\x00b")},

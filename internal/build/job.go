@@ -127,7 +127,7 @@ func failurePolicy(container string) *batchv1.PodFailurePolicy {
 	}}
 }
 
-var withoutRepository = []model.TaskName{model.TaskSwitchover, model.TaskReconfigure, model.TaskDiscard, model.TaskTrial, model.TaskJoin, model.TaskLeave,
+var withoutRepository = []model.TaskName{model.TaskSwitchover, model.TaskReconfigure, model.TaskDiscard, model.TaskTrial, model.TaskJoin, model.TaskStarted, model.TaskLeave,
 	model.TaskInspect, model.TaskRehearsal, model.TaskUpgrade, model.TaskRole}
 
 func jobPodSpec(c *resolve.Resolved, task *model.Task, request JobRequest) (*corev1.PodSpec, error) {

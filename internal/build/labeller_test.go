@@ -18,7 +18,7 @@ import (
 func labelled(t *testing.T, name string, members int32, labeller model.Labeller) *resolve.Resolved {
 	t.Helper()
 	return shop(t, model.ByLabel, func(c *model.Cluster) {
-		c.Name, c.Spec.Members, c.Engine.Primary.Labeller = name, &members, &labeller
+		c.Name, c.Spec.Members, c.Engine.Primary = name, &members, model.Primary{By: model.ByLabel, Labeller: &labeller}
 	})
 }
 

@@ -12,6 +12,7 @@ import (
 
 	"github.com/podwright/podwright/internal/drift"
 	"github.com/podwright/podwright/internal/kind"
+	"github.com/podwright/podwright/internal/podedit"
 	"github.com/podwright/podwright/internal/resolve"
 	"github.com/podwright/podwright/model"
 	"github.com/podwright/podwright/naming"
@@ -269,6 +270,12 @@ func mainContainer(c *resolve.Resolved, b podBuilder, container *corev1.Containe
 		options.Source, options.SourceArchive = c.Standby.Repository, c.Standby.Archive
 	}
 	b.main(container, options)
+	if c.Group != nil {
+		container.Args = append(container.Args, c.Group.Pod.Args...)
+		if len(c.Group.Pod.Env) > 0 {
+			container.Env = podedit.MergeEnv(container.Env, c.Group.Pod.Env)
+		}
+	}
 }
 
 func retime(probe *corev1.Probe, timings model.ProbeTimings) {

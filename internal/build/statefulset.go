@@ -63,10 +63,10 @@ func UnfitForStatefulSet(c *resolve.Resolved) field.ErrorList {
 		errs = append(errs, field.Forbidden(field.NewPath("engine", "primary", "by"), "the Pods of a StatefulSet cannot have different role labels: render Pods"))
 	}
 	if len(c.Spec.Groups) > 0 {
-		errs = append(errs, field.Forbidden(spec.Child("groups"), "the Pods of a StatefulSet cannot differ: render Pods"))
+		errs = append(errs, field.Forbidden(spec.Child("groups"), "a StatefulSet has one template, so its Pods cannot have the labels and settings of a group: render Pods"))
 	}
 	if c.Spec.Services.PerMember != nil {
-		errs = append(errs, field.Forbidden(spec.Child("services", "perMember"), "the Pods of a StatefulSet have no label with their number: render Pods"))
+		errs = append(errs, field.Forbidden(spec.Child("services", "perMember"), "each of these Services selects on the label "+c.Keys.Member+", which one template cannot set: render Pods"))
 	}
 	for i, volume := range c.Volumes {
 		if len(volume.ClaimNames) > 0 {

@@ -46,3 +46,11 @@ func (k *Kind) Custom() bool {
 func (k *Kind) Listable() bool {
 	return !slices.ContainsFunc([]*Kind{PVC, Pod, StatefulSet, Job, Snapshot, {APIVersion: "v1", Name: "Secret"}}, k.Is)
 }
+
+// AgentAPIVersion returns the version of a kind in which an agent may keep its lock.
+func AgentAPIVersion(name string) string {
+	if name == "Lease" {
+		return "coordination.k8s.io/v1"
+	}
+	return "v1"
+}

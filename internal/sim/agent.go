@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	coordinationv1 "k8s.io/api/coordination/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
@@ -195,6 +196,10 @@ func (s *Sim) agentObject(object model.AgentObject) plan.Object {
 	meta := metav1.ObjectMeta{Name: object.Name, Namespace: s.Cluster.Namespace, Labels: s.Keys.MemberSelector(s.Cluster.Name)}
 	if object.Kind == "Endpoints" {
 		return &corev1.Endpoints{TypeMeta: kind, ObjectMeta: meta}
+	}
+	if object.Kind == "Lease" {
+		kind.APIVersion = coordinationv1.SchemeGroupVersion.String()
+		return &coordinationv1.Lease{TypeMeta: kind, ObjectMeta: meta}
 	}
 	return &corev1.ConfigMap{TypeMeta: kind, ObjectMeta: meta}
 }

@@ -151,7 +151,7 @@ func (s *Sim) gather(running []*corev1.Pod, history int) []*corev1.Pod {
 			unknown = append(unknown, pod)
 		case counted:
 			up = append(up, pod)
-		case !s.has(model.TaskJoin) && slices.Contains(s.listed("members"), pod.Name):
+		case !s.has(model.TaskJoin) && !s.has(model.TaskStarted) && slices.Contains(s.listed("members"), pod.Name):
 			unknown = append(unknown, pod)
 		}
 	}
@@ -205,6 +205,17 @@ func (s *Sim) changeMembership(task model.TaskName, member string) error {
 		s.failProbes(pod)
 	}
 	return nil
+}
+
+// admitStarted is the task started. It adds a member that it can reach, unless the task join has.
+func (s *Sim) admitStarted(member string) error {
+	switch {
+	case s.alive(s.Pod(member)):
+		return s.changeMembership(model.TaskJoin, member)
+	case s.scripted:
+		return errNotYet
+	}
+	return errors.New(member + " does not answer")
 }
 
 // restored returns the data that a restore gives. The members that one request fills get the same.

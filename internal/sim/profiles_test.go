@@ -60,6 +60,22 @@ func profile(name string) sim.Profile {
 	case "quorum", "replicaset", "static", "any":
 		cluster.Spec.Config = nil
 		preset = func(*model.Cluster) (model.Engine, error) { return testcluster.Peers(form).Engine, nil }
+	case "late", "rebalancing":
+		cluster.Spec.Config = nil
+		preset = func(*model.Cluster) (model.Engine, error) {
+			e := testcluster.Peers("replicaset").Engine
+			if e.Tasks[model.TaskStarted] = e.Tasks[model.TaskJoin]; form == "late" {
+				delete(e.Tasks, model.TaskJoin)
+			}
+			return e, nil
+		}
+	case "leased":
+		cluster.Spec.Config = nil
+		preset = func(*model.Cluster) (model.Engine, error) {
+			e := testcluster.WithTasks(testcluster.Custom(model.ByLabel)).Engine
+			e.AgentObjects = []model.AgentObject{{Kind: "Lease", Name: "shop-lock"}}
+			return e, nil
+		}
 	default:
 		panic("there is no profile " + name)
 	}

@@ -100,6 +100,8 @@ func (s *Sim) finishTask(job *batchv1.Job, pod *corev1.Pod) error {
 		return s.clone(pod, member)
 	case model.TaskJoin, model.TaskLeave:
 		return s.changeMembership(task, Env(pod, "PODWRIGHT_MEMBER"))
+	case model.TaskStarted:
+		return s.admitStarted(Env(pod, "PODWRIGHT_MEMBER"))
 	case model.TaskTrial, model.TaskRehearsal, model.TaskUpgrade, model.TaskRole, model.TaskImport:
 		return s.finishMove(job, pod)
 	case model.TaskReconfigure, model.TaskInspect:

@@ -41,6 +41,10 @@ func TestWalksWithPartitions(t *testing.T) {
 	walk(t, []string{"postgres+cuts/2", "postgres+cuts/3", "postgres+moves+cuts/2", "valkey+cuts/2", "valkey+cuts/3", "named+cuts/2"}, *walks/10)
 }
 
+func TestWalksOfPeersWithATaskAfterTheirStart(t *testing.T) {
+	walk(t, []string{"late/3", "rebalancing/3"}, *walks/20)
+}
+
 // walk reports each broken rule once, with the shortest steps that it finds for it.
 func walk(t *testing.T, names []string, count uint64) {
 	t.Parallel()

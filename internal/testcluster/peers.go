@@ -18,7 +18,7 @@ func Peers(form string) *model.Cluster {
 	e.Mounts = append(e.Mounts, model.Mount{Volume: "wal", Path: "/wal", Optional: true})
 	e.Quorum = form != "any"
 	if form == "replicaset" {
-		e.Primary.By = model.ByLabel
+		e.Primary.By, e.Primary.External = model.ByLabel, true
 	} else {
 		delete(e.Tasks, model.TaskSwitchover)
 	}

@@ -24,6 +24,10 @@ func (d dice) peers(cluster *model.Cluster) func() model.Engine {
 		// A quorum of two cannot roll out.
 		spec.Members = nil
 	}
+	if engine.Start != model.StartTogether {
+		// Render cannot have members join.
+		delete(engine.Tasks, model.TaskJoin)
+	}
 	if engine.Primary.Excludes = engine.Primary.By != model.ByNone; !engine.Primary.Excludes {
 		spec.Services.Primary, spec.Services.Replicas = model.Service{}, model.Service{}
 	}

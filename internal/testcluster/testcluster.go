@@ -24,7 +24,7 @@ func Custom(by model.PrimaryForm) *model.Cluster {
 			Template: corev1.PodTemplateSpec{Spec: corev1.PodSpec{Containers: []corev1.Container{{Name: "database", Command: []string{"serve"}}}}},
 			Ports:    []model.Port{{Name: "client", Port: 7000}},
 			Mounts:   []model.Mount{{Volume: "data", Path: "/data"}},
-			Primary:  model.Primary{By: by},
+			Primary:  model.Primary{By: by, External: by == model.ByLabel || by == model.ByEndpoints},
 		},
 		Spec: model.Spec{
 			Image:   "registry.example/store:1",

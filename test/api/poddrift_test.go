@@ -26,7 +26,7 @@ engine:
   ports: [{name: client, port: 5000}]
   mounts: [{volume: data, path: /data}]
   rules: [{apiGroups: [""], resources: [pods], verbs: [get]}]
-  primary: {by: Label}
+  primary: {by: Label, external: true}
 spec:
   image: registry.example/store:1
   volumes: [{name: data, size: 1Gi}]

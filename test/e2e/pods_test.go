@@ -145,7 +145,7 @@ engine:
   template: {spec: {containers: [{name: db}]}}
   ports: [{name: client, port: 5000}]
   mounts: [{volume: data, path: /data}]
-  primary: {by: Label}
+  primary: {by: Label, external: true}
   tasks:
     restore: {container: {command: [sh, -c, 'until cp /run/shared/fetch /data/; do sleep 1; done']}}
 spec:

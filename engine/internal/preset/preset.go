@@ -43,6 +43,12 @@ func Begin(name string, cluster *model.Cluster, scripts Scripts) (*model.Cluster
 	if err != nil {
 		return nil, model.Engine{}, err
 	}
+	for i, group := range cluster.Spec.Groups {
+		if len(group.Pod.Args) > 0 {
+			at := field.NewPath("spec", "groups").Index(i).Child("pod", "args")
+			return nil, model.Engine{}, invalid.Error(field.ErrorList{field.Forbidden(at, "this preset's members take no arguments: remove them")})
+		}
+	}
 	texts, err := scripts()
 	if err != nil {
 		return nil, model.Engine{}, err

@@ -1,6 +1,8 @@
 package membership
 
 import (
+	corev1 "k8s.io/api/core/v1"
+
 	"github.com/podwright/podwright/internal/planner/observed"
 	"github.com/podwright/podwright/model"
 	"github.com/podwright/podwright/plan"
@@ -30,14 +32,17 @@ func (r peers) mayJoin(m *observed.Member) bool {
 func (r peers) join(m *observed.Member) {
 	next := *r.Membership
 	switch {
-	case r.ReadyPeer(m):
-		next.Joining = nil
-		r.amend(next, m.Name+" has joined")
+	case r.ReadyPeer(m) && !r.Cluster.Has(model.TaskStarted):
+		r.endJoin(m)
 	case r.callsOffJoin(m):
 		// The task may have had its effect, so only leaving undoes it.
 		if r.removeJobs(m.Name + " leaves before it has run") {
 			next.Members, next.Joining, next.Leaving = next.Listed(), nil, &m.Number
 			r.amend(next, m.Name+" leaves before it has run")
+		}
+	case r.HasJoined(m) && r.Cluster.Has(model.TaskStarted):
+		if r.removeJoinAndLeave(m.Name+" has been admitted") && r.hasRunStarted(m) && m.Ready() {
+			r.endJoin(m)
 		}
 	case r.HasJoined(m):
 		r.removeJobs(m.Name + " has been admitted")
@@ -51,6 +56,20 @@ func (r peers) join(m *observed.Member) {
 		next.Members = next.Listed()
 		r.amend(next, m.Name+" is counted")
 	}
+}
+
+func (r peers) endJoin(m *observed.Member) {
+	next := *r.Membership
+	next.Joining = nil
+	r.amend(next, m.Name+" has joined")
+}
+
+// hasRunStarted reports whether the task that follows a member's start has completed. It does not wait for the member to be
+// ready, or the cluster available, since either may take that task. The finished Job is the record until the join ends.
+//
+//guard:return true breaks TestCases/a peer has not joined until
+func (r peers) hasRunStarted(m *observed.Member) bool {
+	return r.run(model.TaskStarted, m, m.Running() && m.Pod.Status.Phase == corev1.PodRunning)
 }
 
 // callsOffJoin reports whether a member that has yet to run is scaled away, or has lost the PVCs with which it joined.

@@ -12,9 +12,11 @@ import (
 	"github.com/podwright/podwright/plan"
 )
 
-var reasons = map[model.TaskName]struct{ waiting, failed string }{
-	model.TaskJoin:  {plan.ReasonJoinWaiting, plan.ReasonJoinFailed},
-	model.TaskLeave: {plan.ReasonLeaveWaiting, plan.ReasonLeaveFailed},
+// wording holds the reasons of a task's notes, and what they say of its member.
+var wording = map[model.TaskName]struct{ waiting, failed, does, awaits, cannot string }{
+	model.TaskJoin:    {plan.ReasonJoinWaiting, plan.ReasonJoinFailed, "joins", "enough other members are ready", "join"},
+	model.TaskStarted: {plan.ReasonJoinWaiting, plan.ReasonJoinFailed, "finishes joining", "its Pod has started", "finish joining"},
+	model.TaskLeave:   {plan.ReasonLeaveWaiting, plan.ReasonLeaveFailed, "leaves", "enough other members are ready", "leave"},
 }
 
 // run reports whether a task has been done for a member. It begins one only if that is possible now.
@@ -22,9 +24,10 @@ var reasons = map[model.TaskName]struct{ waiting, failed string }{
 //
 //guard:return true breaks TestCases/a peer keeps its Pod and claims
 func (r peers) run(task model.TaskName, m *observed.Member, possible bool) bool {
-	name, what := r.JobName(task), m.Name+" "+string(task)+"s"
+	name, words := r.JobName(task), wording[task]
+	what := m.Name + " " + words.does
 	if r.Jobs[name] == nil && !possible {
-		r.plan.Wait(reasons[task].waiting, what+" once enough other members are ready")
+		r.plan.Wait(words.waiting, what+" once "+words.awaits)
 		return false
 	}
 	if !r.Cluster.Has(task) {
@@ -40,13 +43,18 @@ func (r peers) run(task model.TaskName, m *observed.Member, possible bool) bool 
 		Env: []corev1.EnvVar{{Name: "PODWRIGHT_MEMBER", Value: m.Name}, {Name: "PODWRIGHT_MEMBERS", Value: strings.Join(r.Names(isOther), " ")}},
 	}, what)
 	if outcome.Failed {
-		r.plan.Block(reasons[task].failed, "", m.Name+" could not "+string(task)+"; delete Job "+name+" to try again: "+outcome.Why)
+		r.plan.Block(words.failed, "", m.Name+" could not "+words.cannot+"; delete Job "+name+" to try again: "+outcome.Why)
 	}
 	return outcome.Complete
 }
 
-// removeJobs reports whether neither task has a Job.
+// removeJobs reports whether none of the tasks has a Job.
 func (r peers) removeJobs(reason string) bool {
+	startedIsGone := r.plan.RemoveJob(r.JobName(model.TaskStarted), reason)
+	return r.removeJoinAndLeave(reason) && startedIsGone
+}
+
+func (r peers) removeJoinAndLeave(reason string) bool {
 	joinIsGone := r.plan.RemoveJob(r.JobName(model.TaskJoin), reason)
 	return r.plan.RemoveJob(r.JobName(model.TaskLeave), reason) && joinIsGone
 }

@@ -66,7 +66,7 @@ func AgentQueries(c *resolve.Resolved) []plan.Query {
 		i := slices.IndexFunc(queries, func(q plan.Query) bool { return q.Kind == object.Kind })
 		if i < 0 {
 			i = len(queries)
-			queries = append(queries, plan.Query{APIVersion: "v1", Kind: object.Kind, Namespace: c.Namespace})
+			queries = append(queries, plan.Query{APIVersion: kind.AgentAPIVersion(object.Kind), Kind: object.Kind, Namespace: c.Namespace})
 		}
 		queries[i].Names = append(queries[i].Names, object.Name)
 	}

@@ -22,7 +22,7 @@ import (
 //
 //guard:return cmp.Or(r.halfRestored(), safety.FirstToStart(r.View), r.cheapestTarget()) breaks TestCases/an abandoned restore loses no row
 func (r restorer) target() *observed.Member {
-	if r.CallerNamesPrimary() || r.Peers() {
+	if r.CallerNamesPrimary() || r.peersHaveNoChoice() {
 		return r.cheapestTarget()
 	}
 	chosen := func(m *observed.Member) bool { return r.Available() && m.Ready() }
@@ -32,6 +32,14 @@ func (r restorer) target() *observed.Member {
 	first := safety.FirstToStart(r.View)
 	replica := r.First(func(m *observed.Member) bool { return r.canBeTarget(m) && m != r.Server && m != first && chosen(m) })
 	return cmp.Or(replica, r.cheapestTarget())
+}
+
+// peersHaveNoChoice reports whether there is no primary to spare, or a peer has less to lose than any replica.
+func (r restorer) peersHaveNoChoice() bool {
+	if !r.Peers() {
+		return false
+	}
+	return r.Cluster.Engine.Primary.By == model.ByNone || r.Some(func(m *observed.Member) bool { return r.canBeTarget(m) && r.isPeerWithoutItsData(m) })
 }
 
 // cheapestTarget returns the member whose data is worth least, going by the PVCs alone.

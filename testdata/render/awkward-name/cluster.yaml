@@ -8,7 +8,7 @@ engine:
     template: {spec: {containers: [{name: database, command: [serve]}]}}
     ports: [{name: client, port: 7000}]
     mounts: [{volume: data, path: /data}]
-    primary: {by: Label}
+    primary: {by: Label, external: true}
 spec:
   members: 1
   image: registry.example/store:1

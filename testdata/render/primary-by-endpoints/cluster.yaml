@@ -8,7 +8,7 @@ engine:
     template: {spec: {containers: [{name: database, command: [serve]}]}}
     ports: [{name: client, port: 7000}]
     mounts: [{volume: data, path: /data}]
-    primary: {by: Endpoints}
+    primary: {by: Endpoints, external: true}
     rules: [{apiGroups: [""], resources: [endpoints], verbs: [get, patch]}]
     agentObjects: [{kind: Endpoints, name: shop-ha-config, protect: true}]
 environment: {endpointsAPI: Both}
