@@ -71,7 +71,7 @@ test-api:
 
 # Debian and Ubuntu keep PostgreSQL's server programs off PATH.
 POSTGRES_BIN ?= $(lastword $(sort $(wildcard /usr/lib/postgresql/1[5-9]/bin)))
-test-scripts: export PATH := $(PODWRIGHT_TOOLS)/bin:$(PODWRIGHT_TOOLS)/stores/bin:$(POSTGRES_BIN:%=%:)$(PATH)
+test-scripts: export PATH := $(PODWRIGHT_TOOLS)/bin:$(PODWRIGHT_TOOLS)/stores/bin:$(PODWRIGHT_TOOLS)/mongodb/bin:$(PODWRIGHT_TOOLS)/mongo-tools/bin:$(POSTGRES_BIN:%=%:)$(PATH)
 test-scripts: export PODWRIGHT_BARMAN_LIBRARIES ?= $(lastword $(wildcard $(PODWRIGHT_TOOLS)/stores/clients/lib/python3.??/site-packages))
 test-scripts: export PODWRIGHT_POSTGRES_17 ?= $(PODWRIGHT_TOOLS)/postgres17/bin
 test-scripts: export PODWRIGHT_POSTGRES_18 ?= $(PODWRIGHT_TOOLS)/postgres18/bin

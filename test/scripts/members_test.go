@@ -27,6 +27,7 @@ func TestMembers(t *testing.T) {
 		"an outage of the API server moves no primary":   nobodyHasAPIServer,
 		"Valkey leaves a primary with a silent kubelet":  valkeySilentKubelet,
 		"Valkey's dead primary leaves its Service":       valkeyDeadPrimary,
+		"a labeller follows a command":                   labellerByCommand,
 		"Valkey refuses writes that it would lose":       valkeyWriteQuorum,
 		"a replica whose WAL is gone is copied again":    replicaWithoutWAL,
 		"Valkey replaces a replica's damaged log":        valkeyDamagedLog,

@@ -150,7 +150,8 @@ func (n *node) write(path, text string) {
 
 func (n *node) place(pod *corev1.Pod, ip string) *hostPod {
 	p := &hostPod{Pod: pod, dir: n.dir + "/" + pod.Name, ip: ip, containers: map[string]*exec.Cmd{}}
-	p.paths = strings.NewReplacer("/podwright/", p.dir+"/", "/pgdata", p.dir+"/pgdata", "/tmp/postgresql", p.dir+"/run", "/tmp/valkey", p.dir+"/run", `"listen": "*:`, `"listen": "`+ip+":",
+	p.paths = strings.NewReplacer("/podwright/", p.dir+"/", "/pgdata", p.dir+"/pgdata", "/tmp/postgresql", p.dir+"/run", "/tmp/valkey", p.dir+"/run",
+		"/tmp/mongodb", p.dir+"/run", "/data/mongodb", p.dir+"/pgdata/mongodb", "--bind_ip=localhost,", "--bind_ip=", `"listen": "*:`, `"listen": "`+ip+":",
 		"/var/run/secrets/kubernetes.io/serviceaccount", n.dir+"/account", "/var/run/secrets/labeller", n.dir+"/account", "/dev/termination-log", p.dir+"/ended")
 	for _, dir := range []string{p.dir, p.dir + "/pgdata", p.dir + "/monitor", p.dir + "/roles"} {
 		must(n.T, os.MkdirAll(dir, 0o777))
