@@ -71,6 +71,8 @@ var specBounds = map[string][2]int{
 	"model.Group.Config":                     {4096, 0},
 	"model.GroupPod.Labels":                  {1024, 0},
 	"model.GroupPod.Annotations":             {1024, 0},
+	"model.GroupPod.Env":                     {256, 0},
+	"model.GroupPod.Args":                    {256, 4096},
 	"model.GroupPod.NodeSelector":            {1024, 0},
 	"model.GroupPod.Tolerations":             {256, 0},
 	"model.GroupPod.PriorityClassName":       {253, 0},
