@@ -74,7 +74,9 @@ func renderEncrypted(t *testing.T, encrypt bool, tls *model.TLS, options postgre
 		t.Fatal(err)
 	}
 	// The scripts name every variable.
-	cluster.Engine.Scripts = nil
+	for name := range cluster.Engine.Scripts {
+		cluster.Engine.Scripts[name] = "#!/bin/sh"
+	}
 	objects, err := podwright.Render(cluster, podwright.Options{})
 	if err != nil {
 		t.Fatal(err)

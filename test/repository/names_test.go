@@ -37,7 +37,9 @@ func TestChosenNamesReplaceTheUsualOnesEverywhere(t *testing.T) {
 			c.Spec.Credentials[credential.Key] = elsewhere
 		}
 		c.Engine = testcluster.Must(preset(c))
-		c.Engine.Scripts = nil
+		for name := range c.Engine.Scripts {
+			c.Engine.Scripts[name] = "#!/bin/sh"
+		}
 		objects := testcluster.Must(podwright.Render(c, podwright.Options{LeaderService: testcluster.Leader()}))
 		text := contractOutcome{results: []any{objects, testcluster.Must(podwright.Queries(podwright.Input{Cluster: c})), c.DNSNames()}}.bytes()
 		for _, usual := range []string{
