@@ -16,71 +16,15 @@ import (
 	"github.com/podwright/podwright/plan"
 )
 
-// immutable describes a field that the server does not let change.
-type immutable struct {
-	path string
-	// fallback is the server's default.
-	fallback any
-	// ifSet means that the server picks a value where there is none.
-	ifSet bool
-}
-
-func immutableFields(ref plan.Ref, live map[string]any) []immutable {
-	switch ref.GroupKind().String() {
-	case "Deployment.apps", "DaemonSet.apps", "ReplicaSet.apps":
-		return []immutable{{path: "spec.selector"}}
-	case "StatefulSet.apps":
-		return []immutable{{path: "spec.selector"}, {path: "spec.serviceName"}, {path: "spec.podManagementPolicy", fallback: "OrderedReady"}}
-	case "Job.batch":
-		return []immutable{{path: "spec.selector", ifSet: true}, {path: "spec.completions", ifSet: true},
-			{path: "spec.completionMode", fallback: "NonIndexed"}, {path: "spec.podFailurePolicy", ifSet: true},
-			{path: "spec.successPolicy"}, {path: "spec.backoffLimitPerIndex"}}
-	case "RoleBinding.rbac.authorization.k8s.io", "ClusterRoleBinding.rbac.authorization.k8s.io":
-		return []immutable{{path: "roleRef.kind"}, {path: "roleRef.name"}}
-	case "PersistentVolumeClaim":
-		return []immutable{{path: "spec.storageClassName", ifSet: true}, {path: "spec.volumeName", ifSet: true},
-			{path: "spec.accessModes"}, {path: "spec.volumeMode", fallback: "Filesystem"}}
-	case "StorageClass.storage.k8s.io":
-		return []immutable{{path: "provisioner"}, {path: "parameters"},
-			{path: "reclaimPolicy", fallback: "Delete"}, {path: "volumeBindingMode", fallback: "Immediate"}}
-	case "PriorityClass.scheduling.k8s.io":
-		return []immutable{{path: "value"}}
-	case "ConfigMap", "Secret":
-		fields := []immutable{{path: "type", fallback: "Opaque"}}
-		if sealed, _ := live["immutable"].(bool); sealed {
-			fields = append(fields, immutable{path: "data"}, immutable{path: "binaryData"}, immutable{path: "immutable"})
-		}
-		return fields
-	}
-	return nil
-}
-
 // immutableChange returns the path of a field that an apply would have to change and cannot.
 func (m marks) immutableChange(w wanted, live plan.Object, liveFields map[string]any) (string, error) {
-	if w.ref.GroupKind().String() != "Service" {
-		return m.immutableFieldChange(w.ref, liveFields, w.obj.Object), nil
+	if field, err := converge.Immutable(live, w.obj); err != nil || field != "" {
+		return field, err
 	}
-	have, err := converge.As[corev1.Service](live)
-	if err != nil {
-		return "", err
-	}
-	want, err := converge.As[corev1.Service](w.obj)
-	if err != nil {
-		return "", err
-	}
-	return converge.ImmutableChange(&have.Spec, &want.Spec), nil
+	return m.templateChange(w.ref, liveFields, w.obj.Object), nil
 }
 
-func (m marks) immutableFieldChange(ref plan.Ref, live, desired map[string]any) string {
-	for _, f := range immutableFields(ref, live) {
-		have, want := f.in(live), f.in(desired)
-		if f.ifSet && want == nil {
-			continue
-		}
-		if converge.Difference(f.path, have, want) != "" || !f.ifSet && converge.Difference(f.path, want, have) != "" {
-			return f.path
-		}
-	}
+func (m marks) templateChange(ref plan.Ref, live, desired map[string]any) string {
 	path, _ := templateOf(ref)
 	if path == "" {
 		return ""
@@ -95,13 +39,6 @@ func (m marks) immutableFieldChange(ref plan.Ref, live, desired map[string]any) 
 		return path
 	}
 	return difference
-}
-
-func (f immutable) in(fields map[string]any) any {
-	if value := at(fields, f.path); value != nil && value != "" {
-		return value
-	}
-	return f.fallback
 }
 
 func at(fields map[string]any, path string) any {

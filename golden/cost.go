@@ -1,58 +1,53 @@
 package golden
 
 import (
-	"errors"
 	"fmt"
-	"reflect"
 	"slices"
 	"strings"
 
-	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
-	"github.com/podwright/podwright/internal/drift"
+	"github.com/podwright/podwright/internal/cost"
+	"github.com/podwright/podwright/plan"
 )
 
-// price is one thing that a change costs a running cluster.
-type price string
-
-const (
-	refusal  price = "a change to %s that cannot be made in place"
-	stop     price = "the stop of %s"
-	restart  price = "a restart of %s"
-	resize   price = "a resize of %s"
-	reload   price = "a reload of %s"
-	start    price = "the start of %s"
-	rescale  price = "a change in the number of Pods of %s"
-	unpriced price = "an unknown change to %s"
-)
-
-var prices = []price{refusal, stop, restart, resize, reload, start, rescale, unpriced}
+var phrases = [...]string{
+	cost.Refusal:  "a change to %s that cannot be made in place",
+	cost.Deletion: "the deletion of %s",
+	cost.Stop:     "the stop of %s",
+	cost.Restart:  "a restart of %s",
+	cost.Resize:   "a resize of %s",
+	cost.Reload:   "a reload of %s",
+	cost.Start:    "the start of %s",
+	cost.Rescale:  "a change in the number of Pods of %s",
+	cost.Held:     "a restart of %s once the rollout is resumed",
+	cost.Unknown:  "an unknown change to %s",
+}
 
 // costOf returns a sentence, or nothing where the objects cannot tell.
 func costOf(revisions []revision) string {
-	payers := map[price][]string{}
+	var payers [len(phrases)][]string
 	for _, r := range revisions {
-		name := r.either().name()
-		if kind := r.either().kind(); kind != "Pod" {
-			name = kind + " " + name
-		}
-		for _, p := range r.prices() {
-			payers[p] = append(payers[p], name)
+		for _, effect := range cost.Of(r.was.kubernetes(), r.hashed.kubernetes(), r.hashed.keys()) {
+			payers[effect.Kind] = append(payers[effect.Kind], strings.TrimPrefix(effect.To.Kind+" "+effect.To.Name, "Pod "))
 		}
 	}
-	var phrases []string
-	for _, p := range prices {
-		if payers[p] != nil {
-			phrases = append(phrases, fmt.Sprintf(string(p), list(payers[p])))
+	var costs []string
+	for kind, names := range payers {
+		if names != nil {
+			costs = append(costs, fmt.Sprintf(phrases[kind], list(names)))
 		}
 	}
+	filesDiffer := slices.ContainsFunc(revisions, revision.filesDiffer)
 	// Only a Pod says how it reads a file.
-	blind := slices.ContainsFunc(revisions, revision.filesDiffer) && !slices.ContainsFunc(revisions, revision.runs)
+	blind := filesDiffer && !slices.ContainsFunc(revisions, revision.runs)
 	switch {
-	case phrases != nil:
-		return "On a running cluster this costs " + strings.Join(phrases, "; ") + ".\n"
+	case costs != nil:
+		return "On a running cluster this costs " + strings.Join(costs, "; ") + ".\n"
 	case blind || slices.ContainsFunc(revisions, func(r revision) bool { return r.either().kind() == "" }):
 		return ""
+	case filesDiffer:
+		return "On a running cluster this costs no restart, but the Pods that mount the changed files may act on them at once.\n"
 	}
 	return "On a running cluster this costs nothing: no Pod restarts or reloads.\n"
 }
@@ -61,90 +56,11 @@ func (r revision) runs() bool {
 	return slices.Contains([]string{"Pod", "StatefulSet", "Deployment", "DaemonSet"}, r.either().kind())
 }
 
-func (r revision) differsAt(path ...string) bool {
-	return !reflect.DeepEqual(r.was.at(path...), r.now.at(path...))
-}
-
-func (r revision) prices() []price {
-	switch kind := r.either().kind(); {
-	case kind == "PersistentVolumeClaim" && r.was != nil && r.now != nil:
-		return r.pvcPrices()
-	case !r.runs():
+// kubernetes returns nil for what is no Kubernetes object.
+func (o object) kubernetes() plan.Object {
+	obj := &unstructured.Unstructured{}
+	if o == nil || o.decode(obj) != nil {
 		return nil
-	case r.was == nil:
-		return []price{start}
-	case r.now == nil:
-		return []price{stop}
-	case kind == "Pod":
-		return r.podPrices()
 	}
-	var found []price
-	for field, p := range map[string]price{"volumeClaimTemplates": refusal, "selector": refusal, "serviceName": refusal, "template": restart, "replicas": rescale} {
-		if r.differsAt("spec", field) && !slices.Contains(found, p) {
-			found = append(found, p)
-		}
-	}
-	return found
-}
-
-func (r revision) pvcPrices() []price {
-	var was, now corev1.PersistentVolumeClaim
-	if errors.Join(r.was.decode(&was), r.now.decode(&now)) != nil {
-		return []price{unpriced}
-	}
-	growth := now.Spec.Resources.Requests.Storage().Cmp(*was.Spec.Resources.Requests.Storage())
-	now.Spec.Resources, now.Spec.VolumeAttributesClassName = was.Spec.Resources, was.Spec.VolumeAttributesClassName
-	switch {
-	case growth < 0 || !reflect.DeepEqual(was.Spec, now.Spec):
-		return []price{refusal}
-	case growth > 0:
-		return []price{resize}
-	}
-	return nil
-}
-
-// podPrices asks the comparison that the planner asks.
-func (r revision) podPrices() []price {
-	var was, now corev1.Pod
-	keys := r.hashed.keys()
-	err := errors.Join(r.was.decode(&was), r.hashed.decode(&now))
-	if err == nil && now.Annotations[keys.Digest] == "" {
-		err = drift.AnnotateHash(&now, keys)
-	}
-	if err == nil && was.Annotations[keys.Digest] == "" {
-		err = drift.Recover(&was, &now, keys)
-	}
-	// The API server gives a live Pod these requests.
-	for _, c := range slices.Concat(pointers(was.Spec.InitContainers), pointers(was.Spec.Containers)) {
-		for name, limit := range c.Resources.Limits {
-			if c.Resources.Requests == nil {
-				c.Resources.Requests = corev1.ResourceList{}
-			}
-			if _, set := c.Resources.Requests[name]; !set {
-				c.Resources.Requests[name] = limit
-			}
-		}
-	}
-	result, compareErr := drift.Compare(&was, &now, keys, true)
-	var found []price
-	switch {
-	case err != nil || compareErr != nil || result.Kind == drift.Unknown:
-		return []price{unpriced}
-	case result.Kind == drift.Recreate:
-		return []price{restart}
-	case result.Kind == drift.Resize:
-		found = append(found, resize)
-	}
-	if was.Annotations[keys.Settings] != now.Annotations[keys.Settings] {
-		found = append(found, reload)
-	}
-	return found
-}
-
-func pointers(containers []corev1.Container) []*corev1.Container {
-	list := make([]*corev1.Container, len(containers))
-	for i := range containers {
-		list[i] = &containers[i]
-	}
-	return list
+	return obj
 }

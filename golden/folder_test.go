@@ -78,11 +78,12 @@ func TestAFailureSaysWhatDiffersAndWhatItCosts(t *testing.T) {
 		{"more memory", "", memory("2Gi"), "resources.limits.memory\n  - 1Gi\n  + 2Gi\n", "a resize" + all},
 		{"less memory", "", memory("512Mi"), "  + 512Mi\n", "a restart" + all},
 		{"a label", "", func(c *model.Cluster) { c.Spec.Pod.Labels = map[string]string{"team": "a"} }, "Pod shop-0, shop-1, shop-2: metadata.labels.team\n  + a\n", "nothing"},
+		{"a declaration", "", func(c *model.Cluster) { c.Engine.Declarations = map[string]string{"drop": "all"} }, "data.drop\n  + all\n", "no restart, but"},
 		{"a larger volume", "", size("1Ti"), "spec.resources.requests.storage", "a resize of PersistentVolumeClaim data-shop-0"},
 		{"a smaller volume", "", size("1Mi"), "  + 1Mi\n", "a change to PersistentVolumeClaim data-shop-0"},
 		{"fewer members", "", func(c *model.Cluster) { *c.Spec.Members = 2 }, "Pod shop-2: no longer made\n", "the stop of shop-2."},
 		{"more members", "", func(c *model.Cluster) { *c.Spec.Members = 4 }, "Pod shop-3: new\n", "the start of shop-3."},
-		{"a StatefulSet knows no resize", podwright.StatefulSet, memory("2Gi"), "StatefulSet shop: spec.template.spec", "a restart of StatefulSet shop."},
+		{"a StatefulSet knows no resize", podwright.StatefulSet, memory("2Gi"), "StatefulSet shop: spec.template.spec", "a restart of shop-2, shop-1, shop-0."},
 		{"nor can its claims grow", podwright.StatefulSet, size("1Ti"), "  + 1Ti\n", "a change to StatefulSet shop that cannot"},
 	} {
 		for form, check := range map[string]func(golden.T, string, []plan.Object){

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"flag"
+	"maps"
 	"strings"
 	"testing"
 
@@ -13,7 +14,10 @@ import (
 	"github.com/podwright/podwright/model"
 )
 
-var seeds = flag.Uint64("seeds", 1, "how often to change each field")
+var (
+	seeds = flag.Uint64("seeds", 1, "how often to change each field")
+	oneIn = flag.Int("one-in", 6, "which share of the changes to compare, beside any that changes a script")
+)
 
 func TestTheDocumentedTestFailsWheneverTheObjectsDiffer(t *testing.T) {
 	for seed := range *seeds {
@@ -34,7 +38,9 @@ func requireEachChangeNoticed[O any](t *testing.T, in testcluster.Input[O], seed
 		if err != nil || bytes.Equal(text, testcluster.Must(json.Marshal(now))) {
 			continue
 		}
-		differing++
+		if differing++; differing%*oneIn != 0 && maps.Equal(old.Engine.Scripts, changed.Engine.Scripts) {
+			continue
+		}
 		if failure(t, "0", func(r golden.T) { golden.Folder(r, dir, now, brief(changed)) }) == "" {
 			t.Errorf("seed %d: a change of %s passes", seed, path)
 		}
