@@ -8,6 +8,7 @@ import (
 	"github.com/podwright/podwright/internal/kind"
 	"github.com/podwright/podwright/internal/planner/observed"
 	"github.com/podwright/podwright/internal/resolve"
+	"github.com/podwright/podwright/internal/warning"
 	"github.com/podwright/podwright/model"
 	"github.com/podwright/podwright/plan"
 )
@@ -30,6 +31,16 @@ func Validate(cluster *model.Cluster) error {
 		return err
 	}
 	return invalid.Error(build.UnmatchedOverlays(c, objects).WithOrigin("OverlayUnmatched"))
+}
+
+// Warnings returns what is valid in a cluster but cannot be meant: a field that does nothing, or two that cannot
+// work together. Each names its field, and [Next] has the same among its notes. The error is for an invalid cluster.
+func Warnings(cluster *model.Cluster) ([]plan.Note, error) {
+	c, err := resolve.Cluster(cluster)
+	if err != nil {
+		return nil, err
+	}
+	return warning.All(c), nil
 }
 
 // admitSpec refuses a tenant's spec at once for what it would get only later, such as in a Job.

@@ -98,8 +98,9 @@ func (o Operator[R]) admit(resource R) (*model.Cluster, admission.Warnings, erro
 	if unmatched := podwright.Validate(cluster); unmatched != nil {
 		warnings = strings.Split(unmatched.Error(), "\n")
 	}
-	for _, warning := range cluster.Engine.Warnings {
-		warnings = append(warnings, warning.Field+": "+warning.Message)
+	notes, err := podwright.Warnings(cluster)
+	for _, note := range notes {
+		warnings = append(warnings, note.Field+": "+note.Message)
 	}
-	return cluster, warnings, nil
+	return cluster, warnings, err
 }

@@ -138,6 +138,8 @@ type Warning struct {
 	Field string `json:"field"`
 	// Message says why, and what to do.
 	Message string `json:"message"`
+	// Conflict says that the field cannot work together with another, and so does harm and not nothing.
+	Conflict bool `json:"conflict,omitempty"`
 }
 
 // Primary says how the primary is found.

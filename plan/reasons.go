@@ -54,6 +54,7 @@ const (
 const (
 	ReasonHibernating         = "Hibernating"         // Every member is stopped, as the spec asks.
 	ReasonNoEffect            = "NoEffect"            // A setting does nothing.
+	ReasonSettingsConflict    = "SettingsConflict"    // Two settings cannot work together.
 	ReasonOverlayUnmatched    = "OverlayUnmatched"    // An overlay matches none of the cluster's objects.
 	ReasonKindNotServed       = "KindNotServed"       // The API server does not know an object's kind.
 	ReasonRestartNeeded       = "RestartNeeded"       // A Pod lacks something that only a restart adds.
@@ -72,6 +73,12 @@ const (
 
 	ReasonPruneSkipped  = "PruneSkipped"  // An object that a component no longer has is kept.
 	ReasonUnusedOverlay = "UnusedOverlay" // An overlay matches none of a component's objects.
+)
+
+// These are the reasons of remarks that only a rehearsal makes, on what it cannot foresee.
+const (
+	ReasonMajorVersion   = "MajorVersion"   // The new image may be unable to run the data.
+	ReasonRolloutResumed = "RolloutResumed" // Changes that the pause has held back may restart members now.
 )
 
 // These are the reasons that only the driver module gives, in conditions and in events.

@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	"k8s.io/utils/ptr"
 
+	"github.com/podwright/podwright/engine/internal/preset"
 	"github.com/podwright/podwright/model"
 )
 
@@ -140,10 +141,8 @@ func (b *builder) validateLocation(path *field.Path, location *model.Location, t
 	if tool != BarmanCloud {
 		if location.Azure != nil && location.Azure.WorkloadIdentity {
 			// This is no fault, which would keep a cluster that has always had it from getting its Pods back.
-			b.engine.Warnings = append(b.engine.Warnings, model.Warning{
-				Field:   path.Child("azure", "workloadIdentity").String(),
-				Message: "pgBackRest uses the node's identity and not the Pod's, so it starts no new archive this way: give an account key, or use barman-cloud",
-			})
+			preset.NoEffect(&b.engine, path.Child("azure", "workloadIdentity"),
+				"pgBackRest uses the node's identity and not the Pod's, so it starts no new archive this way: give an account key, or use barman-cloud")
 		}
 		return
 	}

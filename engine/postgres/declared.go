@@ -167,11 +167,15 @@ type (
 	}
 )
 
+func (b *builder) logsIn(role Role) bool {
+	return ptr.Deref(role.Login, role.Password != nil || role.Name == b.options.Owner)
+}
+
 func (b *builder) addDeclarations() error {
 	var wanted declarations
 	for i := range b.options.Roles {
 		role := b.options.Roles[i].DeepCopy()
-		role.Login = cmp.Or(role.Login, ptr.To(role.Password != nil || role.Name == b.options.Owner))
+		role.Login = ptr.To(b.logsIn(*role))
 		if role.Drop {
 			// Its Secret may be gone already.
 			role.Password = nil

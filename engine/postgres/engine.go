@@ -84,6 +84,7 @@ func Engine(cluster *model.Cluster, options Options) (model.Engine, error) {
 	if len(b.fieldErrs) > 0 {
 		return model.Engine{}, invalid.Error(b.fieldErrs)
 	}
+	b.warn(settings)
 	if err := b.addFiles(settings); err != nil {
 		return model.Engine{}, err
 	}

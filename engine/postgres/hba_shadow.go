@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/podwright/podwright/model"
+	"github.com/podwright/podwright/engine/internal/preset"
 )
 
 // hbaScope is what one line matches, for a single database and role.
@@ -34,7 +34,7 @@ func (b *builder) warnOfShadowedHBA() {
 		scopes := hbaScopes(line)
 		reachable := func(s hbaScope) bool { return !slices.ContainsFunc(earlier, s.within) }
 		if !slices.ContainsFunc(scopes, reachable) {
-			b.engine.Warnings = append(b.engine.Warnings, model.Warning{Field: optionsPath.Child("hba").Index(i).String(), Message: b.shadowedRemedy(scopes[0])})
+			preset.NoEffect(&b.engine, optionsPath.Child("hba").Index(i), b.shadowedRemedy(scopes[0]))
 		}
 		earlier = append(earlier, scopes...)
 	}

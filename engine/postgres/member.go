@@ -32,11 +32,9 @@ func (b *builder) addMember() {
 		{Key: "owner-password", Env: "OWNER_PASSWORD"},
 		{Key: "patroni-password", Env: "PATRONI_RESTAPI_PASSWORD"},
 	}
-	for name, amount := range b.cluster.Spec.Pod.Resources.Limits {
-		if strings.HasPrefix(string(name), corev1.ResourceHugePagesPrefix) && !amount.IsZero() {
-			// As a declaration, it stays out of the digest.
-			e.Declarations["huge-pages"] = "The Pod asks for huge pages, so start.sh lets PostgreSQL try them.\n"
-		}
+	if asksForHugePages(&b.cluster.Spec.Pod.Resources) {
+		// As a declaration, it stays out of the digest.
+		e.Declarations["huge-pages"] = "The Pod asks for huge pages, so start.sh lets PostgreSQL try them.\n"
 	}
 	e.Template.Spec = corev1.PodSpec{
 		// A shutdown writes a checkpoint and hands the last WAL to the replicas. A kill would lose that WAL.
@@ -85,4 +83,13 @@ func (b *builder) scriptEnv() []corev1.EnvVar {
 // literal returns a variable whose text the kubelet does not expand.
 func literal(name, value string) corev1.EnvVar {
 	return corev1.EnvVar{Name: name, Value: strings.ReplaceAll(value, "$", "$$")}
+}
+
+func asksForHugePages(resources *corev1.ResourceRequirements) bool {
+	for name, amount := range resources.Limits {
+		if strings.HasPrefix(string(name), corev1.ResourceHugePagesPrefix) && !amount.IsZero() {
+			return true
+		}
+	}
+	return false
 }

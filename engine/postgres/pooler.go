@@ -80,6 +80,9 @@ const (
 	poolFile     = "pool.ini"
 	maxInstances = 100
 
+	defaultInstances = 2
+	defaultPoolSize  = 20
+
 	// resetAfterTransactions keeps what one client has set, such as its tenant or its role, from the next client of a
 	// server's connection. It is DISCARD ALL without the prepared statements, which PgBouncer itself shares.
 	resetAfterTransactions = "server_reset_query_always = 1\n" +
@@ -145,7 +148,7 @@ func (b *builder) addPooler() error {
 		return nil
 	}
 	b.engine.Declarations[poolFile] = fmt.Sprintf("pool_mode = %s\ndefault_pool_size = %d\nmax_client_conn = %d\n",
-		strings.ToLower(string(cmp.Or(p.Mode, PoolTransactions))), cmp.Or(p.Size, 20), cmp.Or(p.MaxClients, 1000))
+		strings.ToLower(string(cmp.Or(p.Mode, PoolTransactions))), cmp.Or(p.Size, defaultPoolSize), cmp.Or(p.MaxClients, 1000))
 	if p.Mode != PoolSessions {
 		b.engine.Declarations[poolFile] += resetAfterTransactions
 	}
@@ -178,7 +181,7 @@ func (b *builder) addPool(replicas bool) error {
 			},
 		}),
 		preset.AddObject(&b.engine, appsv1.Deployment{TypeMeta: kind.Deployment.Type(), ObjectMeta: meta, Spec: appsv1.DeploymentSpec{
-			Replicas: ptr.To(cmp.Or(b.options.Pooler.Instances, 2)),
+			Replicas: ptr.To(cmp.Or(b.options.Pooler.Instances, defaultInstances)),
 			Strategy: appsv1.DeploymentStrategy{RollingUpdate: &appsv1.RollingUpdateDeployment{MaxUnavailable: ptr.To(intstr.FromInt32(0))}},
 			Template: corev1.PodTemplateSpec{Spec: b.poolPod(replicas, pods)},
 		}}),

@@ -18,25 +18,20 @@ import (
 func networkPolicy(c *resolve.Resolved) *networkingv1.NetworkPolicy {
 	own := metav1.LabelSelector{MatchLabels: c.Keys.ClusterSelector(c.Name)}
 	rules := []networkingv1.NetworkPolicyIngressRule{{From: []networkingv1.NetworkPolicyPeer{{PodSelector: own.DeepCopy()}}}}
-	admit := func(peers []networkingv1.NetworkPolicyPeer, ports []string) {
+	admit := func(peers []networkingv1.NetworkPolicyPeer, ports []networkingv1.NetworkPolicyPort) {
 		// An empty list would stand for everyone, or for every port.
-		if len(peers) == 0 || len(ports) == 0 {
-			return
+		if len(peers) > 0 && len(ports) > 0 {
+			rules = append(rules, networkingv1.NetworkPolicyIngressRule{From: peers, Ports: ports})
 		}
-		rule := networkingv1.NetworkPolicyIngressRule{From: peers}
-		for _, name := range ports {
-			// By name, so that old and new Pods are both reached while a port changes.
-			rule.Ports = append(rule.Ports, networkingv1.NetworkPolicyPort{Protocol: ptr.To(corev1.ProtocolTCP), Port: ptr.To(intstr.FromString(name))})
-		}
-		rules = append(rules, rule)
 	}
-	var published []string
+	var published []networkingv1.NetworkPolicyPort
 	for _, port := range clientPorts(c) {
-		published = append(published, port.InContainer())
+		// By name, so that old and new Pods are both reached while a port changes.
+		published = append(published, tcp(intstr.FromString(port.InContainer())))
 	}
 	policy := c.Spec.NetworkPolicy.DeepCopy()
 	admit(policy.Clients, published)
-	admit(policy.Monitors, metricsPorts(c))
+	admit(policy.Monitors, MetricsPorts(c))
 	return &networkingv1.NetworkPolicy{
 		TypeMeta:   kind.NetworkPolicy.Type(),
 		ObjectMeta: c.Meta(kind.NetworkPolicy, c.Base),
@@ -44,20 +39,33 @@ func networkPolicy(c *resolve.Resolved) *networkingv1.NetworkPolicy {
 	}
 }
 
-func metricsPorts(c *resolve.Resolved) []string {
-	var names []string
+// MetricsPorts returns the members' ports whose names start with metrics. It gives numbers, since an exporter runs as a
+// native sidecar, and some enforcers of policies look for a port's name only in the ordinary containers.
+func MetricsPorts(c *resolve.Resolved) []networkingv1.NetworkPolicyPort {
+	var all []corev1.ContainerPort
 	for _, port := range c.Engine.Ports {
-		names = append(names, port.InContainer())
+		all = append(all, corev1.ContainerPort{Name: port.InContainer(), ContainerPort: port.Port})
 	}
-	containers := slices.Concat(c.Engine.Template.Spec.InitContainers, c.Engine.Template.Spec.Containers)
+	for _, container := range slices.Concat(c.Engine.Template.Spec.InitContainers, c.Engine.Template.Spec.Containers) {
+		all = append(all, container.Ports...)
+	}
 	for _, sidecar := range slices.Concat(c.Engine.Sidecars, c.Spec.Sidecars) {
-		containers = append(containers, sidecar.Container)
+		all = append(all, sidecar.Container.Ports...)
 	}
-	for _, container := range containers {
-		for _, port := range container.Ports {
-			names = append(names, port.Name)
+	var numbers []int32
+	for _, port := range all {
+		if strings.HasPrefix(port.Name, "metrics") {
+			numbers = append(numbers, port.ContainerPort)
 		}
 	}
-	slices.Sort(names)
-	return slices.DeleteFunc(slices.Compact(names), func(name string) bool { return !strings.HasPrefix(name, "metrics") })
+	slices.Sort(numbers)
+	var ports []networkingv1.NetworkPolicyPort
+	for _, number := range slices.Compact(numbers) {
+		ports = append(ports, tcp(intstr.FromInt32(number)))
+	}
+	return ports
+}
+
+func tcp(port intstr.IntOrString) networkingv1.NetworkPolicyPort {
+	return networkingv1.NetworkPolicyPort{Protocol: ptr.To(corev1.ProtocolTCP), Port: &port}
 }

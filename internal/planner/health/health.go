@@ -10,6 +10,7 @@ import (
 	"github.com/podwright/podwright/internal/build"
 	"github.com/podwright/podwright/internal/planner/draft"
 	"github.com/podwright/podwright/internal/planner/observed"
+	"github.com/podwright/podwright/internal/warning"
 	"github.com/podwright/podwright/plan"
 )
 
@@ -34,9 +35,7 @@ func Step(v *observed.View, p *draft.Plan) {
 			p.Wait(condition.Reason, condition.Message)
 		}
 	}
-	for _, warning := range v.Cluster.Engine.Warnings {
-		p.Remark(plan.ReasonNoEffect, warning.Field, warning.Message)
-	}
+	p.Note(warning.All(v.Cluster)...)
 	remarkOnOldPods(v, p)
 	reportLostNodes(v, p)
 }

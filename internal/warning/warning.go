@@ -1,0 +1,58 @@
+// Package warning finds what is valid in a cluster but cannot be meant: a field that does nothing, or two
+// that cannot work together. These are no errors, since such a cluster may be running and must be looked after.
+package warning
+
+import (
+	"reflect"
+
+	"github.com/podwright/podwright/internal/build"
+	"github.com/podwright/podwright/internal/resolve"
+	"github.com/podwright/podwright/model"
+	"github.com/podwright/podwright/plan"
+)
+
+// All returns the engine's warnings, and those that hold for any engine, as remarks.
+func All(c *resolve.Resolved) []plan.Note {
+	var notes []plan.Note
+	for _, warnings := range [][]model.Warning{c.Engine.Warnings, unused(c)} {
+		for _, warning := range warnings {
+			reason := plan.ReasonNoEffect
+			if warning.Conflict {
+				reason = plan.ReasonSettingsConflict
+			}
+			notes = append(notes, plan.Note{Status: plan.Settled, Reason: reason, Field: warning.Field, Message: warning.Message})
+		}
+	}
+	return notes
+}
+
+// unused returns the fields of the spec that nothing reads.
+func unused(c *resolve.Resolved) []model.Warning {
+	var found []model.Warning
+	warnIf := func(holds bool, field, message string) {
+		if holds {
+			found = append(found, model.Warning{Field: field, Message: message})
+		}
+	}
+	spec := &c.Spec
+	mayCloneBy := func(method model.CloneMethod) bool {
+		return spec.ScaleOut.Method == model.CloneAuto || spec.ScaleOut.Method == method
+	}
+	warnIf(spec.ScaleOut.SnapshotClassName != "" && !mayCloneBy(model.CloneSnapshot), "spec.scaleOut.snapshotClassName",
+		"this method takes no snapshot: remove the class, or set the method Snapshot")
+	warnIf(spec.ScaleOut.BackupID != "" && !mayCloneBy(model.CloneBackup), "spec.scaleOut.backupID",
+		"this method reads no backup: remove the ID, or set the method Backup")
+	warnIf(spec.Rollout.SkipTrial && !c.Has(model.TaskTrial), "spec.rollout.skipTrial", "this engine has no trial to skip: remove it")
+	warnIf(c.Members == 1 && !reflect.ValueOf(spec.Services.Replicas).IsZero(), "spec.services.replicas",
+		"there is no replica, so this Service leads nowhere: raise spec.members, or remove it")
+	if policy := spec.NetworkPolicy; policy != nil {
+		warnIf(len(policy.Monitors) > 0 && len(build.MetricsPorts(c)) == 0, "spec.networkPolicy.monitors",
+			"no port's name starts with metrics, so these Pods reach nothing: turn the engine's metrics on, or remove them")
+	}
+	if backup := spec.Backup; backup != nil && backup.Schedule == "" && backup.RequestID == "" {
+		const nothingExpires = "old backups and logs are deleted only after a new backup, and none is scheduled: set spec.backup.schedule"
+		warnIf(backup.Keep > 0, "spec.backup.keep", nothingExpires)
+		warnIf(backup.KeepDays > 0, "spec.backup.keepDays", nothingExpires)
+	}
+	return found
+}
