@@ -54,7 +54,7 @@ func TestATenantGainsNothing(t *testing.T) {
 		{testcluster.Adding("VolumeSnapshot", "/spec/source/persistentVolumeClaimName", `theirs`), "spec of VolumeSnapshot", ""},
 		{testcluster.Adding("Service", "/spec/externalIPs", `[192.0.2.1]`), "externalIPs", ""},
 		{testcluster.Adding("Service", "/spec/clusterIP", `192.0.2.1`), "clusterIP", ""},
-		{testcluster.Adding("Service", "/spec/type", `ExternalName`), "spec.type", ""},
+		{testcluster.Adding("Service", "/spec/type", `ExternalName`), "set type", ""},
 		{testcluster.Adding("EndpointSlice", "/endpoints/-", `{addresses: [192.0.2.1]}`), "endpoints", ""},
 		{testcluster.Adding("EndpointSlice", "/metadata/labels/kubernetes.io~1service-name", `theirs`), "service-name", ""},
 		{volumeOf(`hostPath: {path: /}`), "hostPath", ""},
@@ -200,6 +200,25 @@ func TestAnOrdinarySpecGivesATenantTheSameObjects(t *testing.T) {
 			if fmt.Sprint(err) != fmt.Sprint(wantErr) || !reflect.DeepEqual(got, want) {
 				t.Fatalf("seed %d, as %s: the objects differ: %v", seed, workload, err)
 			}
+		}
+	}
+}
+
+func TestATenantsErrorNamesTheFieldAsItWasWritten(t *testing.T) {
+	for fields, want := range map[string]string{
+		`pod: {volumes: [{name: a, emptyDir: {}}, {name: h, hostPath: {path: /}}]}`: "spec.pod.volumes[1].hostPath",
+		volumeOf(`persistentVolumeClaim: {claimName: data-other-0}`):                "spec.pod.volumes[0].persistentVolumeClaim",
+		`pod: {serviceAccountName: operator}`:                                       "spec.pod.serviceAccountName",
+		`pod: {tolerations: [{operator: Exists}]}`:                                  "spec.pod.tolerations",
+		`pod: {containerSecurityContext: {capabilities: {add: [NET_ADMIN]}}}`:       "spec.pod.containerSecurityContext.capabilities.add",
+		`annotations: {eks.amazonaws.com/role-arn: admin}`:                          "spec.annotations[eks.amazonaws.com/role-arn]",
+		testcluster.SidecarWith(`securityContext: {privileged: true}`):              "spec.sidecars[0].container.securityContext.privileged",
+		`bootstrap: {repository: {volume: {claimName: theirs}}}`:                    "spec.bootstrap.repository.volume.claimName",
+		`secretName: token`: "spec.secretName",
+	} {
+		err := podwright.Validate(edited(t, fields, `{secrets: [shop-s3]}`))
+		if got := new(field.Error); !errors.As(err, &got) || !strings.HasPrefix(got.Field, want) {
+			t.Errorf("%s: got %v, want it at %s", fields, err, want)
 		}
 	}
 }

@@ -159,7 +159,7 @@ type VolumeLocation struct {
 	// +kubebuilder:validation:MaxLength=253
 	// +kubebuilder:validation:Pattern=`^([a-z0-9]([-a-z0-9.]*[a-z0-9])?)?$`
 
-	// ClaimName names an existing ReadWriteMany claim.
+	// ClaimName names an existing claim. If the members archive to it from several nodes, it must be ReadWriteMany.
 	ClaimName string `json:"claimName,omitempty"`
 	// NFS mounts an export directly.
 	NFS *corev1.NFSVolumeSource `json:"nfs,omitempty"`
@@ -167,7 +167,7 @@ type VolumeLocation struct {
 	// +kubebuilder:validation:XIntOrString
 	// +kubebuilder:validation:Pattern=`^\+?([0-9.]*[1-9][0-9.]*[A-Za-z].*|[0-9.]{7,})$`
 
-	// Size makes Podwright create the ReadWriteMany claim <cluster>-repository, which it never deletes.
+	// Size makes Podwright create the claim <cluster>-repository, which it never deletes.
 	// It is allowed only in a cluster's own repository.
 	Size *resource.Quantity `json:"size,omitempty"`
 
@@ -176,6 +176,12 @@ type VolumeLocation struct {
 
 	// StorageClassName goes with Size.
 	StorageClassName *string `json:"storageClassName,omitempty"`
+
+	// +kubebuilder:validation:Enum="";ReadWriteMany;ReadWriteOnce
+
+	// AccessMode goes with Size, and counts when the claim is made. It defaults to "ReadWriteMany". Ordinary disks
+	// give only "ReadWriteOnce", which will do on one node, or where only Jobs use the repository.
+	AccessMode corev1.PersistentVolumeAccessMode `json:"accessMode,omitempty"`
 
 	// +kubebuilder:validation:MaxLength=4096
 

@@ -8,6 +8,8 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
+	corev1 "k8s.io/api/core/v1"
+
 	"github.com/podwright/podwright/internal/validate"
 	"github.com/podwright/podwright/naming"
 )
@@ -107,6 +109,10 @@ func (c *checker) volumeLocation(p *validate.Path, v *VolumeLocation) {
 		c.Storage(p, *v.Size, v.StorageClassName)
 	} else if v.StorageClassName != nil {
 		c.Forbidden(p.Child("storageClassName"), "applies only to a claim that Podwright makes: remove it, or set size")
+	}
+	validate.OneOf(&c.Checker, p.Child("accessMode"), v.AccessMode, corev1.ReadWriteMany, corev1.ReadWriteOnce)
+	if v.AccessMode != "" && v.Size == nil {
+		c.Forbidden(p.Child("accessMode"), "applies only to a claim that Podwright makes: remove it, or set size")
 	}
 	c.Allow(p.Child("path"), v.Path, validate.AnyPath)
 }

@@ -1,4 +1,5 @@
 # What an application team needs on its first day. docs/applications.md explains each part.
+# It needs cert-manager with the Issuer store-ca, and the Prometheus operator.
 apiVersion: podwright.dev/v1
 kind: Cluster
 metadata: {name: shop, namespace: store}
@@ -12,7 +13,7 @@ engine:
       - {name: web}
       - {name: reports, role: reporting, database: search, replicas: true}
     pooler: {replicas: true}
-    metrics: {}
+    metrics: {image: prometheuscommunity/postgres-exporter:v0.17.1} # spec.image has no exporter.
     logFormat: JSON
 spec:
   image: timescale/timescaledb-ha:pg17

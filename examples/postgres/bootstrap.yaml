@@ -1,5 +1,5 @@
 # A new cluster starts from an archive that another operator wrote with barman-cloud, and backs up
-# to a volume of its own with pgBackRest.
+# to a path of its own with pgBackRest.
 apiVersion: podwright.dev/v1
 kind: Cluster
 metadata: {name: staging, namespace: store}
@@ -16,4 +16,4 @@ spec:
     target: {time: "2030-03-04 14:06:07+09"}
   backup:
     repository:
-      volume: {size: 50Gi, storageClassName: shared}
+      s3: {bucket: backups, path: /store, region: eu-west-1, secretName: shop-s3}

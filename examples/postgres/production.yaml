@@ -22,8 +22,8 @@ spec:
     shared_preload_libraries: pg_stat_statements
     log_min_duration_statement: 500ms
   volumes:
-    - {name: data, size: 200Gi, storageClassName: fast}
-    - {name: wal, size: 30Gi, storageClassName: fast}
+    - {name: data, size: 200Gi}
+    - {name: wal, size: 30Gi}
   tls:
     secretName: ledger-tls
   pod:

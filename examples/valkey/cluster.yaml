@@ -1,4 +1,4 @@
-# Three Valkey servers with failover, and a nightly backup to a shared volume. See docs/valkey.md.
+# Three Valkey servers with failover, and a nightly backup to a volume of its own. See docs/valkey.md.
 apiVersion: podwright.dev/v1
 kind: Cluster
 metadata: {name: cache, namespace: store}
@@ -19,6 +19,7 @@ spec:
     resources: {requests: {cpu: 250m, memory: 1Gi}, limits: {memory: 1Gi}}
   backup:
     repository:
-      volume: {size: 10Gi}
+      # Any storage class gives this mode. With members in several zones or on local disks, a restore needs ReadWriteMany.
+      volume: {size: 10Gi, accessMode: ReadWriteOnce}
     schedule: "0 3 * * *"
     keep: 7

@@ -1,6 +1,7 @@
 package build
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -90,8 +91,9 @@ func RepositoryPVC(c *resolve.Resolved) (*corev1.PersistentVolumeClaim, error) {
 		return nil, nil
 	}
 	volume := backup.Repository.Volume
-	// Every member archives to it, from whichever node it runs on.
-	return finishPVC(c, newPVC(c, naming.RepositoryClaim(c.Name), *volume.Size, volume.StorageClassName, corev1.ReadWriteMany))
+	// Members may archive to it, each from its own node.
+	mode := cmp.Or(volume.AccessMode, corev1.ReadWriteMany)
+	return finishPVC(c, newPVC(c, naming.RepositoryClaim(c.Name), *volume.Size, volume.StorageClassName, mode))
 }
 
 func volumePVC(c *resolve.Resolved, volume resolve.Volume, name string) *corev1.PersistentVolumeClaim {

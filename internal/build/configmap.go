@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/podwright/podwright/hash"
 	"github.com/podwright/podwright/internal/kind"
@@ -13,6 +14,9 @@ import (
 	"github.com/podwright/podwright/model"
 	"github.com/podwright/podwright/naming"
 )
+
+// fluxSubstitution keeps Flux's postBuild from an object. It would blank the scripts' own ${variables}, or fail on them.
+const fluxSubstitution = "kustomize.toolkit.fluxcd.io/substitute"
 
 // ConfigMap returns the ConfigMap with the engine's scripts and files.
 func ConfigMap(c *resolve.Resolved) (*corev1.ConfigMap, error) {
@@ -31,6 +35,9 @@ func ConfigMap(c *resolve.Resolved) (*corev1.ConfigMap, error) {
 	}
 	files := &corev1.ConfigMap{TypeMeta: kind.ConfigMap.Type(), ObjectMeta: c.Meta(kind.ConfigMap, naming.ConfigMap(c.Name)), Data: data}
 	annotateEncrypted(c, &files.ObjectMeta)
+	if _, chosen := files.Annotations[fluxSubstitution]; !chosen && len(c.Engine.Scripts) > 0 {
+		metav1.SetMetaDataAnnotation(&files.ObjectMeta, fluxSubstitution, "disabled")
+	}
 	if err := pin(c, files); err != nil {
 		return nil, err
 	}

@@ -95,6 +95,7 @@ func JobSpec(template corev1.PodTemplateSpec, retries *int32) batchv1.JobSpec {
 func jobPodMeta(c *resolve.Resolved, request JobRequest) metav1.ObjectMeta {
 	meta := c.TemplateMeta(kind.Job)
 	labelJob(c, &meta, request)
+	askForIdentity(c, &meta, !slices.Contains(withoutRepository, request.Task), request.Source)
 	for key := range c.Names.Selector {
 		// A Service would send clients to the Job.
 		delete(meta.Labels, key)

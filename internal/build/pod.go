@@ -245,6 +245,7 @@ func podMeta(c *resolve.Resolved) metav1.ObjectMeta {
 		meta.Labels[c.Keys.Electable] = "true"
 	}
 	annotateEncrypted(c, &meta)
+	askForIdentity(c, &meta, c.Engine.Archives, ptr.Deref(c.Standby, model.Standby{}).Repository)
 	if digest := restartDigest(c); digest != "" {
 		metav1.SetMetaDataAnnotation(&meta, c.Keys.Restart, digest)
 	}

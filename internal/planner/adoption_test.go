@@ -177,7 +177,7 @@ func TestATenantAdoptsOnlyListedClaims(t *testing.T) {
 		t.Error(err)
 	}
 	c.Spec.Adopt, c.Spec.Volumes[0].ClaimNames = nil, []string{"someone-elses"}
-	testcluster.WantErrorAt(t, podwright.Validate(c), "spec")
+	testcluster.WantErrorAt(t, podwright.Validate(c), "spec.volumes[0].claimNames[0]")
 }
 
 // A claim that nobody inspects may be the one that the old workload fails over to as it stops.

@@ -46,6 +46,9 @@ func (c *Resolved) Unmatched(objects []plan.Object) []int {
 // HasTenant reports whether [Resolved.Admit] can refuse anything.
 func (c *Resolved) HasTenant() bool { return c.tenant != nil }
 
+// MaySetKey reports whether the spec's author may have a label or annotation with this key.
+func (c *Resolved) MaySetKey(key string) bool { return c.tenant.AllowsKey(key) }
+
 // Admit refuses an object that a tenant may not have. [Overlay] does so too.
 func (c *Resolved) Admit(obj plan.Object) error { return c.tenant.Check(obj, obj) }
 

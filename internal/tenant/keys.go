@@ -44,12 +44,17 @@ func (s *search) entries(path, name string, entries map[string]string) {
 		value := entries[key]
 		own := key == discoveryv1.LabelServiceName && value == s.cluster.PrimaryService() ||
 			strings.HasPrefix(key, s.cluster.Environment.LabelDomain+"/")
-		if own || !grants(key) || matches(s.allowed.Keys, key) {
+		if own || s.AllowsKey(key) {
 			continue
 		}
 		// What the engine sets is allowed only with the engine's value.
 		s.add(finding{power{name + "=" + value, key}, item(path, name, key), "keys"})
 	}
+}
+
+// AllowsKey reports whether a label or annotation may have this key. A nil policy allows all.
+func (p *Policy) AllowsKey(key string) bool {
+	return p == nil || !grants(key) || matches(p.allowed.Keys, key)
 }
 
 func grants(key string) bool {

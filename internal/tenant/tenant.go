@@ -90,14 +90,14 @@ func (p *Policy) Check(built, obj plan.Object) error {
 	before := p.search(built, built)
 	var fieldErrs field.ErrorList
 	for _, f := range found[:min(len(found), maxErrors)] {
-		path, remedy := field.NewPath("spec"), "remove it"
-		if !slices.Contains(before, f) {
-			path = path.Child("overlays")
+		path, remedy := field.NewPath("spec", "overlays"), "remove it"
+		if slices.Contains(before, f) {
+			path = writtenAt(f, &p.cluster.Spec)
 		}
 		if f.list != "" {
 			remedy = fmt.Sprintf("remove it, or have %.100q listed in environment.tenant.%s", f.value, f.list)
 		}
-		fieldErrs = append(fieldErrs, field.Forbidden(path, fmt.Sprintf("a tenant may not set %s of %s: %s", f.path, plan.RefOf(obj), remedy)))
+		fieldErrs = append(fieldErrs, field.Forbidden(path, fmt.Sprintf("a tenant may not set %s of %s: %s", strings.TrimPrefix(f.path, "spec."), plan.RefOf(obj), remedy)))
 	}
 	return invalid.Error(fieldErrs)
 }

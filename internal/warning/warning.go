@@ -5,6 +5,9 @@ package warning
 import (
 	"reflect"
 
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/utils/ptr"
+
 	"github.com/podwright/podwright/internal/build"
 	"github.com/podwright/podwright/internal/resolve"
 	"github.com/podwright/podwright/model"
@@ -14,7 +17,7 @@ import (
 // All returns the engine's warnings, and those that hold for any engine, as remarks.
 func All(c *resolve.Resolved) []plan.Note {
 	var notes []plan.Note
-	for _, warnings := range [][]model.Warning{c.Engine.Warnings, unused(c)} {
+	for _, warnings := range [][]model.Warning{c.Engine.Warnings, unused(c), conflicts(c)} {
 		for _, warning := range warnings {
 			reason := plan.ReasonNoEffect
 			if warning.Conflict {
@@ -24,6 +27,17 @@ func All(c *resolve.Resolved) []plan.Note {
 		}
 	}
 	return notes
+}
+
+func conflicts(c *resolve.Resolved) []model.Warning {
+	volume := ptr.Deref(c.Spec.Backup, model.Backup{}).Repository.Volume
+	if volume == nil || volume.AccessMode != corev1.ReadWriteOnce || !c.Engine.Archives || c.Members == 1 {
+		return nil
+	}
+	return []model.Warning{{
+		Field: "spec.backup.repository.volume.accessMode", Conflict: true,
+		Message: "every member mounts the repository, so all must run on one node: use ReadWriteMany, or an object store",
+	}}
 }
 
 // unused returns the fields of the spec that nothing reads.

@@ -46,6 +46,7 @@ func contractCases() []contractCase {
 			func() []any { return []any{contractFull(), podwright.Options{Workload: podwright.StatefulSet}} })},
 		{name: "podwright.Secrets", function: podwright.Secrets, samples: alone},
 		{name: "podwright.Validate", function: podwright.Validate, samples: alone},
+		{name: "podwright.Warnings", function: podwright.Warnings, samples: alone},
 		{name: "podwright.Queries", function: podwright.Queries, samples: planned[:3]},
 		{name: "podwright.Next", function: podwright.Next, samples: planned, plainErrors: true},
 		{name: "podspec.Pod", function: podspec.Pod, samples: member},

@@ -318,6 +318,12 @@ spec:
                             has(self.secretKey)'
                       volume:
                         properties:
+                          accessMode:
+                            enum:
+                            - ""
+                            - ReadWriteMany
+                            - ReadWriteOnce
+                            type: string
                           claimName:
                             maxLength: 253
                             pattern: ^([a-z0-9]([-a-z0-9.]*[a-z0-9])?)?$
@@ -645,6 +651,12 @@ spec:
                             has(self.secretKey)'
                       volume:
                         properties:
+                          accessMode:
+                            enum:
+                            - ""
+                            - ReadWriteMany
+                            - ReadWriteOnce
+                            type: string
                           claimName:
                             maxLength: 253
                             pattern: ^([a-z0-9]([-a-z0-9.]*[a-z0-9])?)?$
@@ -5524,6 +5536,12 @@ spec:
                             has(self.secretKey)'
                       volume:
                         properties:
+                          accessMode:
+                            enum:
+                            - ""
+                            - ReadWriteMany
+                            - ReadWriteOnce
+                            type: string
                           claimName:
                             maxLength: 253
                             pattern: ^([a-z0-9]([-a-z0-9.]*[a-z0-9])?)?$
@@ -7197,6 +7215,12 @@ spec:
                             has(self.secretKey)'
                       volume:
                         properties:
+                          accessMode:
+                            enum:
+                            - ""
+                            - ReadWriteMany
+                            - ReadWriteOnce
+                            type: string
                           claimName:
                             maxLength: 253
                             pattern: ^([a-z0-9]([-a-z0-9.]*[a-z0-9])?)?$

@@ -92,7 +92,8 @@ data:
 kind: ConfigMap
 metadata:
   annotations:
-    podwright.dev/digest: v1-a5ca0877bfa004c5632a601c99499009
+    kustomize.toolkit.fluxcd.io/substitute: disabled
+    podwright.dev/digest: v1-d4e2b3b6d1dc234c3ffd2d28d3789d6d
   labels:
     app.kubernetes.io/instance: shop
     app.kubernetes.io/managed-by: podwright

@@ -88,6 +88,8 @@ data:
   source-tool: pgbackrest
 kind: ConfigMap
 metadata:
+  annotations:
+    kustomize.toolkit.fluxcd.io/substitute: disabled
   labels:
     app.kubernetes.io/instance: shop
     app.kubernetes.io/managed-by: podwright
