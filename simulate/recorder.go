@@ -3,7 +3,6 @@ package simulate
 import (
 	"cmp"
 	"encoding/json"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -14,7 +13,11 @@ import (
 	"github.com/podwright/podwright/plan"
 )
 
-const pvcKind = "PersistentVolumeClaim"
+const (
+	pvcKind = "PersistentVolumeClaim"
+	// readAtStart is what a Pod's annotation restart stands for.
+	readAtStart = "a file that it reads at start, or spec.rollout.restartID"
+)
 
 // recorder turns the actions that are carried out into a [Rehearsal].
 type recorder struct {
@@ -32,20 +35,15 @@ type stop struct {
 }
 
 func newRecorder(s *sim.Sim) *recorder {
-	r := &recorder{sim: s, primary: cmp.Or(s.Result.Primary, s.LastPrimary()), pvcs: map[string]bool{}, Rehearsal: Rehearsal{
-		Restarts: []string{}, Stops: []string{}, DeletedClaims: []string{}, OverwrittenClaims: []string{}, Steps: []string{},
-	}}
+	r := &recorder{sim: s, primary: cmp.Or(s.Result.Primary, s.LastPrimary()), pvcs: map[string]bool{}, Rehearsal: newRehearsal()}
 	for _, pvc := range s.List(pvcKind) {
 		r.pvcs[pvc.GetName()] = pvc.GetLabels()[s.Keys.Member] != ""
 	}
 	return r
 }
 
-func (r *recorder) say(format string, args ...any) {
-	r.Steps = append(r.Steps, fmt.Sprintf(format, args...))
-}
-
 func (r *recorder) notePrimary() {
+	r.primary = cmp.Or(r.primary, r.sim.Result.Primary)
 	if primary := r.sim.Result.Primary; primary != "" && primary != r.primary {
 		r.say("the primary moves from %s to %s", r.primary, primary)
 		r.primary = primary
@@ -97,7 +95,7 @@ func (r *recorder) pod(action plan.Action) {
 	name := action.Ref.Name
 	stopped := slices.Index(r.stops, stop{pod: name})
 	plain := strings.NewReplacer("changed: ", "it differs in ",
-		"metadata.annotations["+r.sim.Keys.Restart+"]", "a file that it reads at start, or spec.rollout.restartID")
+		"metadata.annotations["+r.sim.Keys.Restart+"]", readAtStart)
 	switch reason := plain.Replace(action.Reason); {
 	case action.Verb == plan.Delete:
 		r.say("%s stops: %s", name, reason)

@@ -10,21 +10,34 @@ import (
 
 // Rehearsal is what a change does. Its lists are in the order in which things happen, and encode as [] when empty.
 type Rehearsal struct {
-	// Status is that of the last plan, and Notes are its notes.
+	// Status is that of the last plan, and Notes are its notes. For a StatefulSet, Blocked means that an apply is refused, a
+	// rollout is paused, or the change is one that the data cannot take.
 	Status plan.Status `json:"status"`
 	Notes  []plan.Note `json:"notes"`
 	// Restarts names each Pod that is stopped and started again.
 	Restarts []string `json:"restarts"`
 	// Stops names each Pod that is stopped for good, or until the cluster wakes.
 	Stops []string `json:"stops"`
-	// Switchovers counts how often another member becomes the primary.
+	// Switchovers counts how often another member becomes the primary. Under a StatefulSet it is the least number of failovers.
 	Switchovers int `json:"switchovers"`
 	// DeletedClaims names the old cluster's claims that are deleted.
 	DeletedClaims []string `json:"deletedClaims"`
 	// OverwrittenClaims names those whose data a Job replaces, as in a restore.
 	OverwrittenClaims []string `json:"overwrittenClaims"`
+	// Drops names what the engine is newly asked to delete, such as a database.
+	Drops []string `json:"drops"`
 	// Steps says what happens, for people. Its wording is not stable.
 	Steps []string `json:"steps"`
+}
+
+func newRehearsal() Rehearsal {
+	return Rehearsal{
+		Notes: []plan.Note{}, Restarts: []string{}, Stops: []string{}, DeletedClaims: []string{}, OverwrittenClaims: []string{}, Drops: []string{}, Steps: []string{},
+	}
+}
+
+func (r *Rehearsal) say(format string, args ...any) {
+	r.Steps = append(r.Steps, fmt.Sprintf(format, args...))
 }
 
 // Text returns the steps as a timeline, and then their sum. Its layout is not stable.
@@ -49,9 +62,12 @@ func (r Rehearsal) Text() string {
 	if len(r.OverwrittenClaims) > 0 {
 		row("Overwritten claims", r.OverwrittenClaims...)
 	}
+	if len(r.Drops) > 0 {
+		row("Drops", r.Drops...)
+	}
 	row("Ends", string(r.Status))
 	for _, note := range r.Notes {
-		fmt.Fprintf(&text, "  %s: %s\n", note.Reason, note.Message)
+		fmt.Fprintf(&text, "  %s: %s\n", note.Reason, strings.TrimPrefix(note.Field+": "+note.Message, ": "))
 	}
 	return text.String()
 }

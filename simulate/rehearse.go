@@ -4,10 +4,12 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
+	"github.com/podwright/podwright"
 	"github.com/podwright/podwright/internal/invalid"
 	"github.com/podwright/podwright/internal/sim"
 	"github.com/podwright/podwright/model"
@@ -16,52 +18,97 @@ import (
 
 // Change is what [Rehearse] plays.
 type Change struct {
-	// Old is the cluster as it runs, with its engine.
+	// Old is the cluster as it runs, with its engine. Nil makes it a first install.
 	Old *model.Cluster
 	// New is what it is changed to, with its engine. Nil deletes the cluster.
 	New *model.Cluster
 	// Primary is the Pod that is the primary now. By default that is the one that a new cluster begins with.
 	Primary string
+	// Workload defaults to Pods, under an operator. With StatefulSet, the objects of [podwright.Render] are applied and pruned.
+	Workload podwright.Workload
 }
+
+func (change Change) latest() *model.Cluster { return cmp.Or(change.New, change.Old) }
 
 // ErrOld marks an error of [Rehearse] that is about the old cluster, and not the new one.
 var ErrOld = errors.New("the old cluster cannot be simulated")
 
-// Rehearse settles the old cluster, changes it, and tells what an operator does until nothing moves any more.
-// Every member is healthy, and every Job succeeds.
-func Rehearse(change Change) (Rehearsal, error) {
-	if change.Old == nil {
-		return Rehearsal{}, field.Required(field.NewPath("old"), "pass the cluster as it runs")
+// Rehearse settles the old cluster, changes it, and tells what an operator or a StatefulSet does until nothing
+// moves any more. Every member is healthy, and every Job succeeds.
+func Rehearse(change Change) (rehearsal Rehearsal, err error) {
+	if change.latest() == nil {
+		return Rehearsal{}, field.Required(field.NewPath("old"), "pass the cluster as it runs, as it is to be, or both")
 	}
-	var refused field.ErrorList
-	if change.New != nil {
+	edits := change.Old != nil && change.New != nil
+	if edits {
 		if err := checkSuccessor(change.Old, change.New); err != nil {
 			return Rehearsal{}, err
 		}
-		refused = model.ValidateUpdate(change.Old, change.New, nil)
+	}
+	switch change.Workload {
+	case "", podwright.Pods:
+		rehearsal, err = rehearseOperator(change)
+	case podwright.StatefulSet:
+		rehearsal, err = rehearseStatefulSet(change)
+	default:
+		err = field.NotSupported(field.NewPath("workload"), change.Workload, []podwright.Workload{podwright.Pods, podwright.StatefulSet})
+	}
+	if err != nil || !edits {
+		return rehearsal, err
+	}
+	for _, drop := range change.New.Engine.Drops {
+		if !slices.Contains(change.Old.Engine.Drops, drop) {
+			rehearsal.say("the members drop the %s", drop)
+			rehearsal.Drops = append(rehearsal.Drops, drop)
+		}
+	}
+	rehearsal.Notes = append(rehearsal.Notes, unforeseen(change)...)
+	return rehearsal, nil
+}
+
+func rehearseOperator(change Change) (Rehearsal, error) {
+	s, err := begin(change)
+	if err != nil {
+		return Rehearsal{}, err
+	}
+	r := newRecorder(s)
+	s.Witness = r.record
+	s.Settle(func() bool { r.notePrimary(); return false })
+	if s.Err() == nil {
+		return r.finish(), nil
+	}
+	if change.Old != nil && change.New != nil {
+		// A plan cannot tell every such change from the objects.
+		if err := invalid.Error(model.ValidateUpdate(change.Old, change.New, nil)); err != nil {
+			return Rehearsal{}, err
+		}
+	}
+	return Rehearsal{}, fmt.Errorf("the rehearsal broke one of the simulator's rules: %w", s.Err())
+}
+
+// begin returns a simulation in which the change has been made, and no plan has seen it.
+func begin(change Change) (*sim.Sim, error) {
+	if change.Old == nil {
+		if err := invalid.Error(model.Validate(change.New, nil)); err != nil {
+			return nil, err
+		}
+		return open(change.New, sameEngine)
 	}
 	s, err := establish(change.Old, change.Primary)
 	if err != nil {
-		return Rehearsal{}, fmt.Errorf("%w: %w", ErrOld, err)
+		return nil, fmt.Errorf("%w: %w", ErrOld, err)
 	}
 	// The other site has done its part, as every Job's success implies.
 	s.Do("yield")
-	r := newRecorder(s)
-	s.Witness = r.record
 	if change.New == nil {
 		s.Do("delete")
-	} else if err := s.Change("change", func(c *model.Cluster) { *c = *inNamespace(change.New) }); err != nil {
-		return Rehearsal{}, err
+		return s, nil
 	}
-	s.Settle(func() bool { r.notePrimary(); return false })
-	switch {
-	case s.Err() == nil:
-		return r.finish(), nil
-	case len(refused) > 0:
-		// A plan cannot tell every such change from the objects.
-		return Rehearsal{}, invalid.Error(refused)
-	}
-	return Rehearsal{}, fmt.Errorf("the rehearsal broke one of the simulator's rules: %w", s.Err())
+	return s, changeTo(s, change.New)
+}
+
+func changeTo(s *sim.Sim, cluster *model.Cluster) error {
+	return s.Change("change", func(c *model.Cluster) { *c = *inNamespace(cluster) })
 }
 
 func checkSuccessor(old, changed *model.Cluster) error {

@@ -11,6 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/resource"
 	"k8s.io/utils/ptr"
 
+	"github.com/podwright/podwright"
 	"github.com/podwright/podwright/engine/postgres"
 	"github.com/podwright/podwright/internal/testcluster"
 	"github.com/podwright/podwright/model"
@@ -81,6 +82,7 @@ func TestRehearsals(t *testing.T) {
 		{"a demotion", members(1), byHost, "", "Settled [shop-0] [] 0 [] []", "1. Job shop-role runs"},
 		{"a promotion", byHost, members(1), "", "Settled [shop-0] [] 0 [] []", "1. Job shop-role runs"},
 		{"a promotion that no Job could prove safe", byArchive, members(1), "", "Blocked [] [] 0 [] []", "takeOver"},
+		{"another name for a claim", same, func(c *model.Cluster) { c.Spec.Volumes[0].ClaimNames = []string{"other"} }, "", "Blocked [] [] 0 [] []", "claimNames"},
 		{"a change that is refused", same, func(c *model.Cluster) { c.Environment.LabelDomain = "db.example" }, "", "Blocked [] [] 0 [] []", "ChangeRefused"},
 	} {
 		t.Run(c.reason, func(t *testing.T) {
@@ -116,7 +118,10 @@ func TestWhatCannotBeRehearsed(t *testing.T) {
 		says   string
 		old    bool
 	}{
-		{simulate.Change{New: plain}, "old: Required", false},
+		{simulate.Change{}, "old: Required", false},
+		{simulate.Change{New: custom(image(""))}, "spec.image", false},
+		{simulate.Change{New: plain, Workload: "deployment"}, "workload: Unsupported", false},
+		{simulate.Change{Old: plain, Workload: podwright.StatefulSet}, "render Pods", true},
 		{simulate.Change{Old: custom(image("")), New: plain}, "spec.image", true},
 		{simulate.Change{Old: plain, New: custom(image(""))}, "spec.image", false},
 		{simulate.Change{Old: plain, New: custom(members(101))}, "at most 100 members", false},

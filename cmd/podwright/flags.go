@@ -20,7 +20,7 @@ func parseFlags(flags *flag.FlagSet, args []string) ([]string, error) {
 	}
 	args = slices.Clone(args)
 	for i, arg := range args {
-		if arg == "-oyaml" || arg == "-ojson" || arg == "-otext" {
+		if slices.Contains([]string{"-oyaml", "-ojson", "-otext", "-oname", "-omarkdown"}, arg) {
 			args[i] = "-o=" + arg[2:]
 		}
 	}

@@ -66,7 +66,7 @@ func unreadable(name string, err error) error {
 	if pathErr := new(fs.PathError); errors.As(err, &pathErr) {
 		err = pathErr.Err
 	}
-	return fmt.Errorf("%s: cannot be read: %w", name, err)
+	return &clusterfile.Fault{File: name, Err: fmt.Errorf("cannot be read: %w", err)}
 }
 
 // clusters loads cluster files, and reports the faults of all of them.
@@ -90,7 +90,7 @@ func (in *input) expand(operands []string) ([]string, error) {
 		}
 		found, err := in.clusterFilesIn(operand)
 		if err == nil && len(found) == 0 {
-			err = fmt.Errorf("%s: %w", operand, errEmptyFolder)
+			err = &clusterfile.Fault{File: operand, Err: errEmptyFolder}
 		}
 		names, errs = append(names, found...), append(errs, err)
 	}

@@ -63,7 +63,9 @@ type command struct {
 type action func(in *input, operands []string) ([]byte, error)
 
 func commands() []command {
-	return []command{renderCommand, validateCommand, planCommand, rehearseCommand, secretsCommand, functionCommand, versionCommand}
+	return []command{
+		initCommand, explainCommand, validateCommand, secretsCommand, renderCommand, rehearseCommand, planCommand, schemaCommand, functionCommand, versionCommand,
+	}
 }
 
 func dispatch(args []string, in *input) ([]byte, error) {
@@ -122,6 +124,7 @@ Flags may stand before or after files.
 Exit status: 0 for success, 1 for bad input or a rehearsal that meets --fail-on, 2 for bad usage.
 
 Examples:
+  podwright init postgres shop > cluster.yaml
   podwright validate cluster.yaml
   podwright secrets cluster.yaml
   podwright render cluster.yaml --workload statefulset | kubectl apply --server-side -f -

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"strings"
 
 	"github.com/podwright/podwright"
 	"github.com/podwright/podwright/clusterfile"
@@ -16,14 +17,14 @@ import (
 var renderCommand = command{
 	name:    "render",
 	summary: "print the objects of running clusters",
-	help: `Usage: podwright render FILE... [-o yaml|json] [--workload pods|statefulset] [--observed FILE]
+	help: `Usage: podwright render FILE... [-o yaml|json|name] [--workload pods|statefulset] [--observed FILE]
                         [--output-dir DIR]
 
 Prints the objects of each cluster, in the order in which to apply them. It refuses a cluster
 that takes steps in sequence, such as a restore: see podwright help plan.
 
 Flags:
-  -o, --output FORMAT   yaml (the default), or json for a v1 List
+  -o, --output FORMAT   yaml (the default), json for a v1 List, or name for one line on each object
   --workload KIND       pods (the default), or statefulset. Choose statefulset if you run no
                         operator, since nothing else replaces an evicted Pod
   --observed FILE       what kubectl get services -o yaml prints. Only an engine whose agent
@@ -37,10 +38,10 @@ Examples:
   podwright render shop.yaml blog.yaml --workload statefulset --output-dir deploy
 `,
 	bind: func(flags *flag.FlagSet) action {
-		output, workload, observedFile := outputFlag(flags, "yaml", "json"), workloadFlag(flags), fileFlag(flags, "observed")
+		output, workload, observedFile := outputFlag(flags, "yaml", "json", "name"), workloadFlag(flags), fileFlag(flags, "observed")
 		dir := fileFlag(flags, "output-dir")
 		return func(in *input, files []string) ([]byte, error) {
-			if *dir != "" && *output == "json" {
+			if *dir != "" && *output != "yaml" {
 				return nil, usageError("--output-dir writes YAML, where a comment says who wrote each file: leave -o out")
 			}
 			documents, loadErr := in.clusters(files)
@@ -55,12 +56,24 @@ Examples:
 			if *dir != "" {
 				return writeFolder(*dir, objects)
 			}
-			if *output == "json" {
+			switch *output {
+			case "json":
 				return manifest.JSON(objects)
+			case "name":
+				return objectNames(objects), nil
 			}
 			return manifest.YAML(objects)
 		}
 	},
+}
+
+// objectNames lists objects as kubectl does.
+func objectNames(objects []plan.Object) []byte {
+	var out []byte
+	for _, object := range objects {
+		out = fmt.Appendf(out, "%s/%s\n", strings.ToLower(plan.RefOf(object).GroupKind().String()), object.GetName())
+	}
+	return out
 }
 
 func render(documents []clusterfile.Document, workload podwright.Workload, seen observed) ([]plan.Object, error) {

@@ -93,7 +93,9 @@ func (s *Sim) staysPrimary() bool {
 func (s *Sim) changeoverAsked() bool {
 	standby := s.Cluster.Spec.Standby != nil && !s.Cluster.Spec.Standby.TakeOver
 	return standby != s.Standby || s.Cluster.Spec.Upgrade != nil || s.anyDisk(func(member string, _ Disk) bool {
-		return s.dataPVCs(member)[0].Annotations[s.Private.StoppedFor] != ""
+		// The spec may have just given the member a claim of another name.
+		pvc := s.dataPVCs(member)[0]
+		return pvc != nil && pvc.Annotations[s.Private.StoppedFor] != ""
 	})
 }
 

@@ -4,6 +4,7 @@ package warning
 
 import (
 	"reflect"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/utils/ptr"
@@ -30,14 +31,19 @@ func All(c *resolve.Resolved) []plan.Note {
 }
 
 func conflicts(c *resolve.Resolved) []model.Warning {
-	volume := ptr.Deref(c.Spec.Backup, model.Backup{}).Repository.Volume
-	if volume == nil || volume.AccessMode != corev1.ReadWriteOnce || !c.Engine.Archives || c.Members == 1 {
-		return nil
+	switch repository := ptr.Deref(c.Spec.Backup, model.Backup{}).Repository; {
+	case repository.Volume != nil && repository.Volume.AccessMode == corev1.ReadWriteOnce && c.Engine.Archives && c.Members > 1:
+		return []model.Warning{{
+			Field: "spec.backup.repository.volume.accessMode", Conflict: true,
+			Message: "every member mounts the repository, so all must run on one node: use ReadWriteMany, or an object store",
+		}}
+	case repository.S3 != nil && strings.HasSuffix(repository.S3.Endpoint, ".invalid"):
+		return []model.Warning{{
+			Field: "spec.backup.repository.s3.endpoint", Conflict: true,
+			Message: "this is a placeholder, so no backup can succeed: name your own bucket and its endpoint, or remove the endpoint for Amazon's",
+		}}
 	}
-	return []model.Warning{{
-		Field: "spec.backup.repository.volume.accessMode", Conflict: true,
-		Message: "every member mounts the repository, so all must run on one node: use ReadWriteMany, or an object store",
-	}}
+	return nil
 }
 
 // unused returns the fields of the spec that nothing reads.
