@@ -35,13 +35,22 @@ func ConfigMap(c *resolve.Resolved) (*corev1.ConfigMap, error) {
 	}
 	files := &corev1.ConfigMap{TypeMeta: kind.ConfigMap.Type(), ObjectMeta: c.Meta(kind.ConfigMap, naming.ConfigMap(c.Name)), Data: data}
 	annotateEncrypted(c, &files.ObjectMeta)
-	if _, chosen := files.Annotations[fluxSubstitution]; !chosen && len(c.Engine.Scripts) > 0 {
+	if _, chosen := files.Annotations[fluxSubstitution]; !chosen && hasVariables(c.Engine.Scripts) {
 		metav1.SetMetaDataAnnotation(&files.ObjectMeta, fluxSubstitution, "disabled")
 	}
 	if err := pin(c, files); err != nil {
 		return nil, err
 	}
 	return resolve.Finish(c, files)
+}
+
+func hasVariables(scripts map[string]string) bool {
+	for _, text := range scripts {
+		if strings.Contains(text, "${") || strings.Contains(text, "$$") {
+			return true
+		}
+	}
+	return false
 }
 
 func startFiles(c *resolve.Resolved) map[string]string {

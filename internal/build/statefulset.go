@@ -40,7 +40,10 @@ func StatefulSet(c *resolve.Resolved) (*appsv1.StatefulSet, error) {
 		set.Spec.PersistentVolumeClaimRetentionPolicy.WhenScaled = appsv1.PersistentVolumeClaimRetentionPolicyType(model.Retain)
 	}
 	if c.Spec.Rollout.Paused {
-		set.Spec.UpdateStrategy.Type = appsv1.OnDeleteStatefulSetStrategyType
+		// Not OnDelete, which server-side apply refuses on a running set, since the defaulted rollingUpdate stays beside it.
+		set.Spec.UpdateStrategy = appsv1.StatefulSetUpdateStrategy{
+			Type: appsv1.RollingUpdateStatefulSetStrategyType, RollingUpdate: &appsv1.RollingUpdateStatefulSetStrategy{Partition: ptr.To[int32](model.MaxMembers)},
+		}
 	}
 	for _, volume := range c.Volumes {
 		pvc, err := resolve.Overlay(c, volumePVC(c, volume, volume.Name))

@@ -2,7 +2,6 @@ package build_test
 
 import (
 	"fmt"
-	"strings"
 	"testing"
 
 	"k8s.io/utils/ptr"
@@ -20,13 +19,16 @@ func TestAStatefulSetStopsAndPausesSafely(t *testing.T) {
 	}{
 		{"the spec's policy holds", false, false, "3 Delete"},
 		{"hibernating keeps the claims", true, false, "0 Retain"},
-		{"pausing replaces no Pod", false, true, "3 Delete OnDelete"},
+		{"pausing replaces no Pod", false, true, "3 Delete from 1000"},
 	} {
 		spec := testcluster.Must(build.StatefulSet(shop(t, model.ByLabel, func(c *model.Cluster) {
 			c.Spec.Claims.WhenScaled, c.Spec.Hibernate, c.Spec.Rollout.Paused = model.Delete, tc.hibernate, tc.paused
 		}))).Spec
-		got := fmt.Sprintln(*spec.Replicas, spec.PersistentVolumeClaimRetentionPolicy.WhenScaled, spec.UpdateStrategy.Type)
-		wantEqual(t, tc.reason, strings.TrimSpace(got), tc.want)
+		got := fmt.Sprint(*spec.Replicas, " ", spec.PersistentVolumeClaimRetentionPolicy.WhenScaled)
+		if rolling := spec.UpdateStrategy.RollingUpdate; rolling != nil {
+			got += fmt.Sprint(" from ", *rolling.Partition)
+		}
+		wantEqual(t, tc.reason, got, tc.want)
 	}
 }
 

@@ -1,5 +1,11 @@
 apiVersion: v1
 data:
+  label.conf: |
+    role_file=/tmp/valkey/role
+    primary_value=primary
+    replica_value=replica
+  members: |
+    cache-0
   server.conf: |
     appendonly "yes"
     maxmemory "512mb"
@@ -7,7 +13,7 @@ kind: ConfigMap
 metadata:
   annotations:
     kustomize.toolkit.fluxcd.io/substitute: disabled
-    podwright.dev/digest: v1-a0da9e8a9872408417babf666213a2e9
+    podwright.dev/digest: v1-fd8273e8ac645910738e91af533ac0c2
   labels:
     app.kubernetes.io/instance: cache
     app.kubernetes.io/managed-by: podwright

@@ -1,0 +1,30 @@
+name: Databases
+
+on:
+  pull_request:
+    types: [opened, synchronize, reopened, labeled, unlabeled]
+
+permissions:
+  contents: read
+
+jobs:
+  check:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          fetch-depth: 0
+          persist-credentials: false
+      - name: Install podwright
+        env:
+          GH_TOKEN: ${{ github.token }}
+          # Set this variable of the repository to the release's tag with which you render.
+          VERSION: ${{ vars.PODWRIGHT_VERSION }}
+        run: |
+          gh release download "${VERSION:?}" --repo podwright/podwright --pattern podwright_linux_amd64.tar.gz --dir "$RUNNER_TEMP"
+          sudo tar -xzf "$RUNNER_TEMP/podwright_linux_amd64.tar.gz" -C /usr/local/bin podwright
+      - name: Rehearse the change
+        env:
+          # With the label disruptive, a reviewer accepts restarts and deletions.
+          FAIL_ON: ${{ contains(github.event.pull_request.labels.*.name, 'disruptive') && 'blocked' || '' }}
+        run: ./check.sh "origin/$GITHUB_BASE_REF" >>"$GITHUB_STEP_SUMMARY"
