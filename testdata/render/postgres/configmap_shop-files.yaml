@@ -93,7 +93,7 @@ kind: ConfigMap
 metadata:
   annotations:
     kustomize.toolkit.fluxcd.io/substitute: disabled
-    podwright.dev/digest: v1-d4e2b3b6d1dc234c3ffd2d28d3789d6d
+    podwright.dev/digest: v1-a8d8218296a52ce351eac317d86047b0
   labels:
     app.kubernetes.io/instance: shop
     app.kubernetes.io/managed-by: podwright
