@@ -93,7 +93,7 @@ kind: ConfigMap
 metadata:
   annotations:
     kustomize.toolkit.fluxcd.io/substitute: disabled
-    podwright.dev/digest: v1-a8d8218296a52ce351eac317d86047b0
+    podwright.dev/digest: v1-fb7d14bc506ec41e3ac71aa902cb8dc7
   labels:
     app.kubernetes.io/instance: shop
     app.kubernetes.io/managed-by: podwright
