@@ -25,7 +25,7 @@ type nodeFault struct {
 	inflict func(n *nodeTrial, node string) (end func())
 	// ofReplica picks the replica that commits wait for, in place of the primary.
 	ofReplica bool
-	// stays says that the primary must not move, and lasts for how long that is watched.
+	// stays says that one server must acknowledge throughout. With no time in lasts, the fault ends once writes go on.
 	stays bool
 	lasts time.Duration
 	// losesRecords says that a client on that node would not keep its record.
