@@ -2,11 +2,13 @@ package postgres_test
 
 import (
 	"encoding/json"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/podwright/podwright/engine/postgres"
 )
@@ -24,6 +26,33 @@ func TestScriptsLeaveRoomInTheConfigMap(t *testing.T) {
 	for name := range scripts {
 		if strings.HasPrefix(name, "test_") {
 			t.Errorf("%s is shipped", name)
+		}
+	}
+}
+
+func TestOnlyARecentStandbySkipsTheArchive(t *testing.T) {
+	for _, test := range []struct {
+		reason, path string
+		age          time.Duration
+		skips        bool
+	}{
+		{"recovery on the standby", "pg_wal/RECOVERYXLOG", time.Second, true},
+		{"on one that was the standby long ago", "pg_wal/RECOVERYXLOG", time.Hour, false},
+		{"pg_rewind, which needs the file", "pg_wal/000000010000000000000001", time.Second, false},
+	} {
+		dir := t.TempDir()
+		for name, text := range map[string]string{
+			"wal.sh": mustEngine(t, shop(), postgres.Options{}).Scripts["wal.sh"], "lib.sh": "echo asks; exit 1",
+			"is-standby": fmt.Sprintln(time.Now().Add(-test.age).Unix()),
+		} {
+			if err := os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600); err != nil {
+				t.Fatal(err)
+			}
+		}
+		get := exec.CommandContext(t.Context(), "bash", dir+"/wal.sh", "get", "000000010000000000000001", test.path)
+		get.Env = []string{"PGPASSFILE=" + dir + "/pgpass"}
+		if output, err := get.CombinedOutput(); err == nil || (len(output) == 0) != test.skips {
+			t.Errorf("%s: got %q and %v", test.reason, output, err)
 		}
 	}
 }

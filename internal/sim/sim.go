@@ -47,6 +47,8 @@ type Sim struct {
 
 	// now is the clock. A tick takes a second, and time passes faster while nothing else happens.
 	now time.Time
+	// clockless says that the operator passes no time.
+	clockless bool
 	// jumps counts how often it has done so since the last step.
 	jumps int
 	// earlier holds the cluster as it was before each edit.
@@ -162,6 +164,9 @@ func (s *Sim) reconcileOnce(m mishap) {
 
 func (s *Sim) next() {
 	input := podwright.Input{Cluster: s.Cluster, State: s.State, Deleting: s.Deleting, Now: s.now}
+	if s.clockless {
+		input.Now = time.Time{}
+	}
 	var err error
 	if asked := (asking{s.Cluster, s.State.Clone, s.State.Adopted}); asked != s.askedFor {
 		s.queries, err = podwright.Queries(input)

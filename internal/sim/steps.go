@@ -23,6 +23,7 @@ import (
 //	stale N     it plans from a view that is N writes old
 //	old KIND N  it plans from a view in which only that kind is N writes old
 //	wait        an hour passes, in which nothing moves
+//	clockless   the operator passes no time from now on
 //	race        the world moves on between its observation and its actions
 //	recover     the faults are mended, and the user follows each remedy until the plan is Settled
 type Step string
@@ -102,6 +103,8 @@ func (s *Sim) pass(verb, word string) {
 		s.setBack = map[string]int{kind: int(*number(writes))}
 		s.reconcileOnce(mishap{})
 		s.setBack = nil
+	case "clockless":
+		s.clockless = true
 	case "wait":
 		s.transcript.event("an hour passes")
 		s.noticeDeadNodes()

@@ -24,9 +24,8 @@ class Losses:
         self.facts, self.said_at = facts, 0.0
 
     def as_primary(self, now: patroni.Status, commits_wait: bool) -> None:
-        if commits_wait and names_a_standby():
-            REACHED.unlink(missing_ok=True)
-        elif "timeline" in now and "xlog" in now:
+        waits = commits_wait and names_a_standby()
+        if not waits and "timeline" in now and "xlog" in now:
             reached = f"{now['database_system_identifier']} {now['timeline']} {now['xlog']['location']}"
             write_private(REACHED, reached.encode())
 
@@ -43,7 +42,10 @@ class Losses:
             if now["timeline"] <= timeline:
                 return
             text = (member.DATA / "pg_wal" / f"{now['timeline']:08X}.history").read_text()
-            if (lost := position - History.parse(now["timeline"], text).forks.get(timeline, position)) > 0:
+            # The successor may have left this member's past on an earlier timeline.
+            forks = History.parse(now["timeline"], text).forks
+            parted = max((fork for parent, fork in forks.items() if parent <= timeline), default=position)
+            if (lost := position - parted) > 0:
                 self.report(f"its successor lacks at least {lost} bytes of the WAL that it wrote as the primary")
         REACHED.unlink()
 

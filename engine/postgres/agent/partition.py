@@ -23,6 +23,8 @@ from patroni import Peer
 from program import log
 from replication import commits_wait
 
+SEGMENT = 16 << 20
+
 
 def lock_has_moved() -> bool:
     with suppress(OSError):
@@ -58,7 +60,7 @@ class Partition:
         """Suspend Patroni, so that it neither renews its lock nor strikes out the standby, until that has taken over.
 
         Patroni's own switchover needs both the API server and the candidate. When it resumes, it demotes this
-        member, or goes on as the primary if nobody took over.
+        member, or goes on as the primary if nobody took over. It starts a stopped server only once it has its lock.
         """
         log(f"offering the primary's role to a replica, since {reason}")
         os.kill(self.patroni_pid, signal.SIGSTOP)
@@ -99,9 +101,14 @@ class Partition:
         if is_synchronous and not all(answers):
             # Where commits do not wait, this member has some that the others lack, and so keeps its role.
             self.follow_silence(followers, may_offer and self.commits_wait, ttl)
-        elif may_offer and any(answer.get("tags", {}).get(stranded.TAG) for answer in answers):
+        elif may_offer and any(self.asks_for_role(answer, now) for answer in answers):
             reason = "Kubernetes has lost touch with this member"
             self.offer_role(reason, ttl + 2 * loop_wait, standby_leads, lock_is_in_reach=not in_failsafe_mode)
+
+    def asks_for_role(self, replica: patroni.Status, now: patroni.Status) -> bool:
+        """Where commits do not wait, the replica must be so close that a shutdown can hand it the rest."""
+        lag = now.get("xlog", {}).get("location", 0) - replica.get("xlog", {}).get("received_location", 0)
+        return bool(replica.get("tags", {}).get(stranded.TAG)) and (self.commits_wait or lag <= SEGMENT)
 
     def follow_silence(self, waited_for: set[str], may_offer: bool, ttl: int) -> None:
         silent = silence.among(self.peers)

@@ -14,6 +14,9 @@ from lock import Lock, StandbyRecord
 from program import log, write_private
 from replication import commits_wait
 
+# It tells wal.sh when this member was last seen to be the standby.
+IS_STANDBY = member.RUN / "is-standby"
+
 
 def free_lock(lock: Lock) -> None:
     """Patroni reads the record of standbys, renews its lock, and only then changes the record that it has read.
@@ -33,9 +36,13 @@ def free_lock(lock: Lock) -> None:
 def update(seen: patroni.Status, config: patroni.Config, members: list[patroni.Peer]) -> None:
     primary = patroni.leader_among(members)
     is_standby = any(peer["name"] == member.NAME and patroni.may_take_over(peer) for peer in members)
-    if not (primary and is_standby and commits_wait(config)):
+    # The file must outlast the lock, since it is for the promotion that follows.
+    if not primary or primary["name"] == member.NAME:
         return
-    write_private(member.RUN / "is-standby", b"%d\n" % time.time())
+    if not (is_standby and commits_wait(config)):
+        IS_STANDBY.unlink(missing_ok=True)
+        return
+    write_private(IS_STANDBY, b"%d\n" % time.time())
     if seen.get("pause") or "host" not in primary or patroni.status_of(primary, silence.PATIENCE):
         return
     lock = Lock()

@@ -36,13 +36,17 @@ func (p *Plan) LookAgainIn(duration time.Duration) {
 }
 
 // AwaitsDeadNodes reports whether a stopped member must keep its data until Kubernetes would have noticed any node that died
-// before it stopped, and then says so. With no time given it cannot wait.
+// before it stopped, and then says so.
 func (p *Plan) AwaitsDeadNodes(m *observed.Member) bool {
 	v := p.view
-	if v.Now.IsZero() || !safety.MayHoldLastWrites(v, m) || p.HasLasted(time.Time(m.SpareSince), observed.NodeGrace) {
+	switch since := time.Time(m.SpareSince); {
+	case !safety.MayHoldLastWrites(v, m) || p.HasLasted(since, observed.NodeGrace):
 		return false
-	}
-	if time.Time(m.SpareSince).IsZero() {
+	case v.Now.IsZero():
+		p.Block(plan.ReasonClaimsInUse, "", m.Name+" may have the last writes if another member's node has just died, and it takes a clock to rule that out: "+
+			"pass the time in Input.Now or plan --now, or delete its PVCs yourself")
+		return true
+	case since.IsZero():
 		p.Annotate(m, "its data goes if the others stay ready", observed.SpareSince(v.Now))
 	}
 	p.Wait(plan.ReasonDiscardWaiting, m.Name+" keeps its data until Kubernetes has had time to notice any member whose node is dead")

@@ -13,9 +13,9 @@ class LossesTest(PodTest):
         super().setUp()
         (member.DATA / "postgresql.conf").write_text("port = '5432'\n")
 
-    def lost(self, *as_primary: patroni.Status, fork: str = "0/400", replica: patroni.Status = REPLICA) -> str:
+    def lost(self, *as_primary: patroni.Status, fork: str = "2\t0/400", replica: patroni.Status = REPLICA) -> str:
         (member.DATA / "pg_wal").mkdir(exist_ok=True)
-        (member.DATA / "pg_wal/00000003.history").write_text(f"1\t0/100\tx\n2\t{fork}\tx\n")
+        (member.DATA / "pg_wal/00000003.history").write_text(f"1\t0/100\tx\n{fork}\tx\n")
         for now in as_primary:
             losses.Losses(Facts()).as_primary(now, commits_wait=True)
         facts = Facts()
@@ -26,11 +26,13 @@ class LossesTest(PodTest):
         self.assertIn("at least 256 bytes", self.lost(ALONE))
         self.assertEqual(self.lost(), "")
 
+    def test_so_is_a_whole_timeline_that_the_successor_never_had(self) -> None:
+        self.assertIn("at least 1024 bytes", self.lost(ALONE, fork=""))
+
     def test_a_switchover_loses_nothing(self) -> None:
-        self.assertEqual(self.lost(ALONE, fork="0/500"), "")
+        self.assertEqual(self.lost(ALONE, fork="2\t0/500"), "")
 
     def test_what_waited_for_a_standby_was_never_acknowledged(self) -> None:
-        losses.Losses(Facts()).as_primary(ALONE, commits_wait=True)
         (member.DATA / "postgresql.conf").write_text("port = '5432'\nsynchronous_standby_names = 'shop-0'\n")
         self.assertEqual(self.lost(ALONE), "")
 

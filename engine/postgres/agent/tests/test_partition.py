@@ -90,6 +90,11 @@ class PartitionTest(PodTest):
         self.assertIn("pg_ctl stop --mode=fast", self.commands[0])
         self.assertEqual(self.sent(RELEASE), [{"metadata": {"annotations": {"leader": None}, "resourceVersion": "1"}}])
 
+    def test_but_not_to_a_replica_that_lags(self) -> None:
+        self.serve("shop-0 GET /patroni", Reply({"tags": {"primary_is_stranded": True}}))
+        self.partition.update({**PRIMARY, "xlog": {"location": 17 << 20}}, {}, 30, 10)
+        self.assertEqual((self.commands, self.kill.mock_calls), ([], []))
+
     def test_and_keeps_its_role_when_it_is_cut_off_from_the_others(self) -> None:
         local: patroni.PostgreSQL = {"pg_hba": [], "parameters": {"synchronous_commit": "local"}}
         configs: list[patroni.Config] = [{}, {"synchronous_mode": True, "postgresql": local}]

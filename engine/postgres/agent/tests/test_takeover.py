@@ -48,6 +48,15 @@ class TakeoverTest(PodTest):
         self.assertEqual(self.writes(), [])
         self.assertAlmostEqual(int((member.RUN / "is-standby").read_text()), time.time(), delta=60)
 
+    def test_a_standby_stays_one_through_its_promotion_and_not_beside_another(self) -> None:
+        self.cut()
+        for self.roles in (["replica", "sync_standby"], ["replica", "leader"]):
+            self.cut()
+            self.assertTrue(takeover.IS_STANDBY.exists())
+        self.roles = ["leader", "replica", "sync_standby"]
+        self.cut()
+        self.assertFalse(takeover.IS_STANDBY.exists())
+
     def test_a_standby_that_has_been_struck_out_frees_nothing(self) -> None:
         self.serve(RECORD, state(leader="shop-0", sync_standby="shop-10"))
         self.cut("shop-0")
