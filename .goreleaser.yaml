@@ -21,13 +21,10 @@ archives:
 checksum:
   name_template: checksums.txt
 
-git:
-  # These are the tags of the other modules.
-  ignore_tags: ["driver/*", "helm/*"]
-
 changelog:
   disable: true
 
 release:
+  github: {owner: podwright, name: podwright}
   draft: true
   header: CHANGELOG.md lists what has changed, and what to do before you upgrade.

@@ -150,7 +150,7 @@ func (a *applier) member(effect cost.Effect) {
 
 func (a *applier) failOver(pod string, possible bool) {
 	if pod == a.primary && possible {
-		a.say("another member takes over from the primary %s, which a StatefulSet stops without a switchover", pod)
+		a.say("the others have to fail over, since a StatefulSet stops the primary %s without a switchover", pod)
 		a.primary = ""
 		a.Switchovers++
 	}

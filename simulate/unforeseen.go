@@ -18,7 +18,8 @@ func unforeseen(change Change) []plan.Note {
 	if !asksForUpgrade && mayBeAnotherMajor(was.Image, now.Image) {
 		notes = append(notes, plan.Note{
 			Status: plan.Settled, Reason: plan.ReasonMajorVersion, Field: "spec.image",
-			Message: fmt.Sprintf("%s may be another major version than %s, and unable to run the data. %s", now.Image, was.Image, whoDecides(change)),
+			Message: fmt.Sprintf("%s may be another major version than %s, and unable to run the data. %s. Converting the data takes spec.upgrade, under an operator",
+				now.Image, was.Image, whoDecides(change)),
 		})
 	}
 	if was.Rollout.Paused && !now.Rollout.Paused {
@@ -31,16 +32,11 @@ func unforeseen(change Change) []plan.Note {
 }
 
 func whoDecides(change Change) string {
-	tasks := change.New.Engine.Tasks
-	_, hasTrial := tasks[model.TaskTrial]
-	outcome := "Nothing tries it first, so the first member that restarts may stay down"
+	_, hasTrial := change.New.Engine.Tasks[model.TaskTrial]
 	if hasTrial && change.Workload != podwright.StatefulSet && !change.New.Spec.Rollout.SkipTrial {
-		outcome = "Its trial decides, and the plan is Blocked if that fails"
+		return "Its trial decides, and the plan is Blocked if that fails"
 	}
-	if _, upgrades := tasks[model.TaskUpgrade]; upgrades {
-		outcome += ". A new major version needs spec.upgrade, under an operator"
-	}
-	return outcome
+	return "Nothing tries it first, so the first member that restarts may stay down"
 }
 
 var number = regexp.MustCompile(`\d+`)

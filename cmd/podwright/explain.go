@@ -102,10 +102,10 @@ func (root *schema) open(field *schema) (typeName string, inner *schema) {
 var subscript = regexp.MustCompile(`\[[^\]]*\]`)
 
 func (root *schema) explain(path string) ([]byte, error) {
-	field, walked := root, "the file"
+	field, holder, walked := root, root, "the file"
 	names := strings.FieldsFunc(subscript.ReplaceAllString(path, ""), func(r rune) bool { return r == '.' })
 	for i, name := range names {
-		_, holder := root.open(field)
+		_, holder = root.open(field)
 		if field = holder.Properties[name]; field == nil {
 			known := cmp.Or(strings.Join(slices.Sorted(maps.Keys(holder.Properties)), ", "), "none with a fixed name")
 			return nil, fmt.Errorf("podwright explain: %s has no field %q. Its fields are: %s", walked, name, known)
@@ -117,11 +117,15 @@ func (root *schema) explain(path string) ([]byte, error) {
 	if choices := slices.DeleteFunc(slices.Clone(inner.Enum), func(choice string) bool { return choice == "" }); len(choices) > 0 {
 		out = fmt.Appendf(out, "ONE OF: %s\n", strings.Join(choices, ", "))
 	}
-	descriptions := slices.Compact([]string{field.Description, inner.Description})
-	if strings.Contains(typeName, ".v1.") || field.Description == "" {
-		descriptions = append(descriptions, "This is as in Kubernetes' own API, whose fields kubectl explain describes.")
+	description := cmp.Or(field.Description, holder.Description)
+	// A type's description begins with its name, and may otherwise repeat the field's.
+	if _, rest, _ := strings.Cut(inner.Description, " "); !strings.Contains(description, rest) {
+		description += " " + inner.Description
 	}
-	out = fmt.Appendf(out, "\nDESCRIPTION:\n%s", wrapped(strings.Join(descriptions, " ")))
+	if strings.Contains(typeName, ".v1.") || description == "" {
+		description += " This is as in Kubernetes' own API, whose fields kubectl explain describes."
+	}
+	out = fmt.Appendf(out, "\nDESCRIPTION:\n%s", wrapped(description))
 	if len(inner.Properties) > 0 {
 		out = append(out, "\nFIELDS:\n"...)
 	}

@@ -11,6 +11,7 @@ func TestExplain(t *testing.T) {
 		"":                                 "  spec <model.Spec> -required-\n",
 		"spec.members":                     "FIELD: spec.members <integer>\n\nDESCRIPTION:\n    `members` is the number of database servers",
 		"spec.config[cron.database_name]":  "<map of text>",
+		"metadata.labels":                  "ignored",
 		"spec.claims.whenScaled":           "ONE OF: Retain, Delete\n",
 		"spec.pod.tolerations.key":         "kubectl explain",
 		"spec.overlays.operations.value":   "<any value>",

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"errors"
 	"flag"
 	"fmt"
@@ -102,7 +101,7 @@ func validationOf(documents []clusterfile.Document, loadErr error) (validity, er
 		}
 		for _, note := range notes {
 			p := problemOf(document.Locate(&field.Error{Type: field.ErrorTypeForbidden, Field: note.Field}))
-			p.Field, p.Reason, p.Message = cmp.Or(p.Field, note.Field), note.Reason, note.Message
+			p.Reason, p.Message = note.Reason, note.Message
 			v.Warnings = append(v.Warnings, p)
 		}
 		v.Clusters = append(v.Clusters, nameOf(document.Cluster))
