@@ -13,6 +13,8 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
+	schedulingv1 "k8s.io/api/scheduling/v1"
+	storagev1 "k8s.io/api/storage/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/api/resource"
@@ -40,6 +42,15 @@ type setOutcome struct{ Restarts, Stops, DeletedClaims, Refused []string }
 
 func TestARehearsalOfAStatefulSetIsWhatTheControllerDoes(t *testing.T) {
 	plane := startScheduledPlane(t)
+	// Clusters have a default class, without which a claim could still be given one. A variant may name the priority class.
+	for _, class := range []client.Object{
+		&storagev1.StorageClass{Provisioner: "disks.example", ObjectMeta: metav1.ObjectMeta{
+			Name: "standard", Annotations: map[string]string{"storageclass.kubernetes.io/is-default-class": "true"},
+		}},
+		&schedulingv1.PriorityClass{ObjectMeta: metav1.ObjectMeta{Name: "other"}},
+	} {
+		nodeBench{T: t}.check(plane.Create(t.Context(), class))
+	}
 	for name, edit := range map[string]func(*model.Spec){
 		"a setting":           func(s *model.Spec) { s.Config["work_mem"] = "16MB" },
 		"a size and an image": func(s *model.Spec) { s.Volumes[0].Size, s.Image = resource.MustParse("20Gi"), "db:18" },
