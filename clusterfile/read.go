@@ -50,6 +50,10 @@ func (d *Document) isCluster() bool {
 		d.source.Refuse("apiVersion", "use "+format.APIVersion)
 		return false
 	}
+	if d.source.Child("template") != nil && d.source.Child("engine") == nil && d.source.Child("spec") == nil {
+		d.source.Report(errors.New("this is an engine, and no cluster: name it in engine.file of a cluster file, and pass that file or its folder"))
+		return false
+	}
 	return true
 }
 

@@ -23,3 +23,15 @@ func TestTheMongoDBExampleIsValidAndNeedsPlans(t *testing.T) {
 		t.Errorf("got status %d and %q", status, stderr)
 	}
 }
+
+func TestAnEnginesFileIsNeitherAClusterNorReadForStandardInput(t *testing.T) {
+	for want, args := range map[string][]string{
+		"this is an engine":            {"validate", "../../examples/mongodb/mongodb.yaml"},
+		"standard input has no folder": {"validate", "-"},
+	} {
+		status, _, stderr := call("{metadata: {name: a}, spec: {image: a}, engine: {file: ../../examples/mongodb/mongodb.yaml}}", args...)
+		if status != 1 || !strings.Contains(stderr, want) || strings.Count(stderr, "\n") != 1 {
+			t.Errorf("got status %d and %q, want only %q", status, stderr, want)
+		}
+	}
+}

@@ -108,7 +108,9 @@ func (in *input) clusterFiles(operands []string) ([]clusterfile.File, error) {
 		if file, err := in.read(name, clusterfile.MaxBytes); err != nil {
 			errs = append(errs, err)
 		} else {
-			file.ReadEngine = in.enginesIn(filepath.Dir(name))
+			if file.ReadEngine = in.enginesIn(filepath.Dir(name)); name == "-" {
+				file.ReadEngine = noEngines
+			}
 			files = append(files, file)
 		}
 	}
@@ -120,6 +122,11 @@ func (in *input) enginesIn(folder string) func(string) (clusterfile.File, error)
 	return func(relative string) (clusterfile.File, error) {
 		return in.read(filepath.Join(folder, filepath.FromSlash(relative)), clusterfile.MaxBytes)
 	}
+}
+
+// noEngines keeps an old revision of a cluster file from being read with today's engine, which would hide a change to that.
+func noEngines(string) (clusterfile.File, error) {
+	return clusterfile.File{}, errors.New("standard input has no folder: name the cluster file, in a checkout of its revision")
 }
 
 // documents parses a file of objects.
