@@ -3,7 +3,7 @@
 # which may be dead or cut off. It needs only sh, cat, mkdir, mkfifo, sleep and curl.
 #
 # Beside the role's file are:
-#   wake       a pipe. A line in it has the role read at once
+#   wake       a pipe. An empty line in it has the role read at once
 #   announced  the role that this script has last acted on. It outlives the container
 #   stranded   the name and address of each other member whose kubelet is silent, for the engine to read
 #   fact.*     conditions that a preset wants in this Pod's annotation
@@ -18,6 +18,7 @@ account=/var/run/secrets/labeller
 host=$KUBERNETES_SERVICE_HOST
 case $host in *:*) host="[$host]" ;; esac
 pods=https://$host:$KUBERNETES_SERVICE_PORT/api/v1/namespaces/$POD_NAMESPACE/pods
+survey_seconds=10
 newline='
 '
 
@@ -167,8 +168,12 @@ state_facts() {
   patch "$POD_NAME" "{\"annotations\":{\"$PODWRIGHT_LABEL_DOMAIN/facts\":\"{\\\"conditions\\\":{$conditions}}\"}}" && stated=$conditions
 }
 
-# set_timer asks for one tick, so that none pile up behind a slow request.
-set_timer() { { sleep 2 && echo tick; } >&3 & }
+# set_timer has the seconds that have passed written to the pipe, once, so that no ticks pile up behind a slow request.
+# A file whose writer wakes this script need not be polled.
+set_timer() {
+  if $is_woken; then set -- "$survey_seconds"; else set -- 2; fi
+  { sleep "$1" && echo "$1"; } >&3 &
+}
 
 if ! command -v curl >/dev/null; then
   log "this image has no curl: give the labeller one that has, in labellerImage of a preset or primary.labeller.image of an engine"
@@ -178,23 +183,30 @@ fi
 mkdir -p "$run_dir"
 [ -p "$run_dir/wake" ] || mkfifo "$run_dir/wake" || [ -p "$run_dir/wake" ]
 exec 3<>"$run_dir/wake"
-set_timer
 trap 'exit 0' TERM INT
 
-announced=unknown stated='' silent_before='' ticks=0
+announced=unknown stated='' silent_before='' waited=0 is_woken=false has_timer=false
 [ ! -s "$run_dir/announced" ] || read -r announced <"$run_dir/announced"
 while :; do
   read_role
   # A file that is being written is empty for a moment.
   if [ "$role" != "$announced" ] && [ -e "$role_file" ] && [ ! -s "$role_file" ]; then sleep 1 && read_role; fi
   if [ "$role" != "$announced" ]; then
-    announce || : >"$run_dir/stranded"
-  elif [ "$ticks" -ge 5 ]; then
-    ticks=0
+    if ! announce; then
+      : >"$run_dir/stranded"
+      sleep 2
+      continue
+    fi
+  elif [ "$waited" -ge "$survey_seconds" ]; then
+    waited=0
     if survey; then mend || true; else own_state=''; fi
     list_stranded
   fi
   state_facts || true
-  read -r cause <&3 || true
-  if [ "$cause" = tick ]; then ticks=$((ticks + 1)) && set_timer; fi
+  $has_timer || set_timer
+  read -r line <&3 || true
+  case $line in
+  2 | "$survey_seconds") waited=$((waited + line)) has_timer=false ;;
+  *) is_woken=true has_timer=true ;;
+  esac
 done
