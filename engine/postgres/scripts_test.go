@@ -57,6 +57,18 @@ func TestOnlyARecentStandbySkipsTheArchive(t *testing.T) {
 	}
 }
 
+func TestBarmanSpoolsWhereItMayWrite(t *testing.T) {
+	const script = `source scripts/barman-cloud.sh; run_dir=$0 usage_text=$1
+barman-cloud-wal-restore() { echo "$usage_text"; }; barman() { echo "$*"; }; get_wal name path`
+	for usage, option := range map[string]string{"[--no-partial]": "", "[--spool-dir SPOOL_DIR]": " --spool-dir=DIR/barman"} {
+		dir := t.TempDir()
+		output, err := exec.CommandContext(t.Context(), "bash", "-c", script, dir, usage).CombinedOutput()
+		if got := strings.ReplaceAll(string(output), dir, "DIR"); err != nil || got != "wal-restore name path"+option+"\n" {
+			t.Errorf("a tool with %s is run as %q: %v", usage, got, err)
+		}
+	}
+}
+
 // A line of a here-document or of a string could look like a comment. agent/tests/test_source.py checks the Python.
 func TestScriptsMeanTheSameWithoutTheirComments(t *testing.T) {
 	parsed := func(text string) string {

@@ -57,7 +57,14 @@ fetch_backup() {
 }
 
 push_wal() { barman wal-archive "$1" "${compress[@]}"; }
-get_wal() { barman wal-restore "$1" "$2"; }
+
+# Version 3.20 makes a spool under /var/tmp, which is read-only here. Older ones have no spool, and refuse the option.
+get_wal() {
+  local usage=$run_dir/wal-restore.usage own_spool=()
+  [[ -s $usage ]] || barman-cloud-wal-restore --help >"$usage" || true
+  if [[ $(<"$usage") == *--spool-dir* ]]; then own_spool=("--spool-dir=$run_dir/barman"); fi
+  barman wal-restore "$1" "$2" "${own_spool[@]}"
+}
 
 open_archive() { barman check-wal-archive; }
 reopen_archive() { :; }
