@@ -14,6 +14,7 @@ spec:
   volumes:
     - {name: data, size: 10Gi}
   backup:
-    repository: {volume: {size: 10Gi}}
+    # Any storage class gives this mode. With members in several zones or on local disks, a restore needs ReadWriteMany.
+    repository: {volume: {size: 10Gi, accessMode: ReadWriteOnce}}
     schedule: "0 3 * * *"
     keep: 7

@@ -2,6 +2,8 @@ package repository_test
 
 import (
 	"encoding/json"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -15,10 +17,14 @@ import (
 
 func TestEveryExampleFitsKindAndHasNoWarning(t *testing.T) {
 	for name, text := range filesMatching(t, "examples/*/*.yaml", "examples/gitops/clusters/*.yaml") {
-		if !strings.Contains(text, "apiVersion: podwright.dev/v1\nkind: Cluster\n") || strings.Contains(text, "  file: ") {
+		if !strings.Contains(text, "apiVersion: podwright.dev/v1\nkind: Cluster\n") {
 			continue
 		}
-		cluster := testcluster.Must(clusterfile.Load(clusterfile.File{Name: name, Data: []byte(text)}))[0].Cluster
+		readEngine := func(path string) (clusterfile.File, error) {
+			data, err := os.ReadFile(filepath.Join(filepath.Dir(name), path))
+			return clusterfile.File{Name: path, Data: data}, err
+		}
+		cluster := testcluster.Must(clusterfile.Load(clusterfile.File{Name: name, Data: []byte(text), ReadEngine: readEngine}))[0].Cluster
 		if warnings := testcluster.Must(podwright.Warnings(cluster)); len(warnings) > 0 {
 			t.Errorf("%s: %v", name, warnings)
 		}
