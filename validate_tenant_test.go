@@ -54,7 +54,7 @@ func TestATenantGainsNothing(t *testing.T) {
 		{testcluster.Adding("VolumeSnapshot", "/spec/source/persistentVolumeClaimName", `theirs`), "spec of VolumeSnapshot", ""},
 		{testcluster.Adding("Service", "/spec/externalIPs", `[192.0.2.1]`), "externalIPs", ""},
 		{testcluster.Adding("Service", "/spec/clusterIP", `192.0.2.1`), "clusterIP", ""},
-		{testcluster.Adding("Service", "/spec/type", `ExternalName`), "set type", ""},
+		{testcluster.Adding("Service", "/spec/type", `ExternalName`), "spec.type", ""},
 		{testcluster.Adding("EndpointSlice", "/endpoints/-", `{addresses: [192.0.2.1]}`), "endpoints", ""},
 		{testcluster.Adding("EndpointSlice", "/metadata/labels/kubernetes.io~1service-name", `theirs`), "service-name", ""},
 		{volumeOf(`hostPath: {path: /}`), "hostPath", ""},

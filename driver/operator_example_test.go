@@ -44,5 +44,5 @@ func ExampleOperator() {
 	_, err := operator.Cluster(shop)
 	fmt.Println(err)
 	// Output:
-	// spec: Forbidden: a tenant may not set spec.serviceAccountName of Pod store/shop-0: remove it, or have "operator" listed in environment.tenant.serviceAccounts
+	// spec.pod.serviceAccountName: Forbidden: a tenant may not set serviceAccountName of Pod store/shop-0: remove it, or have "operator" listed in environment.tenant.serviceAccounts
 }

@@ -90,14 +90,15 @@ func (p *Policy) Check(built, obj plan.Object) error {
 	before := p.search(built, built)
 	var fieldErrs field.ErrorList
 	for _, f := range found[:min(len(found), maxErrors)] {
-		path, remedy := field.NewPath("spec", "overlays"), "remove it"
+		path, inObject, remedy := field.NewPath("spec", "overlays"), f.path, "remove it"
 		if slices.Contains(before, f) {
-			path = writtenAt(f, &p.cluster.Spec)
+			// The object's spec is not the cluster's, and must not look like it.
+			path, inObject = writtenAt(f, &p.cluster.Spec), strings.TrimPrefix(f.path, "spec.")
 		}
 		if f.list != "" {
 			remedy = fmt.Sprintf("remove it, or have %.100q listed in environment.tenant.%s", f.value, f.list)
 		}
-		fieldErrs = append(fieldErrs, field.Forbidden(path, fmt.Sprintf("a tenant may not set %s of %s: %s", strings.TrimPrefix(f.path, "spec."), plan.RefOf(obj), remedy)))
+		fieldErrs = append(fieldErrs, field.Forbidden(path, fmt.Sprintf("a tenant may not set %s of %s: %s", inObject, plan.RefOf(obj), remedy)))
 	}
 	return invalid.Error(fieldErrs)
 }
