@@ -9,8 +9,6 @@ data:
     exec ledger serve --dir=/data/ledger --config=/podwright/files/start.conf --config=/podwright/files/live.conf
 kind: ConfigMap
 metadata:
-  annotations:
-    kustomize.toolkit.fluxcd.io/substitute: disabled
   labels:
     app.kubernetes.io/instance: books
     app.kubernetes.io/managed-by: podwright
