@@ -27,7 +27,7 @@ log() { echo "podwright: $*" >&2; }
 # request CURL-ARGUMENTS... The token goes through standard input, since arguments can be read by any process.
 request() {
   printf 'Authorization: Bearer %s\n' "$(cat "$account/token")" |
-    curl --silent --show-error --fail-early --globoff --noproxy '*' --connect-timeout 5 --max-time 20 --cacert "$account/ca.crt" --header @- "$@"
+    curl --silent --show-error --fail-early --globoff --noproxy '*' --max-time 20 --cacert "$account/ca.crt" --header @- "$@"
 }
 
 # patch POD METADATA
