@@ -4,7 +4,7 @@ project_name: podwright
 builds:
   - main: ./cmd/podwright
     env: [CGO_ENABLED=0]
-    flags: [-trimpath]
+    flags: [-trimpath, -buildvcs=true]
     # Go itself records the tag, which podwright version prints.
     ldflags: [-s -w]
     mod_timestamp: "{{ .CommitTimestamp }}"
