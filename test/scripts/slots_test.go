@@ -77,7 +77,7 @@ func declaredSlot(image string) func(*testing.T, *rest.Config) {
 		n.awaitRows("shop-1", rows)
 		n.await("the old primary to stream", n.asSuperuser("shop-1", "SELECT state FROM pg_stat_replication"), "streaming")
 		n.awaitCondition("SlotsKept", "True")
-		n.await("the tolerance to be in force", n.sharedConfig("shop-0"), `"maximum_lag_on_failover": 1048576`)
+		n.awaitStandbyOf("shop-1")
 		write("shop-1")
 		n.awaitCopy("shop-0", rows)
 		n.crash("shop-1")

@@ -23,6 +23,14 @@ func (n *node) suspend(pid int) (resume func()) {
 	return resume
 }
 
+// awaitStandbyOf waits until a replica may take over from a primary.
+func (n patroniNode) awaitStandbyOf(primary string) {
+	n.Helper()
+	n.await("Patroni to record the standby", func() (string, error) {
+		return combined(n.inMember(primary, "curl", "--silent", "http://localhost:8008/cluster"))
+	}, "sync_standby")
+}
+
 func defaultLosesNoCommit(t *testing.T, config *rest.Config) {
 	n := newPatroniNode(t, config, 2)
 	n.options.Asynchronous = true
@@ -34,9 +42,7 @@ func defaultLosesNoCommit(t *testing.T, config *rest.Config) {
 	n.options.Asynchronous = false
 	n.sync("shop-0", "shop-1")
 	n.passes(n.reconfigure("shop-0 shop-1"))
-	n.await("Patroni to record the standby", func() (string, error) {
-		return combined(n.inMember("shop-0", "curl", "--silent", "http://localhost:8008/cluster"))
-	}, "sync_standby")
+	n.awaitStandbyOf("shop-0")
 	if after := n.query("shop-0", started); after != before {
 		t.Fatalf("the primary started at %s, and again at %s", before, after)
 	}
