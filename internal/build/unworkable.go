@@ -15,7 +15,11 @@ import (
 	"github.com/podwright/podwright/naming"
 )
 
-var enginePath = field.NewPath("engine")
+var (
+	enginePath  = field.NewPath("engine")
+	probeFields = [...]string{"startupProbe", "livenessProbe", "readinessProbe"}
+	hookFields  = [...]string{"postStart", "preStop"}
+)
 
 // Unworkable returns why an engine's objects, although the API server would take them, could never make a working cluster.
 // A plan does not ask, so that a cluster which runs is looked after whatever its engine lacks.
@@ -74,8 +78,16 @@ func cannotRun(c *resolve.Resolved) field.ErrorList {
 	}
 	checkContainer := func(at *field.Path, container *corev1.Container) {
 		check(at, container.Command)
-		for name, action := range execActions(container) {
-			check(at.Child(name, "exec"), action.Command)
+		for i, probe := range [...]*corev1.Probe{container.StartupProbe, container.LivenessProbe, container.ReadinessProbe} {
+			if probe != nil && probe.Exec != nil {
+				check(at.Child(probeFields[i], "exec"), probe.Exec.Command)
+			}
+		}
+		hooks := ptr.Deref(container.Lifecycle, corev1.Lifecycle{})
+		for i, hook := range [...]*corev1.LifecycleHandler{hooks.PostStart, hooks.PreStop} {
+			if hook != nil && hook.Exec != nil {
+				check(at.Child("lifecycle", hookFields[i], "exec"), hook.Exec.Command)
+			}
 		}
 	}
 	pod, at := &engine.Template.Spec, enginePath.Child("template", "spec")
@@ -97,25 +109,7 @@ func cannotRun(c *resolve.Resolved) field.ErrorList {
 	for _, name := range slices.Sorted(maps.Keys(engine.Tasks)) {
 		check(enginePath.Child("tasks").Key(string(name)).Child("container"), engine.Tasks[name].Container.Command)
 	}
-	slices.SortStableFunc(errs, func(a, b *field.Error) int { return strings.Compare(a.Field, b.Field) })
 	return errs
-}
-
-// execActions returns the commands of a container's probes and hooks, by their fields.
-func execActions(container *corev1.Container) map[string]*corev1.ExecAction {
-	actions := map[string]*corev1.ExecAction{}
-	for name, probe := range map[string]*corev1.Probe{"startupProbe": container.StartupProbe, "livenessProbe": container.LivenessProbe, "readinessProbe": container.ReadinessProbe} {
-		if probe != nil && probe.Exec != nil {
-			actions[name] = probe.Exec
-		}
-	}
-	hooks := ptr.Deref(container.Lifecycle, corev1.Lifecycle{})
-	for name, hook := range map[string]*corev1.LifecycleHandler{"lifecycle.postStart": hooks.PostStart, "lifecycle.preStop": hooks.PreStop} {
-		if hook != nil && hook.Exec != nil {
-			actions[name] = hook.Exec
-		}
-	}
-	return actions
 }
 
 func whyNotRunnable(engine *model.Engine, program string) string {

@@ -3,7 +3,6 @@ package resolve
 import (
 	"cmp"
 	"maps"
-	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
@@ -44,7 +43,7 @@ func addLabeller(cluster *model.Cluster) {
 	engine.Scripts = scripts
 
 	// As the first native sidecar it is the last to stop, and so sees a handover through.
-	pod.InitContainers = slices.Insert(pod.InitContainers, 0, container)
+	pod.InitContainers = append([]corev1.Container{container}, pod.InitContainers...)
 	pod.Volumes = append(pod.Volumes, tokenVolume())
 	if len(engine.Rules) == 0 {
 		pod.AutomountServiceAccountToken = cmp.Or(pod.AutomountServiceAccountToken, ptr.To(false))
