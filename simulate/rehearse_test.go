@@ -75,6 +75,10 @@ func TestRehearsals(t *testing.T) {
 			"its claims go too", same, func(c *model.Cluster) { members(2)(c); c.Spec.Claims.WhenScaled = model.Delete }, "",
 			"Settled [] [shop-2] 0 [data-shop-2 wal-shop-2] []", "",
 		},
+		{
+			"a rebuild", same, func(c *model.Cluster) { c.Spec.Rebuild = &model.Rebuild{Member: 2, ID: 1} }, "",
+			"Settled [shop-2] [] 0 [data-shop-2 wal-shop-2] []", "",
+		},
 		{"waking", hibernate(true), same, "shop-1", quiet, "1. shop-1 starts"},
 		{"a restore", members(1), both(members(1), restore), "", "Settled [shop-0] [] 0 [] [data-shop-0 wal-shop-0]", "is overwritten"},
 		{"a restore that is over", restore, restore, "", quiet, "Nothing happens"},

@@ -38,6 +38,9 @@ func (s *Sim) edit(change func(*model.Cluster)) bool {
 			s.deadAtScaleIn[pod.Name] = s.unnoticed(pod)
 		}
 	}
+	if rebuild := s.Cluster.Spec.Rebuild; rebuild != nil && !ptr.Equal(rebuild, was.Spec.Rebuild) {
+		s.toRebuild = append(slices.Clip(s.toRebuild), s.member(int(rebuild.Member)))
+	}
 	s.noteWaivers(was.Spec.Standby)
 	return true
 }
@@ -46,7 +49,6 @@ func askToRebuild(s *Sim, c *model.Cluster, member string) {
 	if c.Spec.Rebuild = nil; member != "" {
 		s.rebuilds++
 		c.Spec.Rebuild = &model.Rebuild{Member: *number(member), ID: s.rebuilds}
-		s.toRebuild = append(slices.Clip(s.toRebuild), s.member(int(*number(member))))
 	}
 }
 
