@@ -17,7 +17,7 @@ var (
 	configPath = field.NewPath("spec", "config")
 	// settingName admits what postgresql.conf can spell: a name, or an extension's prefix and a name.
 	settingName = regexp.MustCompile(`^[A-Za-z_]\w*(\.[A-Za-z_]\w*)?$`)
-	settingSize = regexp.MustCompile(`^([1-9]\d*) ?(B|kB|MB|GB|TB)?$`)
+	settingSize = regexp.MustCompile(`^([1-9]\d*|\d*\.\d+) ?(B|kB|MB|GB|TB)?$`)
 )
 
 // settings returns every shared PostgreSQL setting by its lower-case name.
@@ -144,7 +144,7 @@ func (b *builder) valueError(name, value string) string {
 			return "use a whole number with its unit, such as 30min or 4h"
 		}
 	case "wal_keep_size":
-		if megabytes(value) < 16 {
+		if megabytes(value) < 16 || strings.Contains(value, ".") {
 			return "use a whole size of at least 16MB"
 		}
 	case "synchronous_commit":

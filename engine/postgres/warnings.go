@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -34,7 +35,7 @@ func (b *builder) warn(all map[string]string) {
 
 // bytesOf reads a size, whose plain number counts in the setting's own unit. It returns 0 for anything else.
 func bytesOf(value string, unit float64) float64 {
-	if _, err := strconv.ParseUint(value, 10, 64); err == nil {
+	if hasUnit := strings.HasSuffix(value, "B"); !hasUnit {
 		return megabytes(value) * unit
 	}
 	return megabytes(value) * (1 << 20)
@@ -78,26 +79,49 @@ func (b *builder) warnOfConnections(all map[string]string, given preset.Settings
 		return
 	}
 	pooler := b.options.Pooler
-	if pooler == nil || pooler.Config["max_db_connections"] != "" || pooler.Config["max_user_connections"] != "" {
+	if pooler == nil {
 		return
 	}
-	instances, size, pools := int64(cmp.Or(pooler.Instances, defaultInstances)), int64(cmp.Or(pooler.Size, defaultPoolSize)), int64(b.primaryPools())
-	if need := instances * size * pools; need > open {
+	instances, size := int64(cmp.Or(pooler.Instances, defaultInstances)), int64(cmp.Or(pooler.Size, defaultPoolSize))
+	byRole, byDatabase := b.primaryPools()
+	each := min(mostConnections(byRole, size, pooler.Config["max_user_connections"]), mostConnections(byDatabase, size, pooler.Config["max_db_connections"]))
+	if need := instances * each; need > open {
 		preset.Conflict(&b.engine, optionsPath.Child("pooler", "size"), fmt.Sprintf(
-			"the pools may open %d connections, as instances (%d) times size (%d) times pairs of role and database (%d), and max_connections leaves %d: lower this, or raise max_connections",
-			need, instances, size, pools, open))
+			"the pools may open %d connections, as instances (%d) times %d, with up to size (%d) for each pair of role and database, and max_connections leaves %d: lower this, or raise max_connections",
+			need, instances, each, size, open))
 	}
 }
 
-// primaryPools returns how many pairs of a role and a database are known to go through the primary's pool, each with its own connections.
-func (b *builder) primaryPools() int {
-	pairs := map[[2]string]bool{}
+// primaryPools counts the pairs of a role and a database that are known to go through the primary's pool, each with its own connections.
+func (b *builder) primaryPools() (byRole, byDatabase map[string]int64) {
+	type pair struct{ role, database string }
+	pairs := map[pair]bool{}
 	for _, c := range b.options.Connections {
 		if !c.Direct && !c.Replicas {
-			pairs[[2]string{cmp.Or(c.Role, b.options.Owner), cmp.Or(c.Database, b.options.Database)}] = true
+			pairs[pair{cmp.Or(c.Role, b.options.Owner), cmp.Or(c.Database, b.options.Database)}] = true
 		}
 	}
-	return max(1, len(pairs))
+	if len(pairs) == 0 {
+		pairs[pair{b.options.Owner, b.options.Database}] = true
+	}
+	byRole, byDatabase = map[string]int64{}, map[string]int64{}
+	for p := range pairs {
+		byRole[p.role]++
+		byDatabase[p.database]++
+	}
+	return byRole, byDatabase
+}
+
+// mostConnections returns what one PgBouncer may open, given a limit for each role or database. To PgBouncer, 0 is no limit.
+func mostConnections(pools map[string]int64, size int64, limit string) (sum int64) {
+	most, err := strconv.ParseInt(limit, 10, 32)
+	if err != nil || most <= 0 {
+		most = math.MaxInt64
+	}
+	for _, count := range pools {
+		sum += min(count*size, most)
+	}
+	return sum
 }
 
 // preloaded lists common libraries that work only if they are loaded at start, each with the prefix of its settings.
