@@ -78,7 +78,8 @@ const (
 // These are the reasons of remarks that only a rehearsal makes, on what it cannot foresee.
 const (
 	ReasonMajorVersion   = "MajorVersion"   // The new image may be unable to run the data.
-	ReasonRolloutResumed = "RolloutResumed" // Changes that the pause has held back may restart members now.
+	ReasonRolloutResumed = "RolloutResumed" // Changes that a pause or a hold has kept back may restart members now.
+	ReasonFewerBackups   = "FewerBackups"   // Backups are no longer taken, or fewer of them are kept.
 )
 
 // These are the reasons that only the driver module gives, in conditions and in events.

@@ -82,6 +82,10 @@ func TestARehearsalReportsOnlyNewDrops(t *testing.T) {
 
 func TestARehearsalSaysWhatItCannotForesee(t *testing.T) {
 	upgrade := func(c *model.Cluster) { c.Spec.Upgrade = &model.Upgrade{ID: 1} }
+	held := func(c *model.Cluster) { c.Spec.Rollout.HoldPrimary = true }
+	restore := func(id int64, enabled bool) edit {
+		return func(c *model.Cluster) { c.Spec.Restore = &model.Restore{ID: id, Enabled: enabled} }
+	}
 	for _, c := range []struct {
 		old, now edit
 		want     string
@@ -93,6 +97,11 @@ func TestARehearsalSaysWhatItCannotForesee(t *testing.T) {
 		{image("db:17"), both(image("db:18"), upgrade), ""},
 		{both(image("db:17"), upgrade), both(image("db:18"), upgrade), plan.ReasonMajorVersion},
 		{paused, unchanged, plan.ReasonRolloutResumed},
+		{held, unchanged, plan.ReasonRolloutResumed},
+		{held, held, ""},
+		{unchanged, restore(1, false), plan.ReasonNoEffect},
+		{restore(1, true), restore(2, false), plan.ReasonNoEffect},
+		{restore(1, true), restore(1, false), ""},
 	} {
 		r, err := simulate.Rehearse(simulate.Change{Old: shopWith(both(members(1), c.old)), New: shopWith(both(members(1), c.now))})
 		got := ""
@@ -101,6 +110,42 @@ func TestARehearsalSaysWhatItCannotForesee(t *testing.T) {
 		}
 		if err != nil || got != c.want {
 			t.Errorf("want %q: %v\n%s", c.want, err, r.Text())
+		}
+	}
+}
+
+func TestARehearsalWarnsOfFewerBackups(t *testing.T) {
+	backup := func(schedule string, keep, days int32) edit {
+		return func(c *model.Cluster) {
+			c.Spec.Backup = &model.Backup{Repository: c.Spec.Backup.Repository, Schedule: schedule, Keep: keep, KeepDays: days}
+		}
+	}
+	daily := func(keep, days int32) edit { return backup("@daily", keep, days) }
+	none := func(c *model.Cluster) { c.Spec.Backup = nil }
+	for _, c := range []struct {
+		reason   string
+		old, now edit
+		want     string
+	}{
+		{"fewer", daily(14, 0), daily(1, 0), "spec.backup.keep"},
+		{"fewer days", daily(2, 30), daily(2, 7), "spec.backup.keepDays"},
+		{"one of two limits goes", daily(2, 30), daily(2, 0), "spec.backup.keepDays"},
+		{"a first limit", daily(0, 0), daily(14, 0), "spec.backup.keep"},
+		{"no schedule", daily(0, 0), backup("", 0, 0), "spec.backup.schedule"},
+		{"no backups", daily(14, 0), none, "spec.backup"},
+		{"more", daily(14, 0), daily(15, 1), ""},
+		{"no limit", daily(14, 7), daily(0, 0), ""},
+		{"the first backups", none, daily(1, 0), ""},
+	} {
+		r, err := simulate.Rehearse(simulate.Change{Old: shopWith(both(members(1), c.old)), New: shopWith(both(members(1), c.now))})
+		got := ""
+		for _, note := range r.Notes {
+			if note.Reason == plan.ReasonFewerBackups {
+				got += note.Field
+			}
+		}
+		if err != nil || got != c.want {
+			t.Errorf("%s: want %q: %v\n%s", c.reason, c.want, err, r.Text())
 		}
 	}
 }

@@ -28,6 +28,50 @@ func unforeseen(change Change) []plan.Note {
 			Message: "whatever was changed during the pause is rolled out now, and may restart members: rehearse from the file as it was before the pause",
 		})
 	}
+	if was.Rollout.HoldPrimary && !now.Rollout.HoldPrimary {
+		notes = append(notes, plan.Note{
+			Status: plan.Settled, Reason: plan.ReasonRolloutResumed, Field: "spec.rollout.holdPrimary",
+			Message: "whatever was changed during the hold reaches the primary now, which may switch over and restart: rehearse from the file as it was before the hold",
+		})
+	}
+	// One file cannot tell this from a restore that was abandoned, which keeps its ID.
+	namesNewRestore := now.Restore != nil && (was.Restore == nil || now.Restore.ID > was.Restore.ID)
+	if namesNewRestore && !now.Restore.Enabled {
+		notes = append(notes, plan.Note{
+			Status: plan.Settled, Reason: plan.ReasonNoEffect, Field: "spec.restore.enabled",
+			Message: "nothing is restored until this is true",
+		})
+	}
+	return append(notes, fewerBackups(was.Backup, now.Backup)...)
+}
+
+// fewerBackups remarks on each change that leaves less to restore from.
+func fewerBackups(was, now *model.Backup) (notes []plan.Note) {
+	remark := func(field, message string) {
+		notes = append(notes, plan.Note{Status: plan.Settled, Reason: plan.ReasonFewerBackups, Field: field, Message: message})
+	}
+	if was == nil {
+		return nil
+	}
+	if now == nil {
+		remark("spec.backup", "nothing is backed up or archived any more, so what is written from now on cannot be restored")
+		return notes
+	}
+	if was.Schedule != "" && now.Schedule == "" {
+		remark("spec.backup.schedule", "no more backups are taken unless you ask for one")
+	}
+	keepsAll := func(b *model.Backup) bool { return b.Keep == 0 && b.KeepDays == 0 }
+	if keepsAll(now) {
+		return notes
+	}
+	for _, limit := range []struct {
+		field    string
+		was, now int32
+	}{{"spec.backup.keep", was.Keep, now.Keep}, {"spec.backup.keepDays", was.KeepDays, now.KeepDays}} {
+		if isFirstLimit := keepsAll(was) && limit.now > 0; isFirstLimit || limit.now < limit.was {
+			remark(limit.field, "the next backup may delete older ones that were kept until now, and they cannot be brought back")
+		}
+	}
 	return notes
 }
 
