@@ -47,6 +47,18 @@ func TestAFolderHoldsWhatRenderPrints(t *testing.T) {
 	}
 }
 
+func TestOnlyDevNullEmptiesAFolder(t *testing.T) {
+	dir := t.TempDir()
+	succeed(t, "", "render", shopFile, "--output-dir", dir)
+	if status, _, _ := call("", "render", t.TempDir(), "--output-dir", dir); status == 0 || len(filesIn(t, dir)) == 0 {
+		t.Error("a folder with no cluster file should be refused")
+	}
+	succeed(t, "", "render", "/dev/null", "--output-dir", dir)
+	if left := len(filesIn(t, dir)); left > 0 {
+		t.Errorf("%d files are left", left)
+	}
+}
+
 func TestRenderRemovesOnlyWhatItWrote(t *testing.T) {
 	dir := t.TempDir()
 	succeed(t, "", "render", shopFile, "--output-dir", dir)

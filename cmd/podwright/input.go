@@ -54,6 +54,9 @@ func (in *input) read(name string, limit int) (clusterfile.File, error) {
 	return clusterfile.File{Name: name, Data: data}, nil
 }
 
+// isNull reports whether an operand stands for no clusters, which is spelt /dev/null on Windows too.
+func isNull(operand string) bool { return operand == os.DevNull || operand == "/dev/null" }
+
 // shownName returns what messages call a file.
 func shownName(name string) string {
 	if name == "-" {

@@ -6,7 +6,6 @@ import (
 	"flag"
 	"fmt"
 	"maps"
-	"os"
 	"slices"
 	"strings"
 
@@ -43,7 +42,8 @@ Flags:
                                       database is dropped, or NEW lacks a cluster of OLD
                           blocked     the change is refused, or does not come to its end
                           warning     a setting cannot be meant, an image may be another major
-                                      version, or a paused rollout is resumed
+                                      version, a paused or held rollout is resumed, or backups
+                                      are stopped or kept for less long
   --primary PODS        the members that are primaries now, separated by commas; by default
                         the first of each cluster
   --deleting            rehearse the clusters' teardown, in place of a change
@@ -92,7 +92,9 @@ var events = map[string]func(outcome) bool{
 }
 
 func isWarning(note plan.Note) bool {
-	return slices.Contains([]string{plan.ReasonNoEffect, plan.ReasonSettingsConflict, plan.ReasonMajorVersion, plan.ReasonRolloutResumed}, note.Reason)
+	return slices.Contains([]string{
+		plan.ReasonNoEffect, plan.ReasonSettingsConflict, plan.ReasonMajorVersion, plan.ReasonRolloutResumed, plan.ReasonFewerBackups,
+	}, note.Reason)
 }
 
 func failOnFlag(flags *flag.FlagSet) *[]string {
@@ -150,7 +152,7 @@ func (in *input) pairs(operands []string) ([]pair, error) {
 
 // side loads clusters, of which there may be none. An empty file does not say so, since it is also what git show leaves for a branch that was never fetched.
 func (in *input) side(operand string) ([]clusterfile.Document, error) {
-	if operand == os.DevNull || operand == "/dev/null" {
+	if isNull(operand) {
 		return nil, nil
 	}
 	if operand == "-" && !in.consumed && in.isEmpty() {

@@ -30,7 +30,8 @@ Flags:
   --observed FILE       what kubectl get services -o yaml prints. Only an engine whose agent
                         writes Endpoints needs it, for the leader Service's address
   --output-dir DIR      write one YAML file for each object there, and remove the files that an
-                        earlier run wrote for objects which these clusters do not have
+                        earlier run wrote for objects which these clusters do not have. With
+                        /dev/null as the only FILE, it removes all of those
 
 Examples:
   podwright render cluster.yaml --workload statefulset | kubectl apply --server-side -f -
@@ -43,6 +44,9 @@ Examples:
 		return func(in *input, files []string) ([]byte, error) {
 			if *dir != "" && *output != "yaml" {
 				return nil, usageError("--output-dir writes YAML, where a comment says who wrote each file: leave -o out")
+			}
+			if *dir != "" && len(files) == 1 && isNull(files[0]) {
+				return writeFolder(*dir, nil)
 			}
 			documents, loadErr := in.clusters(files)
 			seen, observedErr := in.observed(*observedFile)

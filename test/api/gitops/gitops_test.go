@@ -60,7 +60,17 @@ func TestTheExampleRepository(t *testing.T) {
 	r.requireSecrets()
 	r.requireUnchangedByFlux()
 
-	const render = " && ./render.sh"
+	const (
+		render = " && ./render.sh"
+		// commit makes the change so far the base, and revert then proposes the files as they were.
+		commit = " && git add . && git commit -m base"
+		revert = " && git checkout start -- ."
+
+		major        = "sed -i s/pg17/pg18/ clusters/shop.yaml" + render
+		olderRelease = "sed -i 's/terminationGracePeriodSeconds: .*/&0/' deploy/*_statefulset_shop.yaml" + commit + render
+		removeAll    = "git rm clusters/*.yaml" + render
+	)
+	r.run("git tag start")
 	for _, c := range []struct {
 		reason, change, says string
 		passes               bool
@@ -70,16 +80,33 @@ func TestTheExampleRepository(t *testing.T) {
 		{"a new cluster", "podwright init valkey queue -n store >clusters/queue.yaml" + render, "| store/queue | added |", true},
 		{"a forgotten render", "sed -i 's/0 3 /0 4 /' clusters/shop.yaml", "deploy/ was out of date", false},
 		{"a setting", "sed -i 's/shared_buffers/work_mem/' clusters/shop.yaml" + render, "| shop-2, shop-1, shop-0 |", false},
-		{"a restart that is accepted", "export FAIL_ON=blocked && sed -i 's/shared_buffers/work_mem/' clusters/shop.yaml" + render, "| shop-2,", true},
+		{"a restart that is accepted", "export ACCEPT_DISRUPTION=true && sed -i 's/shared_buffers/work_mem/' clusters/shop.yaml" + render, "| shop-2,", true},
 		{"a size", "sed -i s/10Gi/20Gi/ clusters/shop.yaml" + render, "fails on: blocked", false},
 		{"a dropped database", `sed -i 's/extensions: .pg_trgm./drop: true/' clusters/shop.yaml` + render, "| database search |", false},
 		{"a removed cluster", "rm clusters/cache.yaml" + render, "| store/cache | removed |", false},
+		{"a major version that is only called disruptive", "export ACCEPT_DISRUPTION=true && " + major, "fails on: warning", false},
+		{"a major version with only its warning accepted", "export ACCEPT_WARNINGS=true && " + major, "fails on: restart", false},
+		{"a major version with both labels", "export ACCEPT_DISRUPTION=true ACCEPT_WARNINGS=true && " + major, "may be another major", true},
+		{"fewer backups", "sed -i 's/keep: 14/keep: 1/' clusters/shop.yaml" + render, "fails on: warning", false},
+		{"another release's template", olderRelease, "- deploy/2_store_statefulset_shop.yaml", false},
+		{"that template, accepted", "export ACCEPT_DISRUPTION=true && " + olderRelease, "Members may restart", true},
+		{"a base with another folder", "git mv clusters databases" + commit + revert, "has deploy/ but no clusters/", false},
+		{"a renamed folder", "git mv clusters databases", "cannot be read", false},
+		{"a folder that is not exported", "echo 'clusters export-ignore' >.gitattributes" + commit, "| store/shop | unchanged |", true},
+		{"the example in a subfolder", "mkdir sub && git mv clusters deploy *.sh sub" + commit + " && cd sub", "| store/shop | unchanged |", true},
+		{"the last cluster", removeAll, "| store/shop | removed |", false},
+		{"the last cluster, accepted", "export ACCEPT_DISRUPTION=true && " + removeAll, "| store/shop | removed |", true},
+		{"no clusters on either side", removeAll + commit, "There are no clusters", true},
+		{"a first cluster again", removeAll + commit + revert, "| store/shop | added |", true},
 		{"a base that was never fetched", "./check.sh origin/main", "fatal", false},
 	} {
 		if report, err := r.try(c.change + " && ./check.sh HEAD"); (err == nil) != c.passes || !strings.Contains(report, c.says) {
 			t.Errorf("%s: got %v, want %q in\n%s", c.reason, err, c.says, report)
 		}
-		r.run("git checkout . && git clean -fd")
+		r.run("git reset --hard start && git clean -fd")
+	}
+	if worktrees := r.run("git worktree list"); strings.Count(worktrees, "\n") != 1 {
+		t.Errorf("the check leaves checkouts behind:\n%s", worktrees)
 	}
 }
 

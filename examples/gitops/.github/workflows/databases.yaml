@@ -25,6 +25,7 @@ jobs:
           sudo tar -xzf "$RUNNER_TEMP/podwright_linux_amd64.tar.gz" -C /usr/local/bin podwright
       - name: Rehearse the change
         env:
-          # With the label disruptive, a reviewer accepts restarts and deletions.
-          FAIL_ON: ${{ contains(github.event.pull_request.labels.*.name, 'disruptive') && 'blocked' || '' }}
+          # With one label a reviewer accepts restarts and deletions, and with another the warnings.
+          ACCEPT_DISRUPTION: ${{ contains(github.event.pull_request.labels.*.name, 'disruptive') }}
+          ACCEPT_WARNINGS: ${{ contains(github.event.pull_request.labels.*.name, 'warnings-accepted') }}
         run: ./check.sh "origin/$GITHUB_BASE_REF" >>"$GITHUB_STEP_SUMMARY"
