@@ -9,6 +9,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 	corev1 "k8s.io/api/core/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	"k8s.io/utils/ptr"
@@ -165,5 +166,19 @@ func TestAnEngineForAnotherClusterIsRefused(t *testing.T) {
 	}
 	if _, err := valkey.Engine(nil, valkey.Options{}); err == nil {
 		t.Error("a nil cluster is accepted")
+	}
+}
+
+// The digests are those of the first release, whose template held the labeller's container, volume and rule.
+func TestWhatACallerAppendsKeepsItsPlace(t *testing.T) {
+	cluster := withEngine(t, cache(nil), valkey.Options{})
+	engine, pod := &cluster.Engine, &cluster.Engine.Template.Spec
+	pod.Volumes = append(pod.Volumes, corev1.Volume{Name: "mine", VolumeSource: corev1.VolumeSource{EmptyDir: &corev1.EmptyDirVolumeSource{}}})
+	pod.InitContainers = append(pod.InitContainers, corev1.Container{Name: "prepare", Command: []string{"true"}})
+	engine.Sidecars = append(engine.Sidecars, model.Sidecar{Container: corev1.Container{Name: "watch", Command: []string{"true"}}})
+	engine.Rules = append(engine.Rules, rbacv1.PolicyRule{APIGroups: []string{""}, Resources: []string{"services"}, Verbs: []string{"get"}})
+	annotations := member(t, cluster).Annotations
+	if got, want := annotations["podwright.dev/digest"]+" "+annotations["podwright.dev/restart"], "v1-d57b481eb5443480ce34700b00436af8 v1-a3b830f010c38fde4d2d1cfe30af6764"; got != want {
+		t.Errorf("got the digests %s, want %s", got, want)
 	}
 }

@@ -18,7 +18,7 @@ import (
 const FilesPath = "/podwright/files"
 
 // namesAtATime is the step in which the Role's list of Pods grows. It names more than there are, because a primary
-// that a StatefulSet scales away must still be able to give its label up.
+// that a StatefulSet scales away must still be able to give its label up. label.sh has the same number.
 const namesAtATime = 16
 
 // addLabeller writes an engine's labeller out as containers, scripts and a rule, as if the engine had listed them.
@@ -44,11 +44,12 @@ func addLabeller(cluster *model.Cluster) {
 
 	// As the first native sidecar it is the last to stop, and so sees a handover through.
 	pod.InitContainers = append([]corev1.Container{container}, pod.InitContainers...)
-	pod.Volumes = append(pod.Volumes, tokenVolume())
+	// The order of the volumes is in the Pod's digest, so moving this one would restart every member that has others.
+	pod.Volumes = append([]corev1.Volume{tokenVolume()}, pod.Volumes...)
 	if len(engine.Rules) == 0 {
 		pod.AutomountServiceAccountToken = cmp.Or(pod.AutomountServiceAccountToken, ptr.To(false))
 	}
-	engine.Rules = append(engine.Rules, labellerRule(cluster.Name, *cluster.Spec.Members))
+	engine.Rules = append([]rbacv1.PolicyRule{labellerRule(cluster.Name, *cluster.Spec.Members)}, engine.Rules...)
 }
 
 func labellerContainer(image string) corev1.Container {
