@@ -4,7 +4,7 @@
 #
 # Beside the role's file are:
 #   wake       a pipe. An empty line in it has the role read at once
-#   announced  the role that this script has last acted on. It outlives the container
+#   announced  the role that this script has last acted on, and the last that was not none. It outlives the container
 #   stranded   the name and address of each other member whose kubelet is silent, for the engine to read
 #   fact.*     conditions that a preset wants in this Pod's annotation
 set -eu
@@ -14,11 +14,15 @@ files=${0%/*} role_file='' primary_value='' replica_value=''
 . "$files/label.conf"
 run_dir=${role_file%/*}
 role_key=${PODWRIGHT_ROLE_LABEL:-$PODWRIGHT_LABEL_DOMAIN/role}
+# This annotation counts elections, so that two members can tell whose was the later without comparing clocks.
+term_key=$PODWRIGHT_LABEL_DOMAIN/primary-term
 account=/var/run/secrets/labeller
 host=$KUBERNETES_SERVICE_HOST
 case $host in *:*) host="[$host]" ;; esac
 pods=https://$host:$KUBERNETES_SERVICE_PORT/api/v1/namespaces/$POD_NAMESPACE/pods
 survey_seconds=10
+# The Role names Pods in steps of this many.
+names_at_a_time=16
 newline='
 '
 
@@ -51,11 +55,11 @@ read_role() {
   esac
 }
 
-# read_pod JSON sets $is_member, $label, $state, $address and $has_facts. The image has no JSON parser, so this cuts
+# read_pod JSON sets $is_member, $label, $state, $address, $term and $has_facts. The image has no JSON parser, so this cuts
 # the text at each opening brace, and looks only into objects that hold no other. The order of keys does not matter,
 # and a quote within a string is escaped, so no annotation can pass for a field.
 read_pod() {
-  is_member=false label='' address='' has_facts=false
+  is_member=false label='' address='' term='' has_facts=false
   labels='' before='' ready='' containers_ready=''
   set -f
   IFS='{'
@@ -67,10 +71,12 @@ read_pod() {
     esac
     case $part in *'"podIP":"'*) address=${part#*\"podIP\":\"} address=${address%%\"*} ;; esac
     case $part in *"\"$PODWRIGHT_LABEL_DOMAIN/facts\":"*) has_facts=true ;; esac
+    case $part in *"\"$term_key\":\""*) term=${part#*\""$term_key"\":\"} term=${term%%\"*} ;; esac
     before=$part
   done
   unset IFS
   set +f
+  case $term in '' | 0* | *[!0-9]*) term=0 ;; esac
   case $labels in *"\"$PODWRIGHT_LABEL_DOMAIN/cluster\":\"$PODWRIGHT_CLUSTER\""*) is_member=true ;; esac
   case $labels in *"\"$role_key\":\""*) label=${labels#*\""$role_key"\":\"} label=${label%%\"*} ;; esac
   # The node controller changes only Ready. A kubelet gives a reason, as for a failed probe or a readiness gate.
@@ -81,27 +87,50 @@ read_pod() {
   esac
 }
 
+# was_elected_earlier NAME compares the Pod just read with this one. Of two that were elected at once, the higher number wins.
+# Nothing is known of a Pod with no term, whose labeller may be an older one.
+was_elected_earlier() {
+  [ "$term" -gt 0 ] || return 1
+  if [ "$term" = "$own_term" ]; then [ "${1##*-}" -lt "${POD_NAME##*-}" ]; else [ "$term" -lt "$own_term" ]; fi
+}
+
 # note_pod NAME JSON adds one member to what survey finds.
 note_pod() {
   read_pod "$2"
   if [ "$1" = "$POD_NAME" ]; then
-    own_label=$label own_state=$state
+    own_label=$label own_state=$state own_term=$term last_term=$term
     $has_facts || stated=''
   elif $is_member; then
     [ "$label" != "$primary_value" ] || rivals="$rivals $1"
-    [ "$label/$state" != "$primary_value/ready" ] || has_ready_rival=true
+    [ "$label/$state" != "$primary_value/ready" ] || was_elected_earlier "$1" || has_successor=true
+    [ "$term" -le "$last_term" ] || last_term=$term
     [ "$state" != stranded ] || silent="$silent$1 $address$newline"
   fi
 }
 
-# survey reads the members' Pods over one connection. It sets $own_label, $own_state, $rivals, which are the others
-# with the primary's label, $has_ready_rival and $silent.
+# list_names listed|all sets $names. The file of members lags behind a scale-out, and lacks a member that is being scaled
+# away, so all adds the spare names that the Role allows.
+list_names() {
+  names=' ' count=0
+  while read -r name; do names="$names$name " count=$((count + 1)); done <"$files/members"
+  [ "$1" = all ] || return 0
+  number=$(((count / names_at_a_time + 1) * names_at_a_time))
+  while [ "$number" -gt 0 ]; do
+    number=$((number - 1))
+    name=${POD_NAME%-*}-$number
+    case $names in *" $name "*) ;; *) names="$names$name " ;; esac
+  done
+}
+
+# survey listed|all reads Pods over one connection, this one first. It sets $own_label, $own_state, $own_term, $last_term,
+# $silent, $rivals, which are the others with the primary's label, and $has_successor, if a ready one may have been elected later.
 survey() {
-  own_label='' own_state='' rivals='' has_ready_rival=false silent=''
+  own_label='' own_state='' own_term=0 last_term=0 rivals='' has_successor=false silent=''
+  list_names "$1"
   set -- "$pods/$POD_NAME?pretty=false"
-  while read -r name; do
+  for name in $names; do
     [ "$name" = "$POD_NAME" ] || set -- "$@" "$pods/$name?pretty=false"
-  done <"$files/members"
+  done
   answers=$(request --write-out '\n%{http_code} %{url_effective}\n' "$@") || return 1
   set -f
   IFS=$newline
@@ -122,32 +151,49 @@ survey() {
   [ -n "$own_state" ] || { log "this Pod's account may not get the Pod $POD_NAME" && return 1; }
 }
 
-# unlabel_rivals follows a survey, during which another member may have taken over.
-unlabel_rivals() {
+# take_label TERM follows a survey, during which another member may have taken over.
+take_label() {
   read_role
   [ "$role" = primary ] || return 1
+  patch "$POD_NAME" "{\"labels\":{\"$role_key\":\"$value\"},\"annotations\":{\"$term_key\":\"$1\"}}" || return 1
   for rival in $rivals; do
     set_label "$rival" '' || return 1
     log "took the former primary $rival out of the primary Service"
   done
 }
 
-# announce acts on a new role. Of all who call themselves the primary, the one that has just become it is right.
-announce() {
-  set -- "$role"
-  set_label "$POD_NAME" "$value" || return 1
-  if [ "$1" = primary ]; then survey && unlabel_rivals || return 1; fi
-  announced=$1
-  echo "$1" >"$run_dir/announced"
+# A primary that was replaced may not know it yet, so it takes the label only while it is ready and has no ready successor.
+may_reclaim() {
+  [ -z "$rivals" ] || { [ "$own_state" = ready ] && ! $has_successor; }
 }
 
-# mend puts back a label that someone has changed. A primary that was replaced may not know it yet, so it takes the
-# label from no ready member.
+# reclaim is for a primary that has won no new election, and so keeps its term.
+reclaim() {
+  survey all || return 1
+  if may_reclaim; then take_label "$own_term"; fi
+}
+
+# announce acts on a new role. Of all who call themselves the primary, the one that has just become it is right.
+# One that has only failed to answer for a while has not just become it.
+announce() {
+  if [ "$role" != primary ]; then
+    set_label "$POD_NAME" "$value" || return 1
+  elif [ "$last_role" = primary ]; then
+    reclaim || return 1
+  else
+    survey all && take_label "$((last_term + 1))" || return 1
+  fi
+  announced=$role
+  [ "$role" = none ] || last_role=$role
+  echo "$announced $last_role" >"$run_dir/announced"
+}
+
+# mend puts back a label that someone has changed. It asks for nothing more while all is well.
 mend() {
-  if [ "$role" = primary ] && [ -n "$rivals" ]; then
-    if [ "$own_state" = ready ] && ! $has_ready_rival; then announce; fi
-  elif [ "$own_label" != "$value" ]; then
-    set_label "$POD_NAME" "$value"
+  if [ "$role" != primary ]; then
+    [ "$own_label" = "$value" ] || set_label "$POD_NAME" "$value"
+  elif [ "$own_label" != "$value" ] || [ -n "$rivals" ]; then
+    if may_reclaim; then reclaim; fi
   fi
 }
 
@@ -185,8 +231,8 @@ mkdir -p "$run_dir"
 exec 3<>"$run_dir/wake"
 trap 'exit 0' TERM INT
 
-announced=unknown stated='' silent_before='' waited=0 is_woken=false has_timer=false
-[ ! -s "$run_dir/announced" ] || read -r announced <"$run_dir/announced"
+announced=unknown last_role='' stated='' silent_before='' waited=0 is_woken=false has_timer=false
+[ ! -s "$run_dir/announced" ] || read -r announced last_role <"$run_dir/announced"
 while :; do
   read_role
   # A file that is being written is empty for a moment.
@@ -199,7 +245,7 @@ while :; do
     fi
   elif [ "$waited" -ge "$survey_seconds" ]; then
     waited=0
-    if survey; then mend || true; else own_state=''; fi
+    if survey listed; then mend || true; else own_state=''; fi
     list_stranded
   fi
   state_facts || true
