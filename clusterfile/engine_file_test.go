@@ -86,3 +86,17 @@ func TestALaterErrorIsLocatedInTheEnginesFile(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestTwoClustersMayNotListOneObject(t *testing.T) {
+	const engine = sharedEngine + "objects: [{apiVersion: v1, kind: ConfigMap, metadata: {name: dashboard}}]\n"
+	first := onEngine("a", "store.yaml", engine)
+	_, err := clusterfile.Load(first, onEngine("b", "store.yaml", engine))
+	if want := `the cluster at a.yaml:1 also lists the "ConfigMap" named "dashboard"`; err == nil || !strings.HasPrefix(err.Error(), "b.yaml:1: ") || !strings.Contains(err.Error(), want) {
+		t.Errorf("got %v, want a fault in b.yaml with %q", err, want)
+	}
+	elsewhere := onEngine("b", "store.yaml", engine)
+	elsewhere.Data = []byte(strings.Replace(string(elsewhere.Data), "name: b", "name: b, namespace: other", 1))
+	if _, err := clusterfile.Load(first, elsewhere, onEngine("c", "store.yaml", strings.Replace(engine, "dashboard", "another", 1))); err != nil {
+		t.Errorf("another namespace and another name: %v", err)
+	}
+}

@@ -62,11 +62,12 @@ func (d Document) Locate(err error) error {
 // Its error prints one fault on each line. It joins a [*Fault] for each, as [errors.Join] does, so
 // [errors.As] reaches the first Fault and the first [*field.Error].
 //
-// A file without a cluster is a fault, and so are two clusters of one name in one namespace.
+// A file without a cluster is a fault, and so are two clusters in one namespace that have one name, or whose engines list the same object.
 func Load(files ...File) ([]Document, error) {
 	var all []Document
 	var errs []error
 	first, said := map[[2]string]string{}, map[string]bool{}
+	listed := listedObjects{}
 	for _, file := range files {
 		engines := &engineFiles{read: file.ReadEngine, byName: map[string]*engineFile{}}
 		documents, err := loadFile(file, engines)
@@ -79,6 +80,7 @@ func Load(files ...File) ([]Document, error) {
 						fmt.Sprintf("the cluster at %s has the same name and namespace: rename or remove one", where)))
 				} else {
 					first[id] = d.where
+					listed.add(d, id[0])
 				}
 			}
 			errs = append(errs, d.source.Err())

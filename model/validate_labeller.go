@@ -56,11 +56,21 @@ func (pod *podParts) addLabeller() {
 	}
 }
 
-// sharesRoleFile refuses a main container whose /tmp is not the labeller's.
+// sharesRoleFile refuses a main container in which another volume covers the role's file. The labeller has only the Pod's /tmp.
 func (pod *podParts) sharesRoleFile(main mountTable) {
-	wanted, tmp := pod.cluster.Engine.Primary.Labeller, main["/tmp"].volume
-	if wanted != nil && wanted.File != "" && tmp != tmpVolume {
-		pod.Invalid(validate.Top("engine").Child("primary").Child("labeller").Child("file"), wanted.File,
-			"the main container mounts the volume "+validate.Printable(tmp)+" at /tmp, which hides this file from the labeller: mount it elsewhere")
+	wanted := pod.cluster.Engine.Primary.Labeller
+	if wanted == nil || !roleFile.MatchString(wanted.File) {
+		return
+	}
+	for at := wanted.File; at != "/"; at = path.Dir(at) {
+		content, isMounted := main[at]
+		if !isMounted {
+			continue
+		}
+		if inTmp := path.Join("/tmp", content.subPath); content.volume != tmpVolume || inTmp != at {
+			pod.Invalid(validate.Top("engine").Child("primary").Child("labeller").Child("file"), wanted.File,
+				"the main container mounts the volume "+validate.Printable(content.volume)+" at "+at+", which hides this file from the labeller: mount it elsewhere")
+		}
+		return
 	}
 }

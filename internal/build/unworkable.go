@@ -2,6 +2,8 @@ package build
 
 import (
 	"maps"
+	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -15,10 +17,14 @@ import (
 	"github.com/podwright/podwright/naming"
 )
 
+const noSuchFile = "the engine has no such file: add it to scripts"
+
 var (
 	enginePath  = field.NewPath("engine")
 	probeFields = [...]string{"startupProbe", "livenessProbe", "readinessProbe"}
 	hookFields  = [...]string{"postStart", "preStop"}
+	interpreter = regexp.MustCompile(`^(sh|ash|bash|dash|node|perl|python[0-9.]*|ruby)$`)
+	plainScript = regexp.MustCompile(`^` + filesPath + `/[A-Za-z0-9._-]+$`)
 )
 
 // Unworkable returns why an engine's objects, although the API server would take them, could never make a working cluster.
@@ -65,19 +71,27 @@ func holdsToken(volume corev1.Volume) bool {
 }
 
 // cannotRun finds the commands that begin with a file which the ConfigMap lacks, or which the kernel cannot run.
-// A task's would show only when it is needed, as in a restore.
+// It also finds a missing script that is given to an interpreter. A task's would show only when it is needed, as in a restore.
 func cannotRun(c *resolve.Resolved) field.ErrorList {
 	var errs field.ErrorList
 	engine := &c.Engine
-	check := func(at *field.Path, command []string) {
-		if len(command) > 0 {
-			if why := whyNotRunnable(engine, command[0]); why != "" {
-				errs = append(errs, field.Invalid(at.Child("command").Index(0), command[0], why))
-			}
+	check := func(at *field.Path, command []string, args ...string) {
+		if len(command) == 0 {
+			return
+		}
+		if why := whyNotRunnable(engine, command[0]); why != "" {
+			errs = append(errs, field.Invalid(at.Child("command").Index(0), command[0], why))
+		}
+		words := slices.Concat(command, args)
+		switch i := missingScript(engine, words); {
+		case i >= len(command):
+			errs = append(errs, field.Invalid(at.Child("args").Index(i-len(command)), words[i], noSuchFile))
+		case i > 0:
+			errs = append(errs, field.Invalid(at.Child("command").Index(i), words[i], noSuchFile))
 		}
 	}
 	checkContainer := func(at *field.Path, container *corev1.Container) {
-		check(at, container.Command)
+		check(at, container.Command, container.Args...)
 		for i, probe := range [...]*corev1.Probe{container.StartupProbe, container.LivenessProbe, container.ReadinessProbe} {
 			if probe != nil && probe.Exec != nil {
 				check(at.Child(probeFields[i], "exec"), probe.Exec.Command)
@@ -107,7 +121,8 @@ func cannotRun(c *resolve.Resolved) field.ErrorList {
 		checkContainer(enginePath.Child("sidecars").Index(i).Child("container"), &engine.Sidecars[i].Container)
 	}
 	for _, name := range slices.Sorted(maps.Keys(engine.Tasks)) {
-		check(enginePath.Child("tasks").Key(string(name)).Child("container"), engine.Tasks[name].Container.Command)
+		task := engine.Tasks[name]
+		check(enginePath.Child("tasks").Key(string(name)).Child("container"), task.Container.Command, task.Container.Args...)
 	}
 	return errs
 }
@@ -117,13 +132,37 @@ func whyNotRunnable(engine *model.Engine, program string) string {
 	if !isOurs || strings.Contains(name, "$(") {
 		return ""
 	}
+	text, has := engineFile(engine, name)
+	if !has {
+		return noSuchFile
+	}
+	if first, _, _ := strings.Cut(text, "\n"); !strings.HasPrefix(first, "#!") || strings.HasSuffix(first, "\r") {
+		return "this file cannot be run: begin it with a line such as #!/bin/sh, with no carriage return"
+	}
+	return ""
+}
+
+// missingScript returns the index of the word that gives an interpreter a script which the engine lacks, or -1.
+// Other arguments are left alone, since a program may allow for a file that is absent.
+func missingScript(engine *model.Engine, words []string) int {
+	if !interpreter.MatchString(path.Base(words[0])) {
+		return -1
+	}
+	i := 1 + slices.IndexFunc(words[1:], func(word string) bool { return !strings.HasPrefix(word, "-") })
+	if i == 0 || !plainScript.MatchString(words[i]) {
+		return -1
+	}
+	if _, has := engineFile(engine, path.Base(words[i])); has {
+		return -1
+	}
+	return i
+}
+
+func engineFile(engine *model.Engine, name string) (text string, has bool) {
 	for _, files := range []map[string]string{engine.Scripts, engine.Files, engine.LiveFiles} {
-		if text, has := files[name]; has {
-			if first, _, _ := strings.Cut(text, "\n"); !strings.HasPrefix(first, "#!") || strings.HasSuffix(first, "\r") {
-				return "this file cannot be run: begin it with a line such as #!/bin/sh, with no carriage return"
-			}
-			return ""
+		if text, has = files[name]; has {
+			break
 		}
 	}
-	return "the engine has no such file: add it to scripts"
+	return text, has
 }
