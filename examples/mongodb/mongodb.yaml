@@ -164,7 +164,11 @@ scripts:
       return hello.isWritablePrimary ? "primary" : hello.secondary ? "replica" : "";
     }
 
-    process.on("SIGTERM", () => process.exit(0));
+    // The labeller outlives this agent, and must not keep a role that nobody watches.
+    process.on("SIGTERM", () => {
+      write("role", "");
+      process.exit(0);
+    });
     for (;; sleep(1000)) {
       let role = "";
       try {

@@ -163,3 +163,31 @@ func TestMongoDB(t *testing.T) {
 		t.Errorf("write %s is from after the backup", last)
 	}
 }
+
+func TestMongoDBsAgentLeavesNoRoleBehind(t *testing.T) {
+	need(t, "it with .ci/run tools", "mongosh")
+	file, err := exampleFile("cluster.yaml")
+	must(t, err)
+	file.ReadEngine = exampleFile
+	documents, err := clusterfile.Load(file)
+	must(t, err)
+	n, scripts := &node{T: t, dir: t.TempDir()}, documents[0].Cluster.Engine.Scripts
+	// This stands in for a server that is a secondary.
+	scripts["lib.js"] = `const env = process.env, connectTo = () => ({hello: () => ({setName: "orders", secondary: true})});`
+	for name, text := range scripts {
+		n.write(n.dir+"/"+name, strings.ReplaceAll(text, "/tmp/mongodb", n.dir))
+	}
+	agent := exec.CommandContext(t.Context(), n.dir+"/run.sh", "agent.js")
+	agent.Env = []string{"PATH=" + os.Getenv("PATH"), "MEMBER_PASSWORD=unused"}
+	must(t, agent.Start())
+	role := func() (string, error) {
+		text, err := os.ReadFile(n.dir + "/role")
+		return string(text), err
+	}
+	n.await("a role", role, "replica")
+	must(t, agent.Process.Signal(syscall.SIGTERM))
+	must(t, agent.Wait())
+	if left, err := role(); left != "\n" {
+		t.Errorf("the file holds %q: %v", left, err)
+	}
+}
