@@ -12,7 +12,9 @@ import (
 
 // FitsStatefulSet reports whether a cluster from [Random] can be rendered as one.
 func FitsStatefulSet(c *model.Cluster) bool {
-	_, joins := c.Engine.Tasks[model.TaskJoin]
+	_, joinsFirst := c.Engine.Tasks[model.TaskJoin]
+	_, joinsOnceStarted := c.Engine.Tasks[model.TaskStarted]
+	joins := joinsFirst || joinsOnceStarted
 	named := slices.ContainsFunc(c.Spec.Volumes, func(v model.Volume) bool { return len(v.ClaimNames) > 0 })
 	return c.Engine.Primary.By != model.ByCaller && len(c.Spec.Groups) == 0 && c.Spec.Services.PerMember == nil && !joins && !named
 }
