@@ -12,11 +12,12 @@ import (
 
 // FitsStatefulSet reports whether a cluster from [Random] can be rendered as one.
 func FitsStatefulSet(c *model.Cluster) bool {
-	_, joinsFirst := c.Engine.Tasks[model.TaskJoin]
-	_, joinsOnceStarted := c.Engine.Tasks[model.TaskStarted]
-	joins := joinsFirst || joinsOnceStarted
+	sequenced := slices.ContainsFunc([]model.TaskName{model.TaskJoin, model.TaskStarted, model.TaskLeave}, func(task model.TaskName) bool {
+		_, has := c.Engine.Tasks[task]
+		return has
+	})
 	named := slices.ContainsFunc(c.Spec.Volumes, func(v model.Volume) bool { return len(v.ClaimNames) > 0 })
-	return c.Engine.Primary.By != model.ByCaller && len(c.Spec.Groups) == 0 && c.Spec.Services.PerMember == nil && !joins && !named
+	return c.Engine.Primary.By != model.ByCaller && len(c.Spec.Groups) == 0 && c.Spec.Services.PerMember == nil && !sequenced && !named
 }
 
 func (d dice) peers(cluster *model.Cluster) func() model.Engine {
