@@ -36,7 +36,7 @@ func TestSafeDefaults(t *testing.T) {
 		},
 		"a cluster that was trusted keeps running": func(m *team) {
 			m.namespace = earlier.namespace
-			m.awaitPhase("shop", driver.ConditionBlocked, "the last valid spec stays in force until this is corrected: spec: Forbidden: a tenant may not")
+			m.awaitPhase("shop", driver.ConditionBlocked, "the last valid spec stays in force until this is corrected: spec.pod.priorityClassName: Forbidden: a tenant may not")
 			if pod := m.evict("shop-1")(); pod.Spec.PriorityClassName == "" {
 				m.t.Error("the member has not returned as it was")
 			}

@@ -27,6 +27,8 @@ var evidenceCases = []plannerCase{
 	{name: "its successor counts as the primary beside it", steps: takenOverUnnoticed, want: plan.Settled, check: reportsPrimary("shop-1")},
 	{name: "pods that are older than the claims give no term", want: plan.Progressing, check: hasTerm("data-shop-0", "1"),
 		steps: "valkey/2: settle; failover 1; settle; old Pod 6"},
+	{name: "nor to a demoted member that they show as ready", want: plan.Progressing, check: hasTerm("data-shop-0", "1"),
+		steps: "postgres/2: settle; die 0; run 2; old Pod 6"},
 	{name: "nor do they put a member back in step", check: all(healthy, leads("shop-1"), hasEveryRow("shop-1")),
 		steps: "mariadb/2: settle; hibernate; turn; run 2; wake; primary 1; old Pod 8; settle"},
 	{name: "even one that went before it was seen to stop", want: plan.Blocked, check: says("NewestDataLost", "gone"),

@@ -119,7 +119,7 @@ func (v *View) isFreshlyNamed(m *Member) bool {
 
 // podsPredateTerm reports whether no Pod in the view has been written since another member got the latest term.
 //
-//guard:return false breaks TestCases/pods that are older than the claims
+//guard:return false breaks TestCases/nor to a demoted member
 func (v *View) podsPredateTerm(m *Member) bool {
 	return m != v.LastPrimary && v.predatesTerm(v.newestPodVersion())
 }
