@@ -47,16 +47,10 @@ def update(seen: patroni.Status, config: patroni.Config, members: list[patroni.P
         return
     lock = Lock()
     renewal_is_due = time.monotonic() + config.get("loop_wait", 0) + silence.PATIENCE
-    others = [peer for peer in members if peer["name"] != member.NAME and "host" in peer]
-    silent = silence.among(others)
-    if primary["name"] not in silent:
+    if silence.is_reachable(primary):
         return
-    if 2 * len(silent) >= len(others) + 1:
-        # This member may be the one that is cut off. If so, the primary goes on renewing its lock.
-        time.sleep(max(0, renewal_is_due - time.monotonic()))
-        if Lock().version != lock.version:
-            return
-    else:
-        lock = Lock()
-    if lock.holder == primary["name"]:
+    # A primary that still renews its lock gives way by itself.
+    # Its Patroni could take a lock that was freed under it back from the successor.
+    time.sleep(max(0, renewal_is_due - time.monotonic()))
+    if lock.holder == primary["name"] and Lock().version == lock.version:
         free_lock(lock)

@@ -38,7 +38,7 @@ class TakeoverTest(PodTest):
 
     def test_the_record_is_fenced_before_the_lock_is_freed(self) -> None:
         self.cut("shop-0")
-        self.assertEqual((self.writes(), self.clock), ([FENCE, RELEASE], 1000))
+        self.assertEqual((self.writes(), self.clock), ([FENCE, RELEASE], 1012))
         fence = {"annotations": {"podwright.dev/fence": "1/7"}, "resourceVersion": "7"}
         release = {"annotations": {"leader": None, "optime": None}, "resourceVersion": "1"}
         self.assertEqual(self.sent(FENCE) + self.sent(RELEASE), [{"metadata": fence}, {"metadata": release}])
@@ -68,8 +68,8 @@ class TakeoverTest(PodTest):
             self.cut("shop-0")
         self.assertEqual(self.writes(), [FENCE])
 
-    def test_without_a_majority_the_primary_must_also_miss_a_renewal(self) -> None:
-        for count, silent in ((3, ("shop-0", "shop-2")), (2, ("shop-0",))):
+    def test_the_primary_must_also_miss_a_renewal(self) -> None:
+        for count, silent in ((3, ("shop-0",)), (2, ("shop-0",))):
             del self.roles[count:]
             self.serve(LOCK, state(leader="shop-0"), state(version="2", leader="shop-0"))
             self.cut(*silent)
