@@ -3,6 +3,7 @@
 import os
 
 import api_server
+import member
 
 
 class Lock:
@@ -21,6 +22,12 @@ class Lock:
         keys = ["leader", "optime"] if standby_has_every_commit else ["leader"]
         api_server.remove_keys(self.path, "annotations", keys, self.version)
 
+    def take(self) -> None:
+        """Raise a Conflict if it has changed since it was read."""
+        api_server.request(
+            "PATCH", self.path, {"annotations": {"leader": member.NAME}, "resourceVersion": self.version}
+        )
+
 
 class StandbyRecord:
     """One reading of the object that says which replicas the primary's commits wait for."""
@@ -31,7 +38,7 @@ class StandbyRecord:
         self.version, annotations = metadata["resourceVersion"], metadata.get("annotations", {})
         self.primary, self.standbys = annotations.get("leader"), annotations.get("sync_standby", "").split(",")
 
-    def touch(self, lock_version: str) -> None:
+    def touch(self) -> None:
         """Move its version on, which voids any write that rests on an earlier reading, or raise a Conflict."""
-        annotations = {api_server.own_key("fence"): f"{lock_version}/{self.version}"}
+        annotations = {api_server.own_key("fence"): self.version}
         api_server.request("PATCH", self.path, {"annotations": annotations, "resourceVersion": self.version})

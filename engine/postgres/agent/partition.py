@@ -1,8 +1,8 @@
 """Keeps writes going when a primary that Patroni finds healthy is cut off from its standby, or from its clients.
 
 Nothing here decides who has every commit. Only a standby that Patroni has recorded can take over, and the primary
-waits for that standby until Patroni has changed the record. Where commits do not wait, the primary gives way
-only to a replica that it can reach, and stops first. So a wrong guess costs time, and never a row.
+waits for that standby until Patroni has changed the record. So a wrong guess costs time, and never a row.
+Where commits do not wait, the primary stops before it gives way, and loses only what it could no longer send.
 """
 
 import os
@@ -10,6 +10,7 @@ import signal
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from typing import NamedTuple
 
 import member
 import patroni
@@ -41,12 +42,33 @@ def stop_waiting_for(names: list[str]) -> None:
     tolerance.follow_replicas(candidates_stream=False)
 
 
-def stop_server() -> None:
-    """End all commits, and hand the replicas the last of them."""
-    try:
-        program.run("pg_ctl", "stop", "--mode=fast", "--timeout=30", f"--pgdata={member.DATA}")
-    except OSError:
+def stop_server(hands_over_wal: bool) -> None:
+    """End all commits. A shutdown that hands the replicas the last of them must wait for each that streams."""
+    with suppress(OSError):
+        if hands_over_wal:
+            program.run("pg_ctl", "stop", "--mode=fast", "--timeout=30", f"--pgdata={member.DATA}")
+    if (member.DATA / "postmaster.pid").exists():
         program.run("pg_ctl", "stop", "--mode=immediate", f"--pgdata={member.DATA}")
+
+
+def withdraw_offer() -> bool:
+    """Take a lock that is still free back. Return whether this member has it."""
+    with suppress(OSError):
+        lock = Lock()
+        if not lock.holder:
+            lock.take()
+        return lock.holder in ("", member.NAME)
+    return False
+
+
+class Offer(NamedTuple):
+    """Why the primary gives way, and what it can still reach."""
+
+    reason: str
+    seconds: int
+    is_taken: Callable[[], bool]
+    lock_is_in_reach: bool
+    replicas_are_in_reach: bool
 
 
 class Partition:
@@ -56,27 +78,30 @@ class Partition:
         self.next_offer = 0.0
         self.commits_wait = True
 
-    def offer_role(self, reason: str, seconds: int, is_taken: Callable[[], bool], lock_is_in_reach: bool) -> None:
+    def offer_role(self, offer: Offer) -> None:
         """Suspend Patroni, so that it neither renews its lock nor strikes out the standby, until that has taken over.
 
-        Patroni's own switchover needs both the API server and the candidate. When it resumes, it demotes this
-        member, or goes on as the primary if nobody took over. It starts a stopped server only once it has its lock.
+        Patroni's own switchover needs both the API server and the candidate. It must not resume beside a running
+        primary whose lock has been freed: its copy of the lock is old then, and it could take the lock from the
+        successor. So either the lock is taken back first, or the server is stopped.
         """
-        log(f"offering the primary's role to a replica, since {reason}")
+        log(f"offering the primary's role to a replica, since {offer.reason}")
         os.kill(self.patroni_pid, signal.SIGSTOP)
         try:
             if not self.commits_wait:
-                stop_server()
-            deadline = time.monotonic() + seconds
+                stop_server(hands_over_wal=offer.replicas_are_in_reach)
+            deadline = time.monotonic() + offer.seconds
             # Otherwise the lock expires.
             with suppress(OSError):
-                if lock_is_in_reach and (lock := Lock()).holder == member.NAME:
+                if offer.lock_is_in_reach and (lock := Lock()).holder == member.NAME:
                     lock.release(standby_has_every_commit=self.commits_wait)
-            while time.monotonic() < deadline and not is_taken():
+            while not (is_taken := offer.is_taken()) and time.monotonic() < deadline:
                 time.sleep(1)
+            if is_taken or (offer.lock_is_in_reach and not withdraw_offer()):
+                stop_server(hands_over_wal=False)
         finally:
             os.kill(self.patroni_pid, signal.SIGCONT)
-            self.next_offer = time.monotonic() + 2 * seconds
+            self.next_offer = time.monotonic() + 2 * offer.seconds
 
     def update(self, now: patroni.Status, config: patroni.Config, ttl: int, loop_wait: int) -> None:
         """Run on the primary, with a status that has just been read."""
@@ -98,12 +123,11 @@ class Partition:
         def standby_leads() -> bool:
             return any(patroni.is_primary(patroni.status_of(peer, silence.PATIENCE)) for peer in standbys)
 
-        if is_synchronous and not all(answers):
-            # Where commits do not wait, this member has some that the others lack, and so keeps its role.
-            self.follow_silence(followers, may_offer and self.commits_wait, ttl)
+        if not all(answers):
+            self.follow_silence(followers, may_offer, ttl)
         elif may_offer and any(self.asks_for_role(answer, now) for answer in answers):
-            reason = "Kubernetes has lost touch with this member"
-            self.offer_role(reason, ttl + 2 * loop_wait, standby_leads, lock_is_in_reach=not in_failsafe_mode)
+            reason, seconds = "Kubernetes has lost touch with this member", ttl + 2 * loop_wait
+            self.offer_role(Offer(reason, seconds, standby_leads, not in_failsafe_mode, replicas_are_in_reach=True))
 
     def asks_for_role(self, replica: patroni.Status, now: patroni.Status) -> bool:
         """Where commits do not wait, the replica must be so close that a shutdown can hand it the rest."""
@@ -114,9 +138,9 @@ class Partition:
         silent = silence.among(self.peers)
         if waited_for.isdisjoint(silent):
             return
-        is_in_minority = 2 * len(silent) > len(self.peers) + 1
-        if not (is_in_minority and may_offer):
+        if not (may_offer and silence.are_most(silent, len(self.peers) + 1)):
             stop_waiting_for(silent)
         # This raises on a member that has lost the API server too, which Patroni demotes by itself.
         elif Lock().holder == member.NAME:
-            self.offer_role("most members cannot be reached", ttl, lock_has_moved, lock_is_in_reach=True)
+            reason = "most members cannot be reached"
+            self.offer_role(Offer(reason, ttl, lock_has_moved, lock_is_in_reach=True, replicas_are_in_reach=False))

@@ -155,7 +155,13 @@ class Client:
         return cast(Config, self.get("/config"))
 
     def members(self) -> list[Peer]:
-        """Return the members that have a Pod, running or not."""
+        """Return the members that have a Pod, running or not. Raise while the lock is free.
+
+        To answer, Patroni reads the lock again, and its next attempt to take the lock rests on that reading.
+        So a question in the midst of a race would let this member take the lock away from the winner.
+        """
+        if self.status().get("cluster_unlocked"):
+            raise Failure(f"{self.name} knows no primary")
         return cast("dict[str, list[Peer]]", self.get("/cluster"))["members"]
 
 

@@ -23,3 +23,7 @@ def among(peers: list[Peer]) -> list[str]:
     with ThreadPoolExecutor() as pool:
         answers = list(pool.map(is_reachable, peers))
     return [peer["name"] for peer, answered in zip(peers, answers) if not answered]
+
+
+def are_most(names: list[str], members: int) -> bool:
+    return 2 * len(names) > members

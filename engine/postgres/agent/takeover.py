@@ -27,19 +27,23 @@ def free_lock(lock: Lock) -> None:
     record = StandbyRecord()
     if record.primary != lock.holder or member.NAME not in record.standbys:
         return
-    record.touch(lock.version)
+    record.touch()
     lock.release()
     log(f"freed the lock of {lock.holder}, which is silent")
     former_primary.remove_its_label()
 
 
-def update(seen: patroni.Status, config: patroni.Config, members: list[patroni.Peer]) -> None:
+def update(seen: patroni.Status, config: patroni.Config) -> None:
+    if not commits_wait(config):
+        IS_STANDBY.unlink(missing_ok=True)
+        return
+    members = patroni.Client().members()
     primary = patroni.leader_among(members)
     is_standby = any(peer["name"] == member.NAME and patroni.may_take_over(peer) for peer in members)
     # The file must outlast the lock, since it is for the promotion that follows.
     if not primary or primary["name"] == member.NAME:
         return
-    if not (is_standby and commits_wait(config)):
+    if not is_standby:
         IS_STANDBY.unlink(missing_ok=True)
         return
     write_private(IS_STANDBY, b"%d\n" % time.time())
@@ -47,10 +51,13 @@ def update(seen: patroni.Status, config: patroni.Config, members: list[patroni.P
         return
     lock = Lock()
     renewal_is_due = time.monotonic() + config.get("loop_wait", 0) + silence.PATIENCE
-    if silence.is_reachable(primary):
+    others = [peer for peer in members if peer["name"] != member.NAME and "host" in peer]
+    silent = silence.among(others)
+    if primary["name"] not in silent:
         return
-    # A primary that still renews its lock gives way by itself.
-    # Its Patroni could take a lock that was freed under it back from the successor.
-    time.sleep(max(0, renewal_is_due - time.monotonic()))
+    in_reach = [member.NAME] + [peer["name"] for peer in others if peer["name"] not in silent]
+    if not silence.are_most(in_reach, len(members)):
+        # It may be this member that is cut off. Then the primary goes on renewing its lock.
+        time.sleep(max(0, renewal_is_due - time.monotonic()))
     if lock.holder == primary["name"] and Lock().version == lock.version:
         free_lock(lock)

@@ -1,6 +1,9 @@
+from __future__ import annotations
+
 import signal
 from unittest import mock
 
+import member
 import partition
 import patroni
 from tests.fakes import SHARED, STATE, STORE, PodTest, Reply, state
@@ -28,6 +31,10 @@ class PartitionTest(PodTest):
         self.serve(RELEASE, Reply({}))
         self.config: patroni.Config = {"synchronous_mode": True}
         self.partition = partition.Partition(7)
+        (member.DATA / "postmaster.pid").touch()
+
+    def shutdowns(self) -> list[str]:
+        return [word for command in self.commands for word in command.split() if word.startswith("--mode=")]
 
     def connect(self, address: tuple[str, int], _: int) -> None:
         raise TimeoutError if address[0] in self.cut_off else ConnectionRefusedError
@@ -55,12 +62,30 @@ class PartitionTest(PodTest):
         self.assertEqual((self.statements, self.writes(), self.kill.mock_calls), ([], [], []))
 
     def test_the_minority_offers_its_role_once_and_then_goes_on_alone(self) -> None:
+        self.serve(LOCK, state(leader="shop-1"), state(leader="shop-1"), state(version="2"))
         self.cut("shop-0", "shop-2")
-        self.assertEqual((self.statements, self.kill.mock_calls), ([], SUSPENDED))
+        self.assertEqual((self.statements, self.shutdowns(), self.kill.mock_calls), ([], [], SUSPENDED))
+        taken_back = {"annotations": {"leader": "shop-1"}, "resourceVersion": "2"}
         released = {"annotations": {"leader": None, "optime": None}, "resourceVersion": "1"}
-        self.assertEqual(self.sent(RELEASE), [{"metadata": released}])
+        self.assertEqual(self.sent(RELEASE), [{"metadata": released}, {"metadata": taken_back}])
         self.partition.update(PRIMARY, self.config, 30, 10)
         self.assertEqual((len(self.statements), self.kill.mock_calls), (1, SUSPENDED))
+
+    def test_patroni_never_resumes_beside_a_running_server_whose_lock_another_may_have(self) -> None:
+        steps: list[tuple[str, list[str]]] = []
+        self.kill.side_effect = lambda _, sent: steps.append((sent.name, self.shutdowns()))
+        cases: dict[str, tuple[Reply | Exception, Reply]] = {
+            "it is taken in time": (state(leader="shop-0"), Reply({})),
+            "it is taken as the offer ends": (state(), Reply(status=409)),
+            "nothing is known": (TimeoutError(), Reply({})),
+        }
+        for case, (lock, taking_back) in cases.items():
+            with self.subTest(case):
+                self.partition, self.commands = partition.Partition(7), []
+                self.serve(LOCK, state(leader="shop-1"), state(leader="shop-1"), lock)
+                self.serve(RELEASE, Reply({}), taking_back)
+                self.cut("shop-0", "shop-2")
+                self.assertEqual(steps[-2:], [("SIGSTOP", []), ("SIGCONT", ["--mode=immediate"])])
 
     def test_a_member_that_is_cut_off_from_everything_leaves_patroni_to_demote_it(self) -> None:
         self.serve(LOCK, TimeoutError())
@@ -68,7 +93,7 @@ class PartitionTest(PodTest):
             self.cut("shop-0", "shop-2")
         self.assertEqual((self.statements, self.kill.mock_calls), ([], []))
 
-    def test_an_asynchronous_or_paused_primary_offers_nothing(self) -> None:
+    def test_a_primary_with_no_standby_or_a_paused_one_offers_nothing(self) -> None:
         self.cut_off = {"shop-0", "shop-2"}
         changes: list[patroni.Status] = [
             {"replication": [{"application_name": "shop-0", "sync_state": "async"}]},
@@ -95,9 +120,12 @@ class PartitionTest(PodTest):
         self.partition.update({**PRIMARY, "xlog": {"location": 17 << 20}}, {}, 30, 10)
         self.assertEqual((self.commands, self.kill.mock_calls), ([], []))
 
-    def test_and_keeps_its_role_when_it_is_cut_off_from_the_others(self) -> None:
+    def test_and_does_not_wait_for_replicas_that_it_cannot_reach(self) -> None:
         local: patroni.PostgreSQL = {"pg_hba": [], "parameters": {"synchronous_commit": "local"}}
         configs: list[patroni.Config] = [{}, {"synchronous_mode": True, "postgresql": local}]
         for self.config in configs:
+            self.partition, self.commands = partition.Partition(7), []
+            self.serve(LOCK, state(leader="shop-1"))
             self.cut("shop-0", "shop-2")
-        self.assertEqual((self.sent(RELEASE), self.kill.mock_calls), ([], []))
+            self.assertEqual(self.shutdowns(), ["--mode=immediate"])
+        self.assertEqual(self.kill.mock_calls, 2 * SUSPENDED)

@@ -28,11 +28,19 @@ class PatroniTest(PodTest):
         self.assertEqual([request.headers for request in self.requests], [{"Authorization": login}, {}])
 
     def test_the_leader_comes_from_the_first_member_that_knows_one(self) -> None:
+        self.serve("shop-1 GET /patroni", Reply({}))
+        self.serve("shop-2 GET /patroni", Reply({}))
         self.serve("shop-1 GET /cluster", Reply({"members": [{"name": "shop-1", "role": "sync_standby"}]}))
         with self.assertRaisesRegex(OSError, "none of the members"):
             patroni.find_leader(["shop-0", "shop-1"])
         self.serve("shop-2 GET /cluster", Reply({"members": [{"name": "shop-0", "role": "standby_leader"}]}))
         self.assertEqual(patroni.find_leader(["shop-0", "shop-1", "shop-2"])[0], "shop-0")
+
+    def test_a_member_that_may_be_racing_for_the_lock_is_not_made_to_read_it_again(self) -> None:
+        self.serve("shop-1 GET /patroni", Reply({"cluster_unlocked": True}))
+        with self.assertRaisesRegex(OSError, "knows no primary"):
+            patroni.Client().members()
+        self.assertEqual(self.sent("shop-1 GET /cluster"), [])
 
     def test_a_patroni_that_does_not_answer_yet_gets_no_signal(self) -> None:
         with self.assertRaises(OSError):

@@ -56,6 +56,7 @@ class PublishingTest(PodTest):
         self.render(config)
         self.serve(STATE, state(SHARED))
         self.serve(PODS, pods("shop-0", "shop-1"))
+        self.serve("shop-0 GET /patroni", Reply({}))
         self.serve("shop-0 GET /cluster", Reply({"members": [{"name": "shop-0", "host": "ip", "port": 1}]}))
         self.outputs["SHOW ssl"] = "off"
         publishing.publish_config()

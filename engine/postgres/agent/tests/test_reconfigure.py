@@ -21,6 +21,7 @@ class ReconfigureTest(PodTest):
             {"name": f"shop-{i}", "role": role, "host": f"ip{i}", "port": 6000}
             for i, role in enumerate(("leader", "replica"))
         ]
+        self.serve("shop-1 GET /patroni", Reply({}))
         self.serve("shop-1 GET /cluster", Reply({"members": members}))
         self.serve("shop-0 GET /config", Reply({"ttl": 5}))
         for route in (PATCH, "shop-0 POST /restart", "shop-1 POST /restart"):

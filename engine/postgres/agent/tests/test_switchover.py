@@ -28,10 +28,10 @@ class SwitchoverTest(PodTest):
 
     def test_it_ends_once_the_candidate_has_been_promoted(self) -> None:
         self.serve("shop-1 GET /cluster", led_by("shop-0"), led_by("shop-1"))
-        self.serve("shop-1 GET /patroni", Reply({}), Reply({"role": "replica"}), Reply({"role": "primary"}))
+        self.serve("shop-1 GET /patroni", *[Reply({"role": "replica"})] * 5, Reply({"role": "primary"}))
         switchover.switch_over()
         self.assertEqual(self.sent(HAND_OVER), [{"leader": "shop-0", "candidate": "shop-1"}])
-        self.assertEqual(len(self.sent("shop-1 GET /patroni")), 3)
+        self.assertEqual(len(self.sent("shop-1 GET /patroni")), 6)
 
     def test_a_candidate_that_lacks_a_slot_gets_nothing(self) -> None:
         senders = [{"application_name": "shop-1", "state": "streaming"}]

@@ -20,6 +20,7 @@ class TakeoverTest(PodTest):
         self.patch("socket.create_connection", self.connect)
         labels = {"role_label": "role", "leader_label_value": "master"}
         (member.RUN / "patroni/member.yaml").write_text(json.dumps({"kubernetes": labels}))
+        self.serve("shop-1 GET /patroni", Reply({}))
         self.serve(PODS, pods("shop-0", "shop-1"))
         self.serve(LOCK, state(leader="shop-0"))
         self.serve(RECORD, state(version="7", leader="shop-0", sync_standby="shop-1"))
@@ -34,12 +35,13 @@ class TakeoverTest(PodTest):
         members: list[patroni.Peer] = [
             {"name": f"shop-{i}", "host": f"shop-{i}", "port": 1, "role": role} for i, role in enumerate(self.roles)
         ]
-        takeover.update({}, self.config, members)
+        self.serve("shop-1 GET /cluster", Reply({"members": members}))
+        takeover.update({}, self.config)
 
     def test_the_record_is_fenced_before_the_lock_is_freed(self) -> None:
         self.cut("shop-0")
-        self.assertEqual((self.writes(), self.clock), ([FENCE, RELEASE], 1012))
-        fence = {"annotations": {"podwright.dev/fence": "1/7"}, "resourceVersion": "7"}
+        self.assertEqual((self.writes(), self.clock), ([FENCE, RELEASE], 1000))
+        fence = {"annotations": {"podwright.dev/fence": "7"}, "resourceVersion": "7"}
         release = {"annotations": {"leader": None, "optime": None}, "resourceVersion": "1"}
         self.assertEqual(self.sent(FENCE) + self.sent(RELEASE), [{"metadata": fence}, {"metadata": release}])
 
@@ -68,8 +70,8 @@ class TakeoverTest(PodTest):
             self.cut("shop-0")
         self.assertEqual(self.writes(), [FENCE])
 
-    def test_the_primary_must_also_miss_a_renewal(self) -> None:
-        for count, silent in ((3, ("shop-0",)), (2, ("shop-0",))):
+    def test_a_standby_that_may_be_cut_off_itself_waits_for_a_missed_renewal(self) -> None:
+        for count, silent in ((3, ("shop-0", "shop-2")), (2, ("shop-0",))):
             del self.roles[count:]
             self.serve(LOCK, state(leader="shop-0"), state(version="2", leader="shop-0"))
             self.cut(*silent)
