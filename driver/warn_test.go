@@ -36,7 +36,7 @@ func TestAPodThatCannotStartEarnsOneWarning(t *testing.T) {
 	waiting := plan.Note{Status: plan.Progressing, Reason: "JobRunning", Message: "Job shop-backup is running"}
 	member := plan.Note{Status: plan.Progressing, Reason: "MemberCannotStart", Message: "Pod shop-1: 0/3 nodes are available"}
 	job := plan.Note{Status: plan.Progressing, Reason: "JobCannotStart", Message: `Job shop-backup: secret "s3" not found`}
-	lost := plan.Note{Status: plan.Settled, Reason: "WritesLost", Message: "a failover has lost writes of shop-0"}
+	lost := plan.Note{Status: plan.Settled, Reason: "WritesLost", Message: "after a failover, shop-0 reports: 3 rows are lost"}
 	for _, turn := range []struct {
 		reason string
 		notes  []plan.Note

@@ -60,7 +60,7 @@ const (
 	ReasonRestartNeeded       = "RestartNeeded"       // A Pod lacks something that only a restart adds.
 	ReasonUnknownDigest       = "UnknownDigest"       // A Pod's hash annotation is of an unknown version.
 	ReasonUnreadableFacts     = "UnreadableFacts"     // What a member says of itself cannot be read.
-	ReasonWritesLost          = "WritesLost"          // A former primary had writes that its successor lacks.
+	ReasonWritesLost          = "WritesLost"          // A new primary lacks, or may lack, writes that the former one had.
 	ReasonRecordRefused       = "RecordRefused"       // The Pod that a member's PVCs record is not allowed.
 	ReasonStorageClassDiffers = "StorageClassDiffers" // Existing PVCs keep another class than the spec's.
 	ReasonClaimCannotShrink   = "ClaimCannotShrink"   // Existing PVCs stay larger than the spec asks.

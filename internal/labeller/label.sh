@@ -7,6 +7,7 @@
 #   announced  the role that this script has last acted on, and the last that was not none. It outlives the container
 #   stranded   the name and address of each other member whose kubelet is silent, for the engine to read
 #   fact.*     conditions that a preset wants in this Pod's annotation
+#   lost       what a preset says there of lost writes
 set -eu
 
 files=${0%/*} role_file='' primary_value='' replica_value=''
@@ -210,8 +211,10 @@ state_facts() {
   for file in "$run_dir"/fact.*; do
     if [ -e "$file" ] && read -r fact <"$file"; then conditions=${conditions:+$conditions,}$fact; fi
   done
-  [ -n "$conditions" ] && [ "$conditions" != "$stated" ] || return 0
-  patch "$POD_NAME" "{\"annotations\":{\"$PODWRIGHT_LABEL_DOMAIN/facts\":\"{\\\"conditions\\\":{$conditions}}\"}}" && stated=$conditions
+  facts="\\\"conditions\\\":{$conditions}"
+  if [ -e "$run_dir/lost" ] && read -r lost <"$run_dir/lost"; then facts="$facts,\\\"lost\\\":\\\"$lost\\\""; fi
+  [ -n "$conditions" ] && [ "$facts" != "$stated" ] || return 0
+  patch "$POD_NAME" "{\"annotations\":{\"$PODWRIGHT_LABEL_DOMAIN/facts\":\"{$facts}\"}}" && stated=$facts
 }
 
 # set_timer has the seconds that have passed written to the pipe, once, so that no ticks pile up behind a slow request.

@@ -60,8 +60,8 @@ func TestNextMergesWhatMembersReport(t *testing.T) {
 
 func TestNextSaysWhatAFailoverHasLost(t *testing.T) {
 	r := run(t, plain(model.ByLabel, func(c *model.Cluster) { c.Engine.Reports = []string{"Copying"} }))
-	live[*corev1.Pod](r, "shop-1").Annotations[defaultKeys.Facts] = `{"lost": "3 rows"}`
-	want := plan.Note{Status: plan.Settled, Reason: plan.ReasonWritesLost, Message: "a failover has lost writes of shop-1: 3 rows"}
+	live[*corev1.Pod](r, "shop-1").Annotations[defaultKeys.Facts] = `{"lost": "3 rows are lost"}`
+	want := plan.Note{Status: plan.Settled, Reason: plan.ReasonWritesLost, Message: "after a failover, shop-1 reports: 3 rows are lost"}
 	if notes := r.next(plan.Settled).Notes; !slices.Contains(notes, want) {
 		t.Errorf("the notes are %v", notes)
 	}

@@ -49,7 +49,7 @@ func TestNodesAsynchronous(t *testing.T) {
 	n.run(cutHost, hung)
 	// A primary that is cut off commits until it has failed to renew its lock, which is before that expires.
 	n.mayLose = 30 * time.Second
-	n.run(cutOff, powerOff, replicaOff)
+	n.run(cutOff, cutPeers, powerOff, replicaOff)
 }
 
 // TestNodesPair has two members under a StatefulSet, and its clients go through the pool.

@@ -149,7 +149,7 @@ func staleReplica(t *testing.T, config *rest.Config) {
 
 	t.Log("the former primary returns, and says what was lost")
 	n.launch(n.pods["shop-0"])
-	n.await("the remark", func() (string, error) { return n.status().Text(), nil }, "a failover has lost writes of shop-0: its successor lacks at least")
+	n.await("the remark", func() (string, error) { return n.status().Text(), nil }, "shop-0 reports: its successor lacks at least")
 }
 
 func postgresPasswords(t *testing.T, config *rest.Config) {

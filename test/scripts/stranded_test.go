@@ -82,7 +82,7 @@ func primaryWithoutAPIServer(t *testing.T, config *rest.Config) {
 	n := newPatroniNode(t, config, 2)
 	cutPrimary, _ := n.startBehindRelays()
 	cutPrimary()
-	n.awaitLog("shop-0", "offering the primary's role")
+	n.awaitLog("shop-1", "took the lock from shop-0")
 	n.awaitRows("shop-1", 1)
 	n.await("the former primary to step down", n.asSuperuser("shop-0", "SELECT pg_is_in_recovery(), 'now'"), "t|now")
 }
@@ -97,7 +97,7 @@ func nobodyHasAPIServer(t *testing.T, config *rest.Config) {
 		return fmt.Sprint(strings.Count(n.logOf("shop-0"), "continue to run as a leader because failsafe") >= 9), nil
 	}, "true")
 	n.query("shop-0", "INSERT INTO t VALUES (2)")
-	if strings.Contains(n.logOf("shop-0"), "offering the primary's role") {
-		t.Error("the primary offered its role")
+	if strings.Contains(n.logOf("shop-1"), "took the lock") {
+		t.Error("the standby took the lock")
 	}
 }

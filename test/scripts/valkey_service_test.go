@@ -105,6 +105,9 @@ func valkeySilentKubelet(t *testing.T, config *rest.Config) {
 	if primary == "shop-0" {
 		t.Error("the role went back to the member that is cut off")
 	}
+	if text := n.status().Text(); strings.Contains(text, "no handover") {
+		t.Errorf("a handover loses nothing, and the plan says: %s", text)
+	}
 }
 
 func valkeyDeadPrimary(t *testing.T, config *rest.Config) {
@@ -122,6 +125,7 @@ func valkeyDeadPrimary(t *testing.T, config *rest.Config) {
 	n.crash("shop-0")
 	primary := n.awaitOnlyEndpoint("shop-0")
 	n.await("a write", n.ask(primary, "set", "order", "kept"), "OK")
+	n.await("the remark", func() (string, error) { return n.status().Text(), nil }, primary+" reports: it took over at")
 
 	t.Log("the node boots, and its labeller starts first, on the role that was left in /tmp")
 	p := n.pods["shop-0"]

@@ -16,14 +16,12 @@ class Lock:
         self.version = metadata["resourceVersion"]
         self.holder = metadata.get("annotations", {}).get("leader", "")
 
-    def release(self, standby_has_every_commit: bool = True) -> None:
+    def release(self) -> None:
         """Free the lock. Raise a Conflict if it has changed since it was read."""
-        # The position counts WAL that was never acknowledged, for lack of which the standby would be refused.
-        keys = ["leader", "optime"] if standby_has_every_commit else ["leader"]
-        api_server.remove_keys(self.path, "annotations", keys, self.version)
+        api_server.remove_keys(self.path, "annotations", ["leader"], self.version)
 
     def take(self) -> None:
-        """Raise a Conflict if it has changed since it was read."""
+        """Make this member the holder. Raise a Conflict if the lock has changed since it was read."""
         api_server.request(
             "PATCH", self.path, {"annotations": {"leader": member.NAME}, "resourceVersion": self.version}
         )

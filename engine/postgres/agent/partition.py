@@ -1,16 +1,15 @@
-"""Keeps writes going when a primary that Patroni finds healthy is cut off from its standby, or from its clients.
+"""What a primary that Patroni finds healthy does when it is cut off from its replicas, or from its clients.
 
-Nothing here decides who has every commit. Only a standby that Patroni has recorded can take over, and the primary
-waits for that standby until Patroni has changed the record. So a wrong guess costs time, and never a row.
-Where commits do not wait, the primary stops before it gives way, and loses only what it could no longer send.
+Where commits wait, it never gives way by itself: takeover.py has the standby take its lock. It only decides whether
+to go on without that standby. Patroni strikes a standby out of its record first, so a wrong guess costs no row.
+Where commits do not wait, it stops before it gives way, and loses only what it could no longer send.
 """
 
 import os
 import signal
 import time
-from collections.abc import Callable
-from contextlib import suppress
-from typing import NamedTuple
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 
 import member
 import patroni
@@ -51,24 +50,23 @@ def stop_server(hands_over_wal: bool) -> None:
         program.run("pg_ctl", "stop", "--mode=immediate", f"--pgdata={member.DATA}")
 
 
-def withdraw_offer() -> bool:
-    """Take a lock that is still free back. Return whether this member has it."""
+def release_lock() -> None:
+    """If this fails, the lock expires."""
     with suppress(OSError):
-        lock = Lock()
-        if not lock.holder:
-            lock.take()
-        return lock.holder in ("", member.NAME)
-    return False
+        if (lock := Lock()).holder == member.NAME:
+            lock.release()
 
 
-class Offer(NamedTuple):
-    """Why the primary gives way, and what it can still reach."""
+def wait_until(is_over: Callable[[], bool], seconds: int) -> None:
+    deadline = time.monotonic() + seconds
+    while time.monotonic() < deadline and not is_over():
+        time.sleep(1)
 
-    reason: str
-    seconds: int
-    is_taken: Callable[[], bool]
-    lock_is_in_reach: bool
-    replicas_are_in_reach: bool
+
+def asks_for_role(replica: patroni.Status, now: patroni.Status) -> bool:
+    """The replica must be so close that a shutdown can hand it the rest."""
+    lag = now.get("xlog", {}).get("location", 0) - replica.get("xlog", {}).get("received_location", 0)
+    return bool(replica.get("tags", {}).get(stranded.TAG)) and lag <= SEGMENT
 
 
 class Partition:
@@ -76,36 +74,25 @@ class Partition:
         self.patroni_pid = patroni_pid
         self.peers: list[Peer] = []
         self.next_offer = 0.0
-        self.commits_wait = True
 
-    def offer_role(self, offer: Offer) -> None:
-        """Suspend Patroni, so that it neither renews its lock nor strikes out the standby, until that has taken over.
+    @contextmanager
+    def stepping_down(self, reason: str, hands_over_wal: bool) -> Iterator[None]:
+        """Stop the server, with Patroni suspended so that it neither starts that again nor renews its lock.
 
-        Patroni's own switchover needs both the API server and the candidate. It must not resume beside a running
-        primary whose lock has been freed: its copy of the lock is old then, and it could take the lock from the
-        successor. So either the lock is taken back first, or the server is stopped.
+        Patroni's own switchover needs both the API server and the candidate. When it resumes, this member follows
+        its successor, or becomes the primary again if there is none.
         """
-        log(f"offering the primary's role to a replica, since {offer.reason}")
+        log(f"offering the primary's role to a replica, since {reason}")
         os.kill(self.patroni_pid, signal.SIGSTOP)
         try:
-            if not self.commits_wait:
-                stop_server(hands_over_wal=offer.replicas_are_in_reach)
-            deadline = time.monotonic() + offer.seconds
-            # Otherwise the lock expires.
-            with suppress(OSError):
-                if offer.lock_is_in_reach and (lock := Lock()).holder == member.NAME:
-                    lock.release(standby_has_every_commit=self.commits_wait)
-            while not (is_taken := offer.is_taken()) and time.monotonic() < deadline:
-                time.sleep(1)
-            if is_taken or (offer.lock_is_in_reach and not withdraw_offer()):
-                stop_server(hands_over_wal=False)
+            stop_server(hands_over_wal)
+            yield
         finally:
             os.kill(self.patroni_pid, signal.SIGCONT)
-            self.next_offer = time.monotonic() + 2 * offer.seconds
 
     def update(self, now: patroni.Status, config: patroni.Config, ttl: int, loop_wait: int) -> None:
         """Run on the primary, with a status that has just been read."""
-        is_synchronous, self.commits_wait = config.get("synchronous_mode", False), commits_wait(config)
+        is_synchronous = config.get("synchronous_mode", False)
         followers = patroni.synchronous_standbys(now) if is_synchronous else patroni.streaming_from(now)
         if not followers or now.get("pause"):
             return
@@ -124,23 +111,29 @@ class Partition:
             return any(patroni.is_primary(patroni.status_of(peer, silence.PATIENCE)) for peer in standbys)
 
         if not all(answers):
-            self.follow_silence(followers, may_offer, ttl)
-        elif may_offer and any(self.asks_for_role(answer, now) for answer in answers):
-            reason, seconds = "Kubernetes has lost touch with this member", ttl + 2 * loop_wait
-            self.offer_role(Offer(reason, seconds, standby_leads, not in_failsafe_mode, replicas_are_in_reach=True))
+            self.follow_silence(followers, may_offer, commits_wait(config), ttl)
+        elif may_offer and any(asks_for_role(answer, now) for answer in answers):
+            with self.stepping_down("Kubernetes has lost touch with this member", hands_over_wal=True):
+                if not in_failsafe_mode:
+                    release_lock()
+                wait_until(standby_leads, ttl + 2 * loop_wait)
+            self.next_offer = time.monotonic() + 3 * ttl
 
-    def asks_for_role(self, replica: patroni.Status, now: patroni.Status) -> bool:
-        """Where commits do not wait, the replica must be so close that a shutdown can hand it the rest."""
-        lag = now.get("xlog", {}).get("location", 0) - replica.get("xlog", {}).get("received_location", 0)
-        return bool(replica.get("tags", {}).get(stranded.TAG)) and (self.commits_wait or lag <= SEGMENT)
-
-    def follow_silence(self, waited_for: set[str], may_offer: bool, ttl: int) -> None:
+    def follow_silence(self, waited_for: set[str], may_offer: bool, standby_takes_lock: bool, ttl: int) -> None:
         silent = silence.among(self.peers)
         if waited_for.isdisjoint(silent):
             return
         if not (may_offer and silence.are_most(silent, len(self.peers) + 1)):
             stop_waiting_for(silent)
+            return
         # This raises on a member that has lost the API server too, which Patroni demotes by itself.
-        elif Lock().holder == member.NAME:
-            reason = "most members cannot be reached"
-            self.offer_role(Offer(reason, ttl, lock_has_moved, lock_is_in_reach=True, replicas_are_in_reach=False))
+        if Lock().holder != member.NAME:
+            return
+        if standby_takes_lock:
+            log("leaving the standby time to take over, since most members cannot be reached")
+            wait_until(lock_has_moved, ttl)
+        else:
+            with self.stepping_down("most members cannot be reached", hands_over_wal=False):
+                release_lock()
+                wait_until(lock_has_moved, ttl)
+        self.next_offer = time.monotonic() + 2 * ttl

@@ -1,19 +1,25 @@
-"""Lets a replica tell a primary that Kubernetes has lost touch with it, which the primary may be unable to see.
+"""Lets a replica find out that Kubernetes has lost touch with the primary, which that may be unable to see.
 
-Such a primary keeps its role, while Kubernetes takes it out of its Service. The word travels as a tag of the
-replica's Patroni, and partition.py acts on it.
+Such a primary keeps its role, while Kubernetes takes it out of its Service. The synchronous standby takes its lock.
+Where commits do not wait, the primary must stop first. So a replica asks it to, with a tag of its own Patroni,
+and partition.py acts on that.
 """
+
+from __future__ import annotations
 
 import os
 import time
+from typing import NamedTuple
 
 import api_server
 import member
 import patroni
+import takeover
 from api_server import Object
 from lock import Lock
 from patroni import Config, Status
 from program import log
+from replication import commits_wait
 
 TAG = "primary_is_stranded"
 
@@ -29,38 +35,53 @@ def has_silent_kubelet(pod: Object) -> bool:
     return containers_are_ready and ready.get("status") == "False" and not ready.get("reason")
 
 
+class Evidence(NamedTuple):
+    """What is wrong with a primary, and the seconds for which that must stay the same."""
+
+    primary: str
+    reason: str
+    patience: int
+
+
 class Witness:
     def __init__(self, patroni_pid: int) -> None:
         self.patroni_pid = patroni_pid
-        self.evidence, self.since = "", 0.0
+        self.evidence: Evidence | None = None
+        self.since = 0.0
 
-    def look(self, now: Status, config: Config, ttl: int, loop_wait: int) -> tuple[str, int]:
-        """Return what is wrong with the primary, if anything, and the seconds for which that must stay the same."""
-        members = patroni.Client().members()
-        if not any(peer["name"] == member.NAME and patroni.is_candidate(peer, config) for peer in members):
-            return "", 0
+    def look(self, now: Status, ttl: int, loop_wait: int) -> Evidence | None:
         # The primary calls on failsafe mode when it has no API server. This reading shows that others have one.
         if now.get("failsafe_mode_is_active"):
-            return f"the primary does not renew version {Lock().version} of its lock", ttl
+            lock = Lock()
+            return Evidence(lock.holder, f"it does not renew version {lock.version} of its lock", ttl - loop_wait)
         listed = api_server.list_pods("scope", os.environ["PATRONI_SCOPE"], resourceVersion="0")
         pods = {pod["metadata"]["name"]: pod for pod in listed}
-        leader = patroni.leader_among(members)
         is_ready = member.NAME in pods and condition(pods[member.NAME], "Ready").get("status") == "True"
-        if is_ready and leader and leader["name"] in pods and has_silent_kubelet(pods[leader["name"]]):
-            return f"the kubelet of {leader['name']} is silent", loop_wait
-        return "", 0
+        silent = [name for name, pod in pods.items() if has_silent_kubelet(pod)]
+        if is_ready and silent and (holder := Lock().holder) in silent:
+            return Evidence(holder, "its kubelet is silent", loop_wait)
+        return None
+
+    def ask_for_role(self, now: Status, evidence: Evidence | None) -> None:
+        if now.get("tags", {}).get(TAG, False) == bool(evidence):
+            return
+        if patroni.configure("stranded", {"tags": {TAG: True} if evidence else {}}) and evidence:
+            log(f"asking {evidence.primary} to step down, since {evidence.reason}")
+        patroni.reload(self.patroni_pid)
 
     def update(self, now: Status, config: Config, streaming: bool, ttl: int, loop_wait: int) -> None:
-        evidence, patience = "", 0
+        is_candidate = (
+            takeover.IS_STANDBY.exists() if commits_wait(config) else not now.get("tags", {}).get("nofailover")
+        )
+        evidence = None
         try:
-            if streaming and not member.IN_STANDBY_CLUSTER:
-                evidence, patience = self.look(now, config, ttl, loop_wait)
+            if streaming and is_candidate and not member.IN_STANDBY_CLUSTER:
+                evidence = self.look(now, ttl, loop_wait)
         finally:
             # An error ends the count, so that an outage of the API server for everyone moves no primary.
             if evidence != self.evidence:
                 self.evidence, self.since = evidence, time.monotonic()
-            is_stranded = bool(evidence) and time.monotonic() - self.since >= patience
-            if now.get("tags", {}).get(TAG, False) != is_stranded:
-                if patroni.configure("stranded", {"tags": {TAG: True} if is_stranded else {}}) and is_stranded:
-                    log(f"asking the primary to step down, since {evidence}")
-                patroni.reload(self.patroni_pid)
+            proof = evidence if evidence and time.monotonic() - self.since >= evidence.patience else None
+            self.ask_for_role(now, None if commits_wait(config) else proof)
+        if proof and commits_wait(config) and (lock := Lock()).holder == proof.primary:
+            takeover.take_lock(lock, proof.reason)

@@ -99,7 +99,7 @@ class Watcher:
 
     def follow_partitions(self) -> None:
         if self.now.get("role") == "replica":
-            takeover.update(self.now, self.config)
+            takeover.update(self.config)
         elif patroni.is_primary(self.now) and patroni.is_primary(now := self.own.status()):
             # A full disk must not keep the primary from giving way.
             with suppress(OSError):

@@ -71,11 +71,21 @@ record() {
   [[ -e $run_dir/stopping ]] || server "$POD_IP" config set replica-priority 100 >/dev/null
 }
 
+# report_loss runs on a new primary. After a handover, its Sentinel still takes the former one for a healthy primary.
+# The offsets count the Sentinels' own messages too, so they cannot say whether a client's write is among the lost.
+report_loss() {
+  [[ ${view[ip]} == "$POD_IP" || ${view[flags]} == *_down* ]] || return 0
+  TZ=UTC0 printf 'it took over at %(%FT%TZ)T with no handover, so any write that had not reached it is lost\n' -1 | write_private "$run_dir/lost" || true
+}
+
 # However this member was promoted, it starts a term that outranks what any Sentinel remembers.
 settle_as_primary() {
   if [[ $last_role != primary || -e $run_dir/unannounced ]]; then
     local epoch=0
-    if ask_sentinel; then epoch=${view[config-epoch]}; fi
+    if ask_sentinel; then
+      epoch=${view[config-epoch]}
+      report_loss
+    fi
     term=$((term > epoch ? term + 1 : epoch + 1))
     term=$((term > EPOCHSECONDS ? term : EPOCHSECONDS))
   fi
@@ -180,6 +190,7 @@ on_serving() {
   if [[ $1 == primary ]]; then keep_write_quorum || true; else relieve "$2"; fi
   if ((SECONDS >= next_upkeep)); then
     track_members || true
+    [[ ! -e $run_dir/lost ]] || find "$run_dir/lost" -mmin +1440 -delete || true
     if [[ $1 == primary ]]; then count_replicas; fi
     next_upkeep=$((SECONDS + 15))
   fi

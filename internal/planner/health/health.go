@@ -51,7 +51,7 @@ func hear(v *observed.View, p *draft.Plan) []witness {
 			p.Remark(plan.ReasonUnreadableFacts, "", clip("the annotation "+v.Cluster.Keys.Facts+" of Pod "+m.Name+" is ignored: "+err.Error()))
 		}
 		if said != nil && said.Lost != "" {
-			p.Remark(plan.ReasonWritesLost, "", clip("a failover has lost writes of "+m.Name+": "+said.Lost))
+			p.Remark(plan.ReasonWritesLost, "", clip("after a failover, "+m.Name+" reports: "+said.Lost))
 		}
 		if said != nil || m.Ready() {
 			witnesses = append(witnesses, witness{m.Name, said, m.Ready()})

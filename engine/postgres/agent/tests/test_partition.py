@@ -1,5 +1,3 @@
-from __future__ import annotations
-
 import signal
 from unittest import mock
 
@@ -61,31 +59,11 @@ class PartitionTest(PodTest):
         self.cut("shop-2")
         self.assertEqual((self.statements, self.writes(), self.kill.mock_calls), ([], [], []))
 
-    def test_the_minority_offers_its_role_once_and_then_goes_on_alone(self) -> None:
-        self.serve(LOCK, state(leader="shop-1"), state(leader="shop-1"), state(version="2"))
+    def test_the_minority_leaves_its_standby_time_once_and_then_goes_on_alone(self) -> None:
         self.cut("shop-0", "shop-2")
-        self.assertEqual((self.statements, self.shutdowns(), self.kill.mock_calls), ([], [], SUSPENDED))
-        taken_back = {"annotations": {"leader": "shop-1"}, "resourceVersion": "2"}
-        released = {"annotations": {"leader": None, "optime": None}, "resourceVersion": "1"}
-        self.assertEqual(self.sent(RELEASE), [{"metadata": released}, {"metadata": taken_back}])
-        self.partition.update(PRIMARY, self.config, 30, 10)
-        self.assertEqual((len(self.statements), self.kill.mock_calls), (1, SUSPENDED))
-
-    def test_patroni_never_resumes_beside_a_running_server_whose_lock_another_may_have(self) -> None:
-        steps: list[tuple[str, list[str]]] = []
-        self.kill.side_effect = lambda _, sent: steps.append((sent.name, self.shutdowns()))
-        cases: dict[str, tuple[Reply | Exception, Reply]] = {
-            "it is taken in time": (state(leader="shop-0"), Reply({})),
-            "it is taken as the offer ends": (state(), Reply(status=409)),
-            "nothing is known": (TimeoutError(), Reply({})),
-        }
-        for case, (lock, taking_back) in cases.items():
-            with self.subTest(case):
-                self.partition, self.commands = partition.Partition(7), []
-                self.serve(LOCK, state(leader="shop-1"), state(leader="shop-1"), lock)
-                self.serve(RELEASE, Reply({}), taking_back)
-                self.cut("shop-0", "shop-2")
-                self.assertEqual(steps[-2:], [("SIGSTOP", []), ("SIGCONT", ["--mode=immediate"])])
+        self.assertEqual((self.statements, self.writes(), self.clock), ([], [], 1030))
+        self.cut("shop-0", "shop-2")
+        self.assertEqual((len(self.statements), self.kill.mock_calls), (1, []))
 
     def test_a_member_that_is_cut_off_from_everything_leaves_patroni_to_demote_it(self) -> None:
         self.serve(LOCK, TimeoutError())
@@ -102,11 +80,6 @@ class PartitionTest(PodTest):
         for change in changes:
             self.partition.update({**PRIMARY, **change}, self.config, 30, 10)
         self.assertEqual((self.writes(), self.kill.mock_calls), ([], []))
-
-    def test_a_stranded_primary_waits_until_its_standby_leads(self) -> None:
-        self.serve("shop-0 GET /patroni", Reply({"tags": {"primary_is_stranded": True}}), Reply({}), Reply(PRIMARY))
-        self.partition.update(PRIMARY, self.config, 30, 10)
-        self.assertEqual((self.kill.mock_calls, self.clock), (SUSPENDED, 1001))
 
     def test_a_primary_whose_commits_do_not_wait_stops_before_it_gives_way(self) -> None:
         self.config = {}

@@ -1,8 +1,10 @@
 from contextlib import suppress
+from unittest import mock
 
 import member
 import patroni
 import stranded
+import takeover
 from tests.fakes import PODS, PodTest, Reply, state
 
 LOCK = "api GET configmaps/shop-ha-leader"
@@ -12,15 +14,15 @@ READY, SILENT = {"status": "True"}, {"status": "False"}
 class StrandedTest(PodTest):
     def setUp(self) -> None:
         super().setUp()
-        members = [{"name": "shop-0", "role": "leader"}, {"name": "shop-1", "role": "sync_standby"}]
-        self.serve("shop-1 GET /cluster", Reply({"members": members}))
+        self.config: patroni.Config = {}
+        self.serve(LOCK, state(leader="shop-0"))
         self.serve("shop-1 GET /patroni", Reply({}))
 
     def asks(self, now: patroni.Status, passes: int) -> bool:
         witness = stranded.Witness(7)
         for _ in range(passes):
             with suppress(OSError):
-                witness.update(now, {"synchronous_mode": True}, True, 30, 10)
+                witness.update(now, self.config, True, 30, 10)
             self.clock += 10
         return (member.RUN / "patroni/stranded.yaml").exists()
 
@@ -38,8 +40,18 @@ class StrandedTest(PodTest):
         self.assertFalse(self.asks({}, 1))
         self.assertTrue(self.asks({}, 2))
 
-    def test_only_a_lock_that_is_seen_unchanged_for_the_ttl_counts(self) -> None:
+    def test_only_a_lock_that_is_seen_unchanged_for_long_counts(self) -> None:
         failsafe: patroni.Status = {"failsafe_mode_is_active": True}
         self.serve(LOCK, state(), *[TimeoutError()] * 12, state(), state(), state(version="2"))
         self.assertFalse(self.asks(failsafe, 17))
-        self.assertTrue(self.asks(failsafe, 4))
+        self.assertTrue(self.asks(failsafe, 3))
+
+    def test_where_commits_wait_the_standby_takes_the_lock_and_no_other_replica_acts(self) -> None:
+        self.config, take_lock = {"synchronous_mode": True}, mock.Mock()
+        self.patch("takeover.take_lock", take_lock)
+        self.serve_pods(SILENT, READY)
+        self.assertFalse(self.asks({}, 2))
+        take_lock.assert_not_called()
+        takeover.confirm_standby()
+        self.assertFalse(self.asks({}, 2))
+        take_lock.assert_called_once_with(mock.ANY, "its kubelet is silent")
