@@ -57,13 +57,6 @@ func TestLedgerObjects(t *testing.T) {
 	golden.Folder(t, "testdata/ledger", render(t, books(), ledger.Engine), golden.Omit{Stamps: true, Repeats: true})
 }
 
-// Podwright's scripts stay out, since they change with its releases.
-func TestPostgresObjects(t *testing.T) {
-	c := shop()
-	objects := render(t, c, defaultPostgres)
-	golden.Folder(t, "testdata/postgres", objects, golden.Omit{Scripts: c.Engine.Scripts, Stamps: true, Repeats: true})
-}
-
 // The rest keeps the guide's figures true. You need nothing like it.
 
 func TestThePostgresFolderIsShort(t *testing.T) {

@@ -1,5 +1,5 @@
 // Package annotation names the annotations that only Podwright reads and writes. They are stored on users' objects,
-// so a key never changes. docs/data-safety.md lists those on PVCs, and package planner/observed has their values.
+// so a key never changes. docs/pvc-annotations.md lists those on PVCs, and package planner/observed has their values.
 package annotation
 
 // Keys holds the annotations' keys under one label domain.

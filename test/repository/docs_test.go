@@ -10,6 +10,9 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+
+	"github.com/podwright/podwright/clusterfile"
+	"github.com/podwright/podwright/simulate"
 )
 
 func filesMatching(t *testing.T, patterns ...string) map[string]string {
@@ -32,7 +35,7 @@ func filesMatching(t *testing.T, patterns ...string) map[string]string {
 }
 
 func TestEveryLinkInTheManualLeadsSomewhere(t *testing.T) {
-	pages := filesMatching(t, "README.md", "docs/*.md")
+	pages := filesMatching(t, "*.md", "docs/*.md")
 	link, heading, dropped := regexp.MustCompile(`\]\(([^):#]*)(?:#([^)]+))?\)`), regexp.MustCompile(`(?m)^#+ (.*)$`), regexp.MustCompile(`[^a-z0-9 _-]`)
 	for name, text := range pages {
 		for _, found := range link.FindAllStringSubmatch(text, -1) {
@@ -50,6 +53,30 @@ func TestEveryLinkInTheManualLeadsSomewhere(t *testing.T) {
 	}
 }
 
+func TestTheREADMEQuotesCodeThatRuns(t *testing.T) {
+	words := func(text string) string { return strings.Join(strings.Fields(text), " ") }
+	sources := slices.Collect(maps.Values(filesMatching(t, "services/example_test.go", "examples/testing/shop_test.go")))
+	quotes := submatches("(?s)```go\n(.*?)```", filesMatching(t, "README.md"))
+	if len(quotes) == 0 {
+		t.Error("the README has no Go")
+	}
+	for _, quote := range quotes {
+		if !slices.ContainsFunc(sources, func(source string) bool { return strings.Contains(words(source), words(quote)) }) {
+			t.Errorf("no test has this:\n%s", quote)
+		}
+	}
+}
+
+func TestTheGuidesEngineIsValid(t *testing.T) {
+	text := filesMatching(t, "docs/engines.md")["docs/engines.md"]
+	example := regexp.MustCompile("(?s)```yaml\n(.*?)```").FindStringSubmatch(text)[1]
+	loaded, err := clusterfile.Load(clusterfile.File{Name: "notes.yaml", Data: []byte(example)})
+	if err != nil {
+		t.Fatal(err)
+	}
+	simulate.Check(t, loaded[0].Cluster, nil, simulate.Walks{Count: 1})
+}
+
 func TestGoDocPrintsNoMarkers(t *testing.T) {
 	// A marker is printed if it shares a comment with prose, or stands directly above a declaration.
 	printed := regexp.MustCompile(`(?m)^\t*// [^+].*\n\t*// \+.*|^\t*// \+.*\n\t*(// [^+]|\w).*`)
@@ -62,8 +89,12 @@ func TestGoDocPrintsNoMarkers(t *testing.T) {
 
 func TestTheManualHasARemedyForEachBlockedReasonAndNoOther(t *testing.T) {
 	var documented []string
-	for _, row := range submatches(`(?m)^\| (`+"`"+`.*?) \|`, filesMatching(t, "docs/blocked.md")) {
-		documented = append(documented, strings.Split(strings.ReplaceAll(row, "`", ""), ", ")...)
+	for _, section := range strings.Split(filesMatching(t, "docs/blocked.md")["docs/blocked.md"], "\n### ")[1:] {
+		heading, text, _ := strings.Cut(section, "\n")
+		documented = append(documented, strings.Split(strings.ReplaceAll(heading, "`", ""), ", ")...)
+		if !strings.Contains(text, "\n\n**") {
+			t.Errorf("%s needs a paragraph that begins by saying, in bold, whether data is at risk", heading)
+		}
 	}
 	slices.Sort(documented)
 	declared := submatches(`Reason\w+ += "(\w+)"`, filesMatching(t, "plan/reasons_blocked.go"))
