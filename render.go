@@ -46,6 +46,9 @@ func Render(cluster *model.Cluster, options Options) ([]plan.Object, error) {
 	if err := admitSpec(c); err != nil {
 		return nil, err
 	}
+	if options.Workload == StatefulSet {
+		c = c.WithLingeringScripts()
+	}
 	objects, err := build.SteadyState(c, options.Workload == StatefulSet)
 	if err != nil {
 		return nil, err

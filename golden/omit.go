@@ -4,9 +4,11 @@ import (
 	"maps"
 	"reflect"
 	"slices"
+	"strings"
 
 	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/podwright/podwright/internal/annotation"
 	"github.com/podwright/podwright/internal/labeller"
 )
 
@@ -37,11 +39,21 @@ func (omit Omit) from(whole object) object {
 }
 
 // scriptsFrom takes the unchanged scripts out of a ConfigMap. If it has most of them, one that it lacks
-// is written as missing, since it would otherwise look like one that was left out.
+// and does not list as unused is written as missing, since it would otherwise look like one that was left out.
 func (omit Omit) scriptsFrom(files object) {
 	data := files.mapping("data")
-	lacking := slices.DeleteFunc(slices.Collect(maps.Keys(omit.Scripts)), func(name string) bool { return data[name] != nil })
-	if 2*len(lacking) < len(omit.Scripts) {
+	var unused []string
+	remove(files.mapping("metadata"), "annotations", func(key string, value any) bool {
+		domain, _, _ := strings.Cut(key, "/")
+		names, _ := value.(string)
+		listsUnused := omit.Scripts != nil && key == annotation.Under(domain).UnusedScripts
+		if listsUnused {
+			unused = strings.Fields(names)
+		}
+		return listsUnused
+	})
+	lacking := slices.DeleteFunc(slices.Collect(maps.Keys(omit.Scripts)), func(name string) bool { return data[name] != nil || slices.Contains(unused, name) })
+	if data != nil && 2*len(lacking) < len(omit.Scripts) {
 		for _, name := range lacking {
 			data[name] = "(this script is missing)"
 		}

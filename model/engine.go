@@ -34,6 +34,8 @@ type Engine struct {
 	DataDirectory string `json:"dataDirectory,omitempty"`
 	// Scripts are files that can change without restarting anything. Keep them the same for every cluster, since a golden test may leave them out.
 	Scripts map[string]string `json:"scripts,omitempty"`
+	// OptionalScripts says which of the scripts only some clusters need. Every cluster gets the others.
+	OptionalScripts []ScriptSet `json:"optionalScripts,omitempty"`
 	// Declarations also change without a restart, but are made from what the user asks for, such as a list of roles.
 	Declarations map[string]string `json:"declarations,omitempty"`
 	// Files are read at start, so a change restarts the members.

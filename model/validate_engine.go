@@ -129,6 +129,7 @@ func (e *Engine) fileSets() [4]fileSet {
 
 // engineFiles checks the sets of files, which share one ConfigMap.
 func (c *checker) engineFiles(p *validate.Path, e *Engine) {
+	c.optionalScripts(p.Child("optionalScripts"), e)
 	sets, size := e.fileSets(), 0
 	for i, set := range sets {
 		count := len(c.Errs)
@@ -150,6 +151,19 @@ func (c *checker) engineFiles(p *validate.Path, e *Engine) {
 		if size += sizeOf(set.files); size > maxFileBytes && before <= maxFileBytes {
 			c.Forbidden(p.Child(set.name),
 				fmt.Sprintf("the engine's files reach %d bytes, and their ConfigMap holds 1 MiB: move large ones into the image or a volume", size))
+		}
+	}
+}
+
+func (c *checker) optionalScripts(list *validate.Path, e *Engine) {
+	var seen validate.NameSet
+	for i, set := range e.OptionalScripts {
+		names := list.Index(i).Child("names")
+		for j, name := range set.Names {
+			c.Need(names.Index(j), name, validate.FileName)
+			if seen.Repeats(name) {
+				c.Duplicate(names.Index(j), name, "list each script once")
+			}
 		}
 	}
 }

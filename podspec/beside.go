@@ -13,13 +13,14 @@ import (
 )
 
 // ConfigMap returns the engine's scripts and files, which every member and Job mounts. It needs no image.
+// It cannot tell which Pods still run, so it keeps each [model.ScriptSet] that lingers.
 func ConfigMap(cluster *model.Cluster) (*corev1.ConfigMap, error) {
-	c, err := resolve.Part(cluster, "engine.scripts", "engine.declarations", "engine.files", "engine.groupFiles", "engine.liveFiles", "engine.configFile",
+	c, err := resolve.Part(cluster, "engine.scripts", "engine.optionalScripts", "engine.declarations", "engine.files", "engine.groupFiles", "engine.liveFiles", "engine.configFile",
 		"engine.dataDirectory", "engine.primary", "engine.start", "spec.config", "spec.groups", "spec.primary")
 	if err != nil {
 		return nil, err
 	}
-	return build.ConfigMap(c)
+	return build.ConfigMap(c.WithLingeringScripts())
 }
 
 // Access returns the ServiceAccount of the members and Jobs, unless spec.pod names one, and the Role and

@@ -47,9 +47,15 @@ var (
 	indexed    = regexp.MustCompile(`^(repo|pg|db)\d+-`)
 )
 
+// tools returns the tool of the cluster's own repository, and that of any other.
+func (b *builder) tools() (own, source Tool) {
+	own = cmp.Or(b.options.BackupTool, PGBackRest)
+	return own, cmp.Or(b.options.SourceTool, own)
+}
+
 // addBackups adds the tasks that move data, and has the members archive their WAL if there is a repository.
 func (b *builder) addBackups() {
-	own, source := cmp.Or(b.options.BackupTool, PGBackRest), cmp.Or(b.options.SourceTool, b.options.BackupTool, PGBackRest)
+	own, source := b.tools()
 	b.validateBackups(own, source)
 	b.addBackupOptions(own)
 	ownEnv := corev1.EnvVar{Name: "PODWRIGHT_REPOSITORY_TOOL", Value: string(own)}

@@ -78,6 +78,7 @@ func Engine(cluster *model.Cluster, options Options) (model.Engine, error) {
 	b.addLogFormat()
 	b.addConnections()
 	b.addSlots()
+	b.addOptionalScripts()
 	// Features that add settings come before this line.
 	settings, groups := b.settings(), b.groupSettings()
 	b.reportSlots(settings)

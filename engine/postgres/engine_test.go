@@ -50,7 +50,7 @@ func requireFault(t *testing.T, cluster *model.Cluster, options postgres.Options
 
 func TestEngineDefaults(t *testing.T) {
 	engine := mustEngine(t, shop(), postgres.Options{})
-	engine.MadeFor, engine.Scripts = "", nil
+	engine.MadeFor, engine.Scripts, engine.OptionalScripts = "", nil, nil
 	golden.Value(t, "testdata/default.yaml", engine)
 }
 

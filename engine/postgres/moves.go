@@ -1,8 +1,6 @@
 package postgres
 
 import (
-	"cmp"
-
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	"k8s.io/utils/ptr"
@@ -10,9 +8,15 @@ import (
 	"github.com/podwright/podwright/model"
 )
 
+// imports reports whether the cluster's data comes from a running server, or from what a standby follows.
+func (b *builder) imports() bool {
+	spec := &b.cluster.Spec
+	return spec.Standby != nil || spec.Bootstrap != nil && spec.Bootstrap.Server != nil
+}
+
 // addMoves adds the tasks of upgrades, standbys and imports. The role task is there without spec.standby too, since removing that needs it.
 func (b *builder) addMoves() {
-	own, source := cmp.Or(b.options.BackupTool, PGBackRest), cmp.Or(b.options.SourceTool, b.options.BackupTool, PGBackRest)
+	own, source := b.tools()
 	spec, path, tasks := &b.cluster.Spec, field.NewPath("spec"), b.engine.Tasks
 	tasks[model.TaskRole] = b.task("role.sh")
 	// As a declaration, it stays out of the digest of the members that follow an archive.
@@ -23,7 +27,7 @@ func (b *builder) addMoves() {
 		upgrade.Retries = ptr.To[int32](0)
 		tasks[model.TaskUpgrade], tasks[model.TaskRehearsal] = upgrade, b.task("rehearsal.sh")
 	}
-	if spec.Standby != nil || spec.Bootstrap != nil && spec.Bootstrap.Server != nil {
+	if b.imports() {
 		task := b.task("import.sh")
 		task.Container.Env = append(task.Container.Env, corev1.EnvVar{Name: "PODWRIGHT_REPOSITORY_TOOL", Value: string(own)})
 		tasks[model.TaskImport] = task

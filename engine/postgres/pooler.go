@@ -143,8 +143,6 @@ func (b *builder) needReplica(path *field.Path) {
 func (b *builder) addPooler() error {
 	p := b.options.Pooler
 	if p == nil {
-		delete(b.engine.Scripts, "pool.sh")
-		delete(b.engine.Scripts, "pool_keeper.py")
 		return nil
 	}
 	b.engine.Declarations[poolFile] = fmt.Sprintf("pool_mode = %s\ndefault_pool_size = %d\nmax_client_conn = %d\n",

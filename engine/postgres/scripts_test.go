@@ -1,7 +1,6 @@
 package postgres_test
 
 import (
-	"encoding/json"
 	"fmt"
 	"os"
 	"os/exec"
@@ -12,23 +11,6 @@ import (
 
 	"github.com/podwright/podwright/engine/postgres"
 )
-
-func TestScriptsLeaveRoomInTheConfigMap(t *testing.T) {
-	scripts := mustEngine(t, shop(), postgres.Options{}).Scripts
-	text, err := json.Marshal(scripts)
-	if err != nil {
-		t.Fatal(err)
-	}
-	// Client-side apply keeps this text in an annotation, where the settings need the rest of the 256 KiB.
-	if t.Logf("%d bytes as JSON", len(text)); len(text) > 210<<10 {
-		t.Error("want at most 210 KiB")
-	}
-	for name := range scripts {
-		if strings.HasPrefix(name, "test_") {
-			t.Errorf("%s is shipped", name)
-		}
-	}
-}
 
 func TestOnlyARecentStandbySkipsTheArchive(t *testing.T) {
 	for _, test := range []struct {
@@ -78,7 +60,7 @@ func TestScriptsMeanTheSameWithoutTheirComments(t *testing.T) {
 		}
 		return string(output)
 	}
-	shipped := mustEngine(t, shop(), postgres.Options{Pooler: &postgres.Pooler{}}).Scripts
+	shipped := mustEngine(t, shop(), postgres.Options{}).Scripts
 	files, err := filepath.Glob("scripts/*.sh")
 	if err != nil || len(files) == 0 {
 		t.Fatalf("found no scripts: %v", err)

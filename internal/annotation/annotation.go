@@ -36,6 +36,8 @@ type Keys struct {
 	Counted string
 	// Pinned is on the ConfigMap, and has the chosen names and paths that running members depend on.
 	Pinned string
+	// UnusedScripts is on the ConfigMap, and lists the engine's scripts that it leaves out.
+	UnusedScripts string
 	// Encrypted is on the ConfigMap and the members' Pods of a cluster that runs under environment.encrypt.
 	Encrypted string
 }
@@ -78,6 +80,6 @@ func keysUnder(domain string) (Keys, map[string]bool) {
 
 		Size: key("size"), MadeFor: key("made-for"), Named: key("named"),
 		ResizeTries: key("resize-tries"), Adopted: key("adopted"), Fence: key("fence"), ReplicaStarting: key("replica-starting"),
-		Counted: key("counted"), Pinned: key("pinned"), Encrypted: key("encrypted"),
+		Counted: key("counted"), Pinned: key("pinned"), Encrypted: key("encrypted"), UnusedScripts: key("unused-scripts"),
 	}, used
 }

@@ -35,6 +35,7 @@ func ConfigMap(c *resolve.Resolved) (*corev1.ConfigMap, error) {
 	}
 	files := &corev1.ConfigMap{TypeMeta: kind.ConfigMap.Type(), ObjectMeta: c.Meta(kind.ConfigMap, naming.ConfigMap(c.Name)), Data: data}
 	annotateEncrypted(c, &files.ObjectMeta)
+	annotateUnusedScripts(c, files)
 	if _, chosen := files.Annotations[fluxSubstitution]; !chosen && hasVariables(c.Engine.Scripts) {
 		metav1.SetMetaDataAnnotation(&files.ObjectMeta, fluxSubstitution, "disabled")
 	}
@@ -42,6 +43,27 @@ func ConfigMap(c *resolve.Resolved) (*corev1.ConfigMap, error) {
 		return nil, err
 	}
 	return resolve.Finish(c, files)
+}
+
+// annotateUnusedScripts tells a reader, and a golden test, that these files are missing on purpose.
+func annotateUnusedScripts(c *resolve.Resolved, files *corev1.ConfigMap) {
+	var names []string
+	for _, set := range c.Engine.OptionalScripts {
+		if !HasAny(files.Data, set) {
+			names = append(names, set.Names...)
+		}
+	}
+	if len(names) > 0 {
+		metav1.SetMetaDataAnnotation(&files.ObjectMeta, c.Private.UnusedScripts, strings.Join(names, " "))
+	}
+}
+
+// HasAny reports whether files hold a script of a set. Those of an earlier release may not hold all.
+func HasAny(files map[string]string, set model.ScriptSet) bool {
+	return slices.ContainsFunc(set.Names, func(name string) bool {
+		_, has := files[name]
+		return has
+	})
 }
 
 func hasVariables(scripts map[string]string) bool {
@@ -132,13 +154,16 @@ func keepScripts(c *resolve.Resolved, live *corev1.ConfigMap) bool {
 			delete(kept, groupKey(group, name))
 		}
 	}
-	differed := false
-	for name, text := range c.Engine.Scripts {
-		had, has := live.Data[name]
-		differed = differed || !has || had != text
-	}
+	wanted := c.Engine.Scripts
 	c.Engine.Scripts = kept
-	return differed
+	// A feature that is turned on meanwhile gets its scripts, since a restore or a backup does not wait for a rollout.
+	c.ShipScripts(func(set model.ScriptSet) bool { return set.Used && !HasAny(kept, set) })
+	for name, text := range wanted {
+		if had, has := c.Engine.Scripts[name]; !has || had != text {
+			return true
+		}
+	}
+	return false
 }
 
 // NamedPrimaryFile is the script in which a plan asks the agent to promote a member.

@@ -79,11 +79,11 @@ func cannotRun(c *resolve.Resolved) field.ErrorList {
 		if len(command) == 0 {
 			return
 		}
-		if why := whyNotRunnable(engine, command[0]); why != "" {
+		if why := whyNotRunnable(c, command[0]); why != "" {
 			errs = append(errs, field.Invalid(at.Child("command").Index(0), command[0], why))
 		}
 		words := slices.Concat(command, args)
-		switch i := missingScript(engine, words); {
+		switch i := missingScript(c, words); {
 		case i >= len(command):
 			errs = append(errs, field.Invalid(at.Child("args").Index(i-len(command)), words[i], noSuchFile))
 		case i > 0:
@@ -127,12 +127,12 @@ func cannotRun(c *resolve.Resolved) field.ErrorList {
 	return errs
 }
 
-func whyNotRunnable(engine *model.Engine, program string) string {
+func whyNotRunnable(c *resolve.Resolved, program string) string {
 	name, isOurs := strings.CutPrefix(program, filesPath+"/")
 	if !isOurs || strings.Contains(name, "$(") {
 		return ""
 	}
-	text, has := engineFile(engine, name)
+	text, has := engineFile(c, name)
 	if !has {
 		return noSuchFile
 	}
@@ -144,7 +144,7 @@ func whyNotRunnable(engine *model.Engine, program string) string {
 
 // missingScript returns the index of the word that gives an interpreter a script which the engine lacks, or -1.
 // Other arguments are left alone, since a program may allow for a file that is absent.
-func missingScript(engine *model.Engine, words []string) int {
+func missingScript(c *resolve.Resolved, words []string) int {
 	if !interpreter.MatchString(path.Base(words[0])) {
 		return -1
 	}
@@ -152,14 +152,14 @@ func missingScript(engine *model.Engine, words []string) int {
 	if i == 0 || !plainScript.MatchString(words[i]) {
 		return -1
 	}
-	if _, has := engineFile(engine, path.Base(words[i])); has {
+	if _, has := engineFile(c, path.Base(words[i])); has {
 		return -1
 	}
 	return i
 }
 
-func engineFile(engine *model.Engine, name string) (text string, has bool) {
-	for _, files := range []map[string]string{engine.Scripts, engine.Files, engine.LiveFiles} {
+func engineFile(c *resolve.Resolved, name string) (text string, has bool) {
+	for _, files := range []map[string]string{c.AllScripts, c.Engine.Scripts, c.Engine.Files, c.Engine.LiveFiles} {
 		if text, has = files[name]; has {
 			break
 		}

@@ -2,8 +2,6 @@
 package resolve
 
 import (
-	"maps"
-
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/podwright/podwright/internal/annotation"
@@ -32,6 +30,8 @@ type Resolved struct {
 	MemberLists MemberLists
 	// Standby is whom the members follow, or nil. A plan sets it from what the claims record.
 	Standby *model.Standby
+	// AllScripts is the engine's own map of scripts, with those that Engine.Scripts leaves out.
+	AllScripts map[string]string
 	// Group is nil, except in the view that [Resolved.For] returns for a member of a group.
 	Group *model.Group
 
@@ -65,11 +65,6 @@ func valid(cluster *model.Cluster) (*Resolved, error) {
 	rest.Engine.Scripts, rest.Engine.Tasks = nil, nil
 	defaulted := model.Default(&rest)
 	defaulted.Engine.Scripts, defaulted.Engine.Tasks = cluster.Engine.Scripts, cluster.Engine.Tasks
-	if engine := &defaulted.Engine; len(engine.Declarations) > 0 {
-		// Only a golden test tells the two apart, so builders and plans know only scripts.
-		maps.Copy(engine.Declarations, engine.Scripts)
-		engine.Scripts, engine.Declarations = engine.Declarations, nil
-	}
 	addLabeller(defaulted)
 	c := &Resolved{
 		Cluster: defaulted,
@@ -78,6 +73,7 @@ func valid(cluster *model.Cluster) (*Resolved, error) {
 		Members: *defaulted.Spec.Members,
 		tenant:  tenant.For(defaulted),
 	}
+	c.leaveOutUnusedScripts()
 	c.Private = annotation.Under(c.Keys.Domain)
 	for _, spec := range c.Spec.Volumes {
 		volume := Volume{Volume: spec, Path: spec.MountPath}

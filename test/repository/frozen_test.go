@@ -102,8 +102,8 @@ func TestFrozenClustersKeepTheirNamesLabelsAndDigests(t *testing.T) {
 func TestEveryStoredKeyIsFrozen(t *testing.T) {
 	frozen := string(readFrozen(t, "phases.yaml")) + string(readFrozen(t, "identities.txt"))
 	keys, private := naming.KeysFor(""), annotation.Under(naming.DefaultDomain)
-	// Others write the first two, and the other two last for a plan or two.
-	exempt := []string{keys.Facts, keys.NodeLocal, private.Fence, private.ResizeTries}
+	// Others write the first two, the next two last for a plan or two, and no plan reads the last.
+	exempt := []string{keys.Facts, keys.NodeLocal, private.Fence, private.ResizeTries, private.UnusedScripts}
 	for _, fields := range []reflect.Value{reflect.ValueOf(keys), reflect.ValueOf(private)} {
 		for i := range fields.NumField() {
 			if key := fields.Field(i).String(); !strings.Contains(frozen, key) && !slices.Contains(exempt, key) {

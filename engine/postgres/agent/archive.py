@@ -19,6 +19,7 @@ import reach
 from history import History, Route, Target
 from program import Refusal, log, run, utc
 from store import FORMER_OWNER, OWNER, Store
+from timelines import parse_position
 
 Question = Callable[..., object]
 
@@ -37,7 +38,7 @@ def requested_target() -> Target:
         backup=get("BACKUP_ID"),
         timeline=get("TARGET_TIMELINE") or "latest",
         time=datetime.strptime(f"{moment}00", form) if moment else None,
-        position=history.parse_position(get("TARGET_LSN")) if get("TARGET_LSN") else None,
+        position=parse_position(get("TARGET_LSN")) if get("TARGET_LSN") else None,
         transaction=get("TARGET_TRANSACTION"),
         name=get("TARGET_NAME"),
         immediate=bool(get("TARGET_IMMEDIATE")),

@@ -3,12 +3,12 @@
 import os
 import time
 
-import history
 import member
 import psql
 from facts import Facts
 from patroni import Status
 from program import Failure, run
+from timelines import parse_position
 
 CONDITION = "Following"
 HOST = os.environ.get("PODWRIGHT_SERVER_HOST", "")
@@ -19,7 +19,7 @@ MEGABYTE = 1 << 20
 
 
 def replayed() -> int:
-    return history.parse_position(psql.query("SELECT pg_last_wal_replay_lsn()"))
+    return parse_position(psql.query("SELECT pg_last_wal_replay_lsn()"))
 
 
 def spell(lag: int) -> str:
@@ -35,7 +35,7 @@ class Following:
         self.due = 0.0
 
     def by_stream(self) -> tuple[str, str]:
-        end = history.parse_position(psql.identify_system(host=HOST, port=PORT))
+        end = parse_position(psql.identify_system(host=HOST, port=PORT))
         if psql.query("SELECT status FROM pg_stat_wal_receiver") != "streaming" and end != replayed():
             raise Failure(f"{HOST} answers, and no WAL streams from it: see this member's log")
         return "Streaming", f"{spell(end - replayed())} behind {HOST}"

@@ -8,14 +8,10 @@ from dataclasses import dataclass, field
 from datetime import datetime
 
 from program import Refusal, utc
+from timelines import parse_forks
 
 SEGMENT = re.compile(r"[0-9A-F]{24}")
 HISTORY = re.compile(r"(?!FFFFFFFF)[0-9A-F]{8}\.history")
-
-
-def parse_position(text: str) -> int:
-    high, low = text.split("/")
-    return int(high, 16) << 32 | int(low, 16)
 
 
 def position_text(position: int) -> str:
@@ -77,8 +73,7 @@ class History:
 
     @staticmethod
     def parse(timeline: int, text: str) -> History:
-        lines = re.findall(r"^\s*(\d+)\s+([0-9A-Fa-f]+/[0-9A-Fa-f]+)", text, re.MULTILINE)
-        return History(timeline, {int(parent): parse_position(position) for parent, position in lines})
+        return History(timeline, parse_forks(text))
 
     def holds(self, backup: Backup) -> bool:
         return backup.timeline == self.timeline or backup.end_position <= self.forks.get(backup.timeline, -1)

@@ -5,8 +5,8 @@ import time
 import member
 import patroni
 from facts import Facts
-from history import History
 from program import log, utc, write_private
+from timelines import parse_forks
 
 # How far this member had come as a primary that waited for no standby.
 # In the data directory, pg_rewind would remove it.
@@ -43,7 +43,7 @@ class Losses:
                 return
             text = (member.DATA / "pg_wal" / f"{now['timeline']:08X}.history").read_text()
             # The successor may have left this member's past on an earlier timeline.
-            forks = History.parse(now["timeline"], text).forks
+            forks = parse_forks(text)
             parted = max((fork for parent, fork in forks.items() if parent <= timeline), default=position)
             if (lost := position - parted) > 0:
                 self.report(f"its successor lacks at least {lost} bytes of the WAL that it wrote as the primary")

@@ -7,9 +7,9 @@ import time
 
 import patroni
 import psql
-from history import History
 from patroni import Peer, Status
 from program import log
+from timelines import parse_forks
 
 # The name of a segment is its timeline in 8 digits, and then its position.
 IS_GONE = """SELECT substr(pg_walfile_name('0/0'::pg_lsn + {0} + 1), 9) < min(substr(name, 9) COLLATE "C")
@@ -27,7 +27,7 @@ def is_earlier_state(replica: Status, primary: Status) -> bool:
     ends = {primary["timeline"]: primary["xlog"]["location"]}
     if replica.get("timeline") not in ends:
         lines = psql.query(f"SELECT pg_read_file('pg_wal/{primary['timeline']:08X}.history', 0, 1 << 24, true)")
-        ends = History.parse(primary["timeline"], lines).forks
+        ends = parse_forks(lines)
     return end_of_wal(replica) <= ends.get(replica.get("timeline", 0), 0)
 
 

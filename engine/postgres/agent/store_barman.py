@@ -11,8 +11,9 @@ from barman.clients.cloud_check_wal_archive import parse_arguments  # type: igno
 from barman.cloud import ALLOWED_COMPRESSIONS, CloudBackupCatalog  # type: ignore[import-not-found]
 from barman.cloud_providers import get_cloud_interface  # type: ignore[import-not-found]
 
-from history import HISTORY, SEGMENT, Backup, parse_position
+from history import HISTORY, SEGMENT, Backup
 from store import FORMER_OWNER, OWNER
+from timelines import parse_position
 
 
 class Barman:

@@ -10,8 +10,9 @@ import tempfile
 from pathlib import Path
 
 from decompress import decompress
-from history import HISTORY, SEGMENT, Backup, parse_position, segment_name, timeline_of
+from history import HISTORY, SEGMENT, Backup, segment_name, timeline_of
 from store import FORMER_OWNER, OWNER
+from timelines import parse_position
 
 
 def segment_size(name: str, position: int) -> int:

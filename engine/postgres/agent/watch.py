@@ -11,7 +11,6 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 
-import admission
 import exclusion
 import member
 import named_primary
@@ -21,10 +20,8 @@ import roles
 import silence
 import takeover
 import tolerance
-from archiving import Archiving, Survey
 from declared import Declared
 from facts import Facts
-from following import Following
 from losses import Losses
 from partition import Partition
 from readiness import Readiness
@@ -136,14 +133,21 @@ class Watcher:
         ]
         if "PODWRIGHT_MONITOR_DIR" in os.environ:
             duties.append(roles.give_exporter_its_password)
+        # A cluster has these modules only with their features. Import at start: the kubelet replaces their directory.
         if "PODWRIGHT_REPOSITORY_TYPE" in os.environ:
+            from archiving import Archiving, Survey
+
             survey = Survey()
             archiving = Archiving(self.facts, survey)
             duties += [lambda: survey.update(self.now), lambda: archiving.update(self.now)]
         if member.IN_STANDBY_CLUSTER:
+            from following import Following
+
             following = Following(self.facts)
             duties.append(lambda: following.update(self.now, self.ttl))
         if "PODWRIGHT_RESTRICT_SUPERUSER" in os.environ:
+            import admission
+
             duties.append(lambda: admission.follow_pods(self.patroni_pid))
         for duty in duties:
             threading.Thread(target=self.repeat, args=(duty,), daemon=True).start()

@@ -9,6 +9,18 @@ if [[ $1 == get && $3 == *RECOVERY* ]] && read -r as_of 2>/dev/null <"${PGPASSFI
 fi
 
 source "${0%/*}/lib.sh"
+
+# has_repository ACTION: the settings can reach a member before the restart that gives it the repository, and before its scripts.
+has_repository() {
+  if [[ -z ${PODWRIGHT_STANDBY:-} ]]; then
+    [[ -n ${PODWRIGHT_REPOSITORY_TYPE:-} ]]
+  else
+    # A standby reads only the archive that it follows, and writes to none.
+    [[ -n ${PODWRIGHT_SOURCE_TYPE:-} && $1 != push ]]
+  fi
+}
+
+[[ $1 == recover ]] || has_repository "$1" || exit 1
 source "$files/repository.sh"
 source "$files/push.sh"
 
@@ -69,17 +81,6 @@ recover() {
   exit 126
 }
 
-# has_repository ACTION: the settings can reach a member before the restart that gives it the repository.
-has_repository() {
-  if [[ -z ${PODWRIGHT_STANDBY:-} ]]; then
-    [[ -n ${PODWRIGHT_REPOSITORY_TYPE:-} ]]
-  else
-    # A standby reads only the archive that it follows, and writes to none.
-    [[ -n ${PODWRIGHT_SOURCE_TYPE:-} && $1 != push ]]
-  fi
-}
-
-[[ $1 == recover ]] || has_repository "$1" || exit 1
 case $1 in
 push) push "$2" ;;
 get) get "$2" "$3" ;;

@@ -45,7 +45,7 @@ func Resolve(requested *observed.View) Result {
 	r.ignoreUsedWaivers()
 	r.holdClusterRole()
 	r.holdPrimary()
-	r.holdFiles()
+	r.resolveFiles()
 	r.askAgentToPromote()
 	r.listMembers()
 	build.GrantLeaving(spec, r.Names(runsOnAfterScaleIn))
@@ -97,16 +97,24 @@ func (r *resolver) mustBeAbleToLead(m *observed.Member) bool {
 	return isOrWasPrimary || founding
 }
 
+func (r *resolver) resolveFiles() {
+	live := observed.Live[corev1.ConfigMap](r.View, kind.ConfigMap, naming.ConfigMap(r.spec.Name))
+	if live != nil && !r.Ours(live) {
+		return
+	}
+	if live != nil && r.Paused() {
+		r.holdFiles(live)
+	} else {
+		r.keepUnusedScripts(live)
+	}
+}
+
 // holdFiles keeps the live settings and scripts while the rollout is paused. A member that restarts would read the new ones,
 // and an agent may pass them on to all.
 //
 //guard:return breaks TestCases/a paused rollout keeps
-func (r *resolver) holdFiles() {
-	if !r.Paused() {
-		return
-	}
-	live := observed.Live[corev1.ConfigMap](r.View, kind.ConfigMap, naming.ConfigMap(r.spec.Name))
-	if live != nil && r.Ours(live) && build.KeepFiles(r.spec, live) {
+func (r *resolver) holdFiles(live *corev1.ConfigMap) {
+	if build.KeepFiles(r.spec, live) {
 		r.podsDiffer = true
 		r.Notes = append(r.Notes, plan.Note{
 			Status: plan.Blocked, Reason: plan.ReasonRolloutPaused, Field: "spec.rollout.paused", Message: "settings or scripts have changed, and the rollout is paused",

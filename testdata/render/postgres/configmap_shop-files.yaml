@@ -93,7 +93,7 @@ kind: ConfigMap
 metadata:
   annotations:
     kustomize.toolkit.fluxcd.io/substitute: disabled
-    podwright.dev/digest: v1-fb7d14bc506ec41e3ac71aa902cb8dc7
+    podwright.dev/digest: v1-ecf90ee49f828b0ae4ac2cf6d1aa782a
   labels:
     app.kubernetes.io/instance: shop
     app.kubernetes.io/managed-by: podwright
