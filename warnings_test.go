@@ -65,7 +65,7 @@ func TestWarningsNameTheirField(t *testing.T) {
 		{postgres, "scaleOut: {method: Snapshot, backupID: first}", "NoEffect spec.scaleOut.backupID"},
 		{postgres, "members: 1, services: {replicas: {type: LoadBalancer}}", "NoEffect spec.services.replicas"},
 		{postgres, "networkPolicy: {monitors: [{podSelector: {}}]}", "NoEffect spec.networkPolicy.monitors"},
-		{postgres, "backup: {repository: {volume: {size: 1Gi, accessMode: ReadWriteOnce}}}", "SettingsConflict spec.backup.repository.volume.accessMode"},
+		{postgres, "backup: {repository: {volume: {size: 1Gi, accessMode: ReadWriteOnce}}}", ""},
 		{valkey, "backup: {repository: {volume: {size: 1Gi, accessMode: ReadWriteOnce}}}", ""},
 		{postgres, backup + "keepDays: 7}", "NoEffect spec.backup.keepDays"},
 		{postgres, backup + "keep: 7, schedule: '@daily'}", ""},

@@ -75,6 +75,8 @@ type Engine struct {
 	// Archives says that members write to the backup repository themselves, so that they get its
 	// variables and mounts. Otherwise only tasks do.
 	Archives bool `json:"archives,omitempty"`
+	// RepositoryServer says that one Pod serves a repository on a PVC, which members and tasks then do not mount.
+	RepositoryServer *RepositoryServer `json:"repositoryServer,omitempty"`
 	// SnapshotSafe says that a member can start from a crash-consistent copy of another's data volume.
 	SnapshotSafe bool `json:"snapshotSafe,omitempty"`
 	// ComparesData says that members which start together let the one with the latest data lead. After an
@@ -94,6 +96,18 @@ type Engine struct {
 	Objects []Object `json:"objects,omitempty"`
 	// Connections tell applications how to log in.
 	Connections []Connection `json:"connections,omitempty"`
+}
+
+// RepositoryServer describes a server that offers the PVC of spec.backup.repository as a bucket of S3, over TLS.
+type RepositoryServer struct {
+	// Name is that of a Service and a Deployment among the engine's objects. The Deployment's first container gets the PVC.
+	Name string `json:"name"`
+	// Port is the Service's.
+	Port int32 `json:"port"`
+	// Credential names the key of the cluster's Secret with which requests are signed.
+	Credential string `json:"credential"`
+	// Verified says that clients check the server against the ca.crt of the cluster's certificate.
+	Verified bool `json:"verified,omitempty"`
 }
 
 // Port is a TCP port of the main container.

@@ -159,7 +159,7 @@ type VolumeLocation struct {
 	// +kubebuilder:validation:MaxLength=253
 	// +kubebuilder:validation:Pattern=`^([a-z0-9]([-a-z0-9.]*[a-z0-9])?)?$`
 
-	// ClaimName names an existing claim. If the members archive to it from several nodes, it must be ReadWriteMany.
+	// ClaimName names an existing claim. Unless it is ReadWriteMany, set AccessMode too.
 	ClaimName string `json:"claimName,omitempty"`
 	// NFS mounts an export directly.
 	NFS *corev1.NFSVolumeSource `json:"nfs,omitempty"`
@@ -179,8 +179,8 @@ type VolumeLocation struct {
 
 	// +kubebuilder:validation:Enum="";ReadWriteMany;ReadWriteOnce
 
-	// AccessMode goes with Size, and counts when the claim is made. It defaults to "ReadWriteMany". Ordinary disks
-	// give only "ReadWriteOnce", which will do on one node, or where only Jobs use the repository.
+	// AccessMode is that of the PVC, and defaults to "ReadWriteMany". Ordinary disks give only "ReadWriteOnce".
+	// With that, PostgreSQL adds a Pod that serves the volume to the members on every node.
 	AccessMode corev1.PersistentVolumeAccessMode `json:"accessMode,omitempty"`
 
 	// +kubebuilder:validation:MaxLength=4096

@@ -111,8 +111,8 @@ func (c *checker) volumeLocation(p *validate.Path, v *VolumeLocation) {
 		c.Forbidden(p.Child("storageClassName"), "applies only to a claim that Podwright makes: remove it, or set size")
 	}
 	validate.OneOf(&c.Checker, p.Child("accessMode"), v.AccessMode, corev1.ReadWriteMany, corev1.ReadWriteOnce)
-	if v.AccessMode != "" && v.Size == nil {
-		c.Forbidden(p.Child("accessMode"), "applies only to a claim that Podwright makes: remove it, or set size")
+	if v.AccessMode != "" && v.NFS != nil {
+		c.Forbidden(p.Child("accessMode"), "applies only to a PVC: remove it")
 	}
 	c.Allow(p.Child("path"), v.Path, validate.AnyPath)
 }

@@ -2,6 +2,8 @@ package model
 
 import (
 	"encoding/json"
+	"math"
+	"slices"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/validation/field"
@@ -28,6 +30,27 @@ func (c *checker) objects(list *validate.Path, objects []Object) {
 		if !kind.Of(head.APIVersion, head.Kind).Listable() {
 			c.Invalid(p.Child("kind"), head.Kind, "a cluster cannot look after more objects of this kind: use a component")
 		}
+	}
+}
+
+func (c *checker) repositoryServer(p *validate.Path, engine *Engine) {
+	server := engine.RepositoryServer
+	if server == nil {
+		return
+	}
+	for _, k := range []*kind.Kind{kind.Deployment, kind.Service} {
+		if !slices.ContainsFunc(engine.Objects, func(object Object) bool {
+			var head metav1.PartialObjectMetadata
+			return json.Unmarshal(object.JSON, &head) == nil && head.TypeMeta == k.Type() && head.Name == server.Name
+		}) {
+			c.Invalid(p.Child("name"), server.Name, "list a "+k.Name+" of this name in the engine's objects")
+		}
+	}
+	if server.Port < 1 || server.Port > math.MaxUint16 {
+		c.Invalid(p.Child("port"), server.Port, "use a port from 1 to 65535")
+	}
+	if !slices.ContainsFunc(engine.Credentials, func(credential Credential) bool { return credential.Key == server.Credential }) {
+		c.Invalid(p.Child("credential"), server.Credential, "name the key of one of the engine's credentials")
 	}
 }
 

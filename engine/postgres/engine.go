@@ -92,7 +92,7 @@ func Engine(cluster *model.Cluster, options Options) (model.Engine, error) {
 	if err := b.addGroupFiles(groups); err != nil {
 		return model.Engine{}, err
 	}
-	if err := errors.Join(b.addDeclarations(), b.addInitDB(), b.addPooler(), b.addMetrics()); err != nil {
+	if err := errors.Join(b.addDeclarations(), b.addInitDB(), b.addPooler(), b.addRepositoryServer(), b.addMetrics()); err != nil {
 		return model.Engine{}, err
 	}
 	return b.engine, nil

@@ -30,6 +30,7 @@ func (b *builder) addOptionalScripts() {
 		{Used: options.RestrictSuperuser, Lingers: true, Names: []string{"admission.py"}},
 		{Used: b.imports(), Names: []string{"import.sh", "role.sh", "server.sh", "following.py"}},
 		{Used: spec.Upgrade != nil, Names: []string{"upgrade.sh", "rehearsal.sh", "convert.sh", "old_image.py", "slot_upgrade.py"}},
+		{Used: b.servesRepository(), Names: []string{"repository_server.py", "s3_signature.py", "volume_bucket.py"}},
 		{Used: spec.Adopt != nil, Names: []string{"inspect.sh"}},
 		{Used: options.Pooler != nil, Names: []string{"pool.sh", "pool_keeper.py"}},
 	}

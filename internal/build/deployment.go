@@ -37,7 +37,10 @@ func completeDeployment(c *resolve.Resolved, deployment *appsv1.Deployment) erro
 		delete(meta.Labels, key)
 	}
 	template.ObjectMeta, deployment.Spec.Selector = meta, &metav1.LabelSelector{MatchLabels: selector}
-	if c.Spec.Hibernate {
+	if isRepositoryServer(c, deployment) {
+		// It stays through hibernation, since a primary archives its last log while it stops.
+		mountServedPVC(c, template)
+	} else if c.Spec.Hibernate {
 		deployment.Spec.Replicas = ptr.To[int32](0)
 	}
 

@@ -165,6 +165,7 @@ func jobPodSpec(c *resolve.Resolved, task *model.Task, request JobRequest) (*cor
 	} else {
 		placeBesideMembers(c, spec)
 	}
+	preferServingNode(c, spec, request.Source)
 	if onScratch {
 		b.scratchPVCs()
 	}

@@ -123,13 +123,12 @@ func (b podBuilder) main(container *corev1.Container, main mainOptions) {
 	b.complete(container)
 	engineEnv := container.Env
 	container.Env = b.appendCredentials(b.appendBuiltins(make([]corev1.EnvVar, 0, usualEnv)))
-	ownPVC := naming.RepositoryClaim(b.c.Name)
 	if backup := b.c.Spec.Backup; main.Repository && backup != nil {
-		podedit.Attach(b.spec, container, podedit.Repository, &backup.Repository, backup.Archive, ownPVC)
+		b.attach(container, podedit.Repository, &backup.Repository, backup.Archive)
 	}
 	container.Env = append(container.Env, standbyEnv(b.c.Standby)...)
 	if main.Source != nil {
-		podedit.Attach(b.spec, container, podedit.Source, main.Source, main.SourceArchive, ownPVC)
+		b.attach(container, podedit.Source, main.Source, main.SourceArchive)
 	}
 	for _, env := range main.Env {
 		container.Env = append(container.Env, corev1.EnvVar{Name: env.Name, Value: podedit.Literal(env.Value), ValueFrom: env.ValueFrom.DeepCopy()})

@@ -175,3 +175,28 @@ func TestATenantGainsNothingThroughMoreObjects(t *testing.T) {
 		}
 	}
 }
+
+func TestARepositoryServerFollowsTheFirstMember(t *testing.T) {
+	const service = `{apiVersion: v1, kind: Service, metadata: {name: shop-proxy}, spec: {ports: [{port: 8443}]}}`
+	cluster := listing(t, `backup: {repository: {volume: {claimName: backups}}}`, proxy, service)
+	cluster.Engine.Archives, cluster.Engine.Credentials = true, []model.Credential{{Key: "password", Env: "PASSWORD"}}
+	cluster.Engine.RepositoryServer = &model.RepositoryServer{Name: "shop-proxy", Port: 8443, Credential: "password"}
+	cluster.Engine.Tasks = map[model.TaskName]model.Task{model.TaskBackup: {Container: corev1.Container{Command: []string{"backup"}}}}
+	r := run(t, cluster)
+	touchesServer := func() bool {
+		return slices.ContainsFunc(r.plan().Actions, func(action plan.Action) bool { return action.Ref.Kind == "Deployment" })
+	}
+	r.cluster.Spec.Image += "-misspelt"
+	if !touchesServer() {
+		t.Error("a server that is down is not updated")
+	}
+	live[*appsv1.Deployment](r, "shop-proxy").Status.AvailableReplicas = 1
+	if touchesServer() {
+		t.Error("a server that works gets an image that no member has run")
+	}
+	first := live[*corev1.Pod](run(t, r.cluster), "shop-2")
+	r.remove("shop-2")
+	if r.objects = append(r.objects, first); !touchesServer() {
+		t.Error("the server is not updated once a member is ready")
+	}
+}

@@ -32,7 +32,7 @@ func All(c *resolve.Resolved) []plan.Note {
 
 func conflicts(c *resolve.Resolved) []model.Warning {
 	switch repository := ptr.Deref(c.Spec.Backup, model.Backup{}).Repository; {
-	case repository.Volume != nil && repository.Volume.AccessMode == corev1.ReadWriteOnce && c.Engine.Archives && c.Members > 1:
+	case repository.Volume != nil && repository.Volume.AccessMode == corev1.ReadWriteOnce && c.Engine.Archives && c.Members > 1 && build.ServedPVC(c) == "":
 		return []model.Warning{{
 			Field: "spec.backup.repository.volume.accessMode", Conflict: true,
 			Message: "every member mounts the repository, so all must run on one node: use ReadWriteMany, or an object store",

@@ -24,6 +24,9 @@ func runArchive(t *testing.T, scenario string, options postgres.Options, env ...
 	need(t, "pgbackrest and barman-cli-cloud", "pgbackrest", "barman-cloud-backup")
 	cluster := shop()
 	cluster.Spec.Backup = &model.Backup{Repository: model.Location{S3: &model.S3{Bucket: "unused"}}}
+	if scenario == "served.sh" {
+		cluster = servedShop()
+	}
 	engine, err := postgres.Engine(cluster, options)
 	must(t, err)
 	helpers, err := os.ReadFile("testdata/members.sh")

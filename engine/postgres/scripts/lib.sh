@@ -79,7 +79,12 @@ set_up_user() {
   fi
   agent credentials.py
   load_secrets "$in_force"
+  # A Job has few tries, and may start before the Pod that serves the repository.
+  [[ -z ${PODWRIGHT_TASK:-} || -z ${PODWRIGHT_REPOSITORY_SERVED:-} ]] || await 600 is_repository_served 2>/dev/null ||
+    log "no Pod of the Deployment $PODWRIGHT_CLUSTER-repository answers"
 }
+
+is_repository_served() { : <"/dev/tcp/${PODWRIGHT_REPOSITORY_ENDPOINT/://}"; }
 
 # major reads what a program says to --version.
 major() { sed -E 's/^[^)]*\) ([0-9]+).*/\1/'; }

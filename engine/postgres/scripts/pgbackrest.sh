@@ -26,6 +26,8 @@ configure() {
 configure_s3() {
   export PGBACKREST_REPO1_S3_BUCKET=${at[BUCKET]} PGBACKREST_REPO1_S3_ENDPOINT=${at[ENDPOINT]} PGBACKREST_REPO1_S3_REGION=${at[REGION]}
   [[ -z ${at[PATH_STYLE]} ]] || export PGBACKREST_REPO1_S3_URI_STYLE=path
+  # The cluster's own server is verified where the members verify each other.
+  [[ -z ${at[SERVED]} || -n ${at[CA_FILE]} ]] || export PGBACKREST_REPO1_STORAGE_VERIFY_TLS=n
   if [[ -n ${at[ACCESS_KEY]} ]]; then
     export PGBACKREST_REPO1_S3_KEY=${at[ACCESS_KEY]} PGBACKREST_REPO1_S3_KEY_SECRET=${at[SECRET_KEY]}
   elif [[ -n ${AWS_WEB_IDENTITY_TOKEN_FILE:-} ]]; then

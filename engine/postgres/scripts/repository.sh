@@ -23,7 +23,7 @@ predecessor=$data_dir/podwright.predecessor
 use_location() {
   local name suffix
   declare -gA at=()
-  for suffix in TOOL TYPE BUCKET PATH ARCHIVE ENDPOINT PLAIN_HTTP REGION PATH_STYLE ACCOUNT ACCESS_KEY SECRET_KEY ACCOUNT_KEY KEY_FILE CA_FILE ENCRYPTION_KEY; do
+  for suffix in TOOL TYPE BUCKET PATH ARCHIVE ENDPOINT PLAIN_HTTP REGION PATH_STYLE ACCOUNT ACCESS_KEY SECRET_KEY ACCOUNT_KEY KEY_FILE CA_FILE ENCRYPTION_KEY SERVED; do
     name=PODWRIGHT_$1_$suffix
     at[$suffix]=${!name:-}
   done

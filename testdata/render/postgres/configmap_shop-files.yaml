@@ -93,7 +93,7 @@ kind: ConfigMap
 metadata:
   annotations:
     kustomize.toolkit.fluxcd.io/substitute: disabled
-    podwright.dev/digest: v1-ecf90ee49f828b0ae4ac2cf6d1aa782a
+    podwright.dev/digest: v1-6687534966844044bdb7b1b25129bb22
   labels:
     app.kubernetes.io/instance: shop
     app.kubernetes.io/managed-by: podwright
