@@ -59,7 +59,9 @@ func TestTheOperatorTutorial(t *testing.T) {
 	kubeconfig := t.TempDir() + "/kubeconfig"
 	must(t, os.WriteFile(kubeconfig, server.KubeConfig, 0o600))
 
-	bash := exec.CommandContext(t.Context(), "bash", "-c", before+strings.Replace(script.String(), "go get "+module+"/driver", fromCheckout, 1)+after)
+	// Other settings for the image's program would compile every dependency once more.
+	commands := strings.NewReplacer("go get "+module+"/driver", fromCheckout, "CGO_ENABLED=0 GOOS=linux ", "").Replace(script.String())
+	bash := exec.CommandContext(t.Context(), "bash", "-c", before+commands+after)
 	bash.Dir, bash.Env = t.TempDir(), append(os.Environ(), "KUBECONFIG="+kubeconfig, "CHECKOUT="+checkout)
 	output, err := bash.CombinedOutput()
 	if err != nil || strings.Contains(string(output), "forbidden") {
