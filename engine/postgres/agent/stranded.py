@@ -83,5 +83,5 @@ class Witness:
                 self.evidence, self.since = evidence, time.monotonic()
             proof = evidence if evidence and time.monotonic() - self.since >= evidence.patience else None
             self.ask_for_role(now, None if commits_wait(config) else proof)
-        if proof and commits_wait(config) and (lock := Lock()).holder == proof.primary:
-            takeover.take_lock(lock, proof.reason)
+        if proof and commits_wait(config):
+            takeover.take_from(proof.primary, proof.reason)

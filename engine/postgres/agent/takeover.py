@@ -5,11 +5,13 @@ commits wait for this standby. It could strike the standby out, and take_lock ru
 """
 
 import time
+from contextlib import suppress
 
 import former_primary
 import member
 import patroni
 import silence
+from api_server import Conflict
 from lock import Lock, StandbyRecord
 from program import log, write_private
 from replication import commits_wait
@@ -42,6 +44,15 @@ def take_lock(lock: Lock, reason: str) -> None:
     former_primary.remove_its_label()
 
 
+def take_from(primary: str, reason: str) -> None:
+    """Take the lock from a primary that may still renew it, which can spoil one attempt."""
+    for _ in range(2):
+        with suppress(Conflict):
+            if (lock := Lock()).holder == primary:
+                take_lock(lock, reason)
+            return
+
+
 def update(config: patroni.Config) -> None:
     if not commits_wait(config):
         IS_STANDBY.unlink(missing_ok=True)
@@ -57,17 +68,17 @@ def update(config: patroni.Config) -> None:
     confirm_standby()
     if "host" not in primary or patroni.status_of(primary, silence.PATIENCE):
         return
-    earlier = Lock()
+    lock = Lock()
     renewal_is_due = time.monotonic() + config.get("loop_wait", 0) + silence.PATIENCE
     others = [peer for peer in members if peer["name"] != member.NAME and "host" in peer]
     silent = silence.among(others)
     if primary["name"] not in silent:
         return
     in_reach = [member.NAME] + [peer["name"] for peer in others if peer["name"] not in silent]
-    has_majority = silence.are_most(in_reach, len(members))
-    if not has_majority:
-        # It may be this member that is cut off. Then the primary goes on renewing its lock.
-        time.sleep(max(0, renewal_is_due - time.monotonic()))
-    lock = Lock()
-    if lock.holder == primary["name"] and (has_majority or lock.version == earlier.version):
-        take_lock(lock, "it is silent")
+    if silence.are_most(in_reach, len(members)):
+        take_from(primary["name"], "it is silent")
+        return
+    # It may be this member that is cut off. Then the primary goes on renewing its lock.
+    time.sleep(max(0, renewal_is_due - time.monotonic()))
+    if lock.holder == primary["name"] and Lock().version == lock.version:
+        take_lock(lock, "it is silent, and has not renewed it")

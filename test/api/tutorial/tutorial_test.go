@@ -12,7 +12,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/go-logr/logr"
 	"sigs.k8s.io/controller-runtime/pkg/envtest"
+	"sigs.k8s.io/controller-runtime/pkg/log"
 )
 
 // Docker is left out, and Podwright's modules come from this checkout.
@@ -25,7 +27,8 @@ docker() { :; }
 // No kubelet runs the Deployment, so the program runs here with the rights that the page gave it.
 const after = `
 cp "$KUBECONFIG" as-operator
-kubectl config --kubeconfig=as-operator set "users.$(kubectl config view -o 'jsonpath={.users[0].name}').as" system:serviceaccount:dbop:dbop
+kubectl config --kubeconfig=as-operator set-credentials operator --token="$(kubectl -n dbop create token dbop)"
+kubectl config --kubeconfig=as-operator set-context --current --user=operator
 kubectl delete pod shop-0
 NAMESPACE=dbop KUBECONFIG=as-operator ./dbop 2>installed.log &
 kubectl wait pod/shop-0 --for=create --timeout=2m
@@ -52,6 +55,7 @@ func TestTheOperatorTutorial(t *testing.T) {
 	const module = "github.com/podwright/podwright"
 	fromCheckout := fmt.Sprintf(`go mod edit -replace "%[1]s=$CHECKOUT" -replace "%[1]s/driver=$CHECKOUT/driver" && go get %[1]s/driver@v0.0.0`, module)
 
+	log.SetLogger(logr.Discard())
 	server := &envtest.Environment{}
 	_, err = server.Start()
 	must(t, err)

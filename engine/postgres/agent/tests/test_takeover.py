@@ -1,7 +1,6 @@
 import json
 import time
 
-import api_server
 import member
 import patroni
 import takeover
@@ -72,14 +71,17 @@ class TakeoverTest(PodTest):
 
     def test_nor_does_one_that_is_struck_out_meanwhile(self) -> None:
         self.serve(FENCE, Reply(status=409))
-        with self.assertRaises(api_server.Conflict):
-            self.cut("shop-0")
+        self.serve(RECORD, state(leader="shop-0", sync_standby="shop-1"), state(leader="shop-0"))
+        self.cut("shop-0")
         self.assertEqual(self.writes(), [FENCE])
 
     def test_a_standby_beside_a_majority_takes_a_lock_that_is_still_renewed(self) -> None:
-        self.serve(LOCK, state(leader="shop-0"), state(version="2", leader="shop-0"))
+        self.serve(LOCK, *[state(version=version, leader="shop-0") for version in "123"])
+        self.serve(TAKE, Reply(status=409), Reply({}))
         self.cut("shop-0")
-        self.assertEqual(self.sent(TAKE), [{"metadata": {"annotations": {"leader": "shop-1"}, "resourceVersion": "2"}}])
+        self.assertEqual(self.writes(), [FENCE, TAKE, FENCE, TAKE])
+        taken = {"annotations": {"leader": "shop-1"}, "resourceVersion": "3"}
+        self.assertEqual(self.sent(TAKE)[-1], {"metadata": taken})
 
     def test_a_standby_that_may_be_cut_off_itself_waits_for_a_missed_renewal(self) -> None:
         for count, silent in ((3, ("shop-0", "shop-2")), (2, ("shop-0",))):
