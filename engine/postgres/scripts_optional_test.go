@@ -33,6 +33,9 @@ var features = map[string]feature{
 	"backups": {func(s *model.Spec, _ *postgres.Options) {
 		s.Backup = &model.Backup{Repository: *bucket(), VerifySchedule: "0 4 * * *"}
 	}, []string{"repository.sh", "push.sh", "archiving.py", "backup.sh", "clone.sh", "check.sh", "restore.sh", "list-backups.sh", "pgbackrest.sh", "store_pgbackrest.py"}},
+	"a ReadWriteOnce repository": {func(s *model.Spec, _ *postgres.Options) {
+		s.Backup = &model.Backup{Repository: model.Location{Volume: &model.VolumeLocation{ClaimName: "backups", AccessMode: "ReadWriteOnce"}}}
+	}, []string{"repository_server.py"}},
 	"backups with barman-cloud": {func(s *model.Spec, o *postgres.Options) {
 		s.Backup, o.BackupTool = &model.Backup{Repository: *bucket()}, postgres.BarmanCloud
 	}, []string{"barman-cloud.sh", "store_barman.py"}},
