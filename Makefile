@@ -49,6 +49,8 @@ test-newest:
 test-race:
 	@go test -C test/repository -race -list Contract . | grep '^Test' >/dev/null || { echo "test/repository lists no contract test" >&2; exit 1; }
 	go test -C test/repository -race -count=1 -run Contract .
+	go test -race -count=1 -run '^TestCompiledGives' .
+	go test -race -count=1 -run '^TestWalks$$' ./internal/sim -walks 23
 
 WALKS ?= 100000
 DEPTH ?= 3

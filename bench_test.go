@@ -2,6 +2,7 @@ package podwright_test
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"testing"
 	"time"
@@ -79,15 +80,19 @@ func withPreset(b *testing.B, cluster model.Cluster) *model.Cluster {
 	return &cluster
 }
 
+func annotating(n int) model.Overlay {
+	return model.Overlay{
+		Target:     model.OverlayTarget{Kind: "Pod"},
+		Operations: []model.OverlayOperation{{Op: model.OverlayAdd, Path: "/metadata/annotations/n" + strconv.Itoa(n), Value: []byte(`"set"`)}},
+	}
+}
+
 func BenchmarkRenderOverlays(b *testing.B) {
 	for _, layers := range []int{0, 100} {
 		b.Run(fmt.Sprint(layers), func(b *testing.B) {
 			benchRender(b, realistic(30, func(c *model.Cluster) {
 				for i := range layers {
-					c.Spec.Overlays = append(c.Spec.Overlays, model.Overlay{
-						Target:     model.OverlayTarget{Kind: "Pod"},
-						Operations: []model.OverlayOperation{{Op: model.OverlayAdd, Path: "/metadata/annotations/n" + strconv.Itoa(i), Value: []byte(`"set"`)}},
-					})
+					c.Spec.Overlays = append(c.Spec.Overlays, annotating(i))
 				}
 			}))
 		})
@@ -138,14 +143,62 @@ func BenchmarkNextSettled(b *testing.B) {
 			input := settled(b, realistic(members))
 			againstCopy(b, rendered(b, input.Cluster), func() {
 				input.Cluster = withPreset(b, *input.Cluster)
-				if _, err := podwright.Queries(input); err != nil {
-					b.Fatal(err)
-				}
-				if result, err := podwright.Next(input); err != nil || result.Status != plan.Settled {
-					b.Fatalf("error %v:\n%s", err, result.Text())
-				}
+				planSettled(b, input)
 			})
 		})
+	}
+}
+
+// variants are what a cluster can have that makes each of its objects dearer to build.
+var variants = []struct {
+	name   string
+	change func(*model.Cluster)
+}{
+	{"plain", func(*model.Cluster) {}},
+	{"tenant", func(c *model.Cluster) { c.Environment.Tenant = &model.Tenant{Secrets: []string{"*"}} }},
+	{"overlay", func(c *model.Cluster) { c.Spec.Overlays = append(c.Spec.Overlays, annotating(0)) }},
+}
+
+func BenchmarkCompiledNext(b *testing.B) {
+	for _, members := range []int32{3, 100, 1000} {
+		for _, variant := range variants {
+			b.Run(fmt.Sprint(members, "/", variant.name), func(b *testing.B) {
+				input := settled(b, realistic(members, variant.change))
+				objects := rendered(b, input.Cluster)
+				input.Cluster, input.Compiled = nil, testcluster.Must(podwright.Compile(input.Cluster))
+				planSettled(b, input)
+				againstCopy(b, objects, func() { planSettled(b, input) })
+			})
+		}
+	}
+}
+
+func BenchmarkCompiledRender(b *testing.B) {
+	for _, members := range []int32{3, 100, 1000} {
+		b.Run(fmt.Sprint(members), func(b *testing.B) {
+			cluster := realistic(members)
+			compiled := testcluster.Must(podwright.Compile(cluster))
+			render := func() []plan.Object { return testcluster.Must(compiled.Render(podwright.Options{})) }
+			againstCopy(b, render(), func() { render() })
+		})
+	}
+}
+
+func BenchmarkCompile(b *testing.B) {
+	for _, members := range []int32{3, 100, 1000} {
+		b.Run(fmt.Sprint(members), func(b *testing.B) {
+			cluster := realistic(members)
+			againstCopy(b, rendered(b, cluster), func() { testcluster.Must(podwright.Compile(withPreset(b, *cluster))) })
+		})
+	}
+}
+
+func planSettled(b *testing.B, input podwright.Input) {
+	if _, err := podwright.Queries(input); err != nil {
+		b.Fatal(err)
+	}
+	if result, err := podwright.Next(input); err != nil || result.Status != plan.Settled {
+		b.Fatalf("error %v:\n%s", err, result.Text())
 	}
 }
 
@@ -153,13 +206,14 @@ func BenchmarkNextSettled(b *testing.B) {
 func settled(b *testing.B, cluster *model.Cluster) podwright.Input {
 	objects := rendered(b, cluster)
 	testcluster.SetRunning(cluster, objects)
-	first, err := podwright.Next(observing(b, cluster, objects))
-	if err != nil || len(first.Actions) != 1 {
-		b.Fatalf("want only the first backup: %v\n%s", err, first.Text())
+	// A tenant's Role also loses its spare names.
+	for _, action := range testcluster.Must(podwright.Next(observing(b, cluster, objects))).Actions {
+		if backup, ok := action.Object.(*batchv1.Job); ok {
+			backup.Status.Conditions = []batchv1.JobCondition{{Type: batchv1.JobComplete, Status: corev1.ConditionTrue}}
+		}
+		objects = append(slices.DeleteFunc(objects, func(obj plan.Object) bool { return plan.RefOf(obj) == plan.RefOf(action.Object) }), action.Object)
 	}
-	backup := first.Actions[0].Object.(*batchv1.Job)
-	backup.Status.Conditions = []batchv1.JobCondition{{Type: batchv1.JobComplete, Status: corev1.ConditionTrue}}
-	return observing(b, cluster, append(objects, backup))
+	return observing(b, cluster, objects)
 }
 
 // observing returns the input for a cluster of which these objects exist.

@@ -1,10 +1,14 @@
 package podwright
 
 import (
+	"maps"
+	"slices"
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/validation/field"
 
+	"github.com/podwright/podwright/internal/invalid"
 	"github.com/podwright/podwright/internal/planner"
 	"github.com/podwright/podwright/internal/planner/observed"
 	"github.com/podwright/podwright/internal/planner/refusal"
@@ -17,6 +21,9 @@ import (
 type Input struct {
 	// Cluster is what is wanted.
 	Cluster *model.Cluster
+	// Compiled takes the place of Cluster, and saves most of the work while the model stays the same.
+	// If both are set, each call compares them, and fails unless they match.
+	Compiled *Compiled
 	// State is that of the previous result. The zero value is always safe.
 	State model.State
 	// Observed answers the queries. [Queries] ignores it.
@@ -69,7 +76,11 @@ func Queries(input Input) ([]plan.Query, error) {
 	if err != nil {
 		return nil, err
 	}
-	return planner.Queries(c, &input.State), nil
+	queries := planner.Queries(c, &input.State)
+	for i := range queries {
+		queries[i].Selector, queries[i].Names = maps.Clone(queries[i].Selector), slices.Clone(queries[i].Names)
+	}
+	return queries, nil
 }
 
 // Next plans the next actions. An operator answers the [Queries], calls Next, saves the state, runs
@@ -94,14 +105,33 @@ func Next(input Input) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
+	if input.Compiled != nil {
+		for i := range planned.Actions {
+			action := &planned.Actions[i]
+			action.Object, action.Replacement = copyOf(action.Object), copyOf(action.Replacement)
+		}
+	}
 	return resultOf(planned), nil
 }
 
 func (input Input) resolve() (*resolve.Resolved, error) {
-	if input.Invalid == "" || input.Cluster == nil {
-		return resolve.Cluster(input.Cluster)
+	cluster, compiled := input.Cluster, input.Compiled
+	if compiled != nil {
+		if err := compiled.check(); err != nil {
+			return nil, err
+		}
+		if cluster != nil && !compiled.Matches(cluster) {
+			return nil, invalid.Error(field.ErrorList{field.Forbidden(field.NewPath("compiled"), "this was compiled from another model than cluster: compile that again")})
+		}
+		cluster = compiled.source
 	}
-	return refusal.Salvage(input.Cluster, input.Deleting, input.Invalid)
+	switch {
+	case input.Invalid != "" && cluster != nil:
+		return refusal.Salvage(cluster, input.Deleting, input.Invalid)
+	case compiled != nil:
+		return compiled.resolved, nil
+	}
+	return resolve.Cluster(cluster)
 }
 
 func resultOf(planned planner.Result) Result {

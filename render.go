@@ -1,6 +1,8 @@
 package podwright
 
 import (
+	"slices"
+
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
@@ -40,16 +42,24 @@ func Render(cluster *model.Cluster, options Options) ([]plan.Object, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := invalid.Error(append(build.Unworkable(c), unrenderable(c, options)...)); err != nil {
+	return render(c, options)
+}
+
+// render returns objects that the cluster also remembers.
+func render(c *resolve.Resolved, options Options) ([]plan.Object, error) {
+	if err := invalid.Error(slices.Concat(resolve.MemoValue(c, "unworkable", build.Unworkable), unrenderable(c, options))); err != nil {
 		return nil, err
 	}
 	if err := admitSpec(c); err != nil {
 		return nil, err
 	}
-	if options.Workload == StatefulSet {
-		c = c.WithLingeringScripts()
-	}
-	objects, err := build.SteadyState(c, options.Workload == StatefulSet)
+	asSet := options.Workload == StatefulSet
+	objects, err := resolve.MemoFor(c, "rendered", asSet, func() ([]plan.Object, error) {
+		if asSet {
+			return build.SteadyState(c.WithLingeringScripts(), true)
+		}
+		return build.SteadyState(c, false)
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -58,7 +68,7 @@ func Render(cluster *model.Cluster, options Options) ([]plan.Object, error) {
 		if err != nil {
 			return nil, err
 		}
-		objects = append(objects, endpoints...)
+		objects = slices.Concat(objects, endpoints)
 	}
 	if err := invalid.Error(build.UnmatchedOverlays(c, objects)); err != nil {
 		return nil, err

@@ -36,6 +36,10 @@ func Secrets(cluster *model.Cluster) ([]Secret, error) {
 	if err != nil {
 		return nil, err
 	}
+	return secretsOf(c)
+}
+
+func secretsOf(c *resolve.Resolved) ([]Secret, error) {
 	// An overlay may give one member what the others lack.
 	objects, err := build.Everything(c)
 	if err != nil {

@@ -48,7 +48,10 @@ func admitSpec(c *resolve.Resolved) error {
 	if c.Environment.Tenant == nil {
 		return nil
 	}
-	_, err := build.Everything(c)
+	_, err := resolve.Memo(c, "admitted", func(c *resolve.Resolved) (struct{}, error) {
+		_, err := build.Everything(c)
+		return struct{}{}, err
+	})
 	return err
 }
 

@@ -26,13 +26,16 @@ type ClusterResult struct {
 }
 
 // Cluster runs one turn of the loop for a cluster, and fills in input.Observed
-// itself. It reads no Secret.
+// itself. It reads no Secret. If input has a Cluster, its Compiled is used only while the two match.
 //
 // A stale observation is no error, only a short RequeueAfter. For an invalid spec it
 // tries again with input.Invalid set, so that members still return and a teardown
 // ends. Once that leaves nothing to write, the fault is a terminal error, which
 // controller-runtime does not retry.
 func (d *Driver) Cluster(ctx context.Context, input podwright.Input, owner Owner[model.State]) (ClusterResult, error) {
+	if input.Cluster == nil {
+		input.Cluster = input.Compiled.Cluster()
+	}
 	t := &clusterPass{input: input}
 	result, err := t.run(ctx, d, owner)
 	if err == nil && t.fieldErr != nil && !input.Deleting && result.Status != "" && len(result.Actions) == 0 {
@@ -72,6 +75,10 @@ func (t *clusterPass) run(ctx context.Context, d *Driver, owner Owner[model.Stat
 		},
 		lasting: append([]string{plan.ConditionDataInitialized, plan.ConditionRestored, plan.ConditionCloned}, t.reported...),
 	}
+	if !t.input.Compiled.Matches(t.input.Cluster) {
+		// The model has been changed since, as when an operator pauses the rollout.
+		t.input.Compiled = nil
+	}
 	if t.input.Cluster != nil {
 		types.watched = t.input.Cluster.Engine.Reports
 	}
@@ -108,8 +115,17 @@ func (t *clusterPass) doWithout(fieldErr error) {
 	t.fieldErr, t.input.Invalid = fieldErr, fieldErr.Error()
 }
 
+// plannersInput spares each call the comparison of the model with the compiled one, which run has made.
+func (t *clusterPass) plannersInput() podwright.Input {
+	input := t.input
+	if input.Compiled != nil {
+		input.Cluster = nil
+	}
+	return input
+}
+
 func (t *clusterPass) queries() ([]plan.Query, error) {
-	queries, err := podwright.Queries(t.input)
+	queries, err := podwright.Queries(t.plannersInput())
 	if err != nil {
 		return nil, cmp.Or(t.fieldErr, err)
 	}
@@ -136,7 +152,7 @@ func (t *clusterPass) next(ctx context.Context, d *Driver, observed plan.Observa
 	if t.input.Observed, notes = d.acceptOverruled(observed); t.screen != nil {
 		t.input.Observed = t.screen(t.input.Observed)
 	}
-	input := t.input
+	input := t.plannersInput()
 	if input.Now.IsZero() {
 		input.Now = time.Now()
 	}

@@ -86,7 +86,7 @@ func (o Operator[R]) Cluster(resource R) (*model.Cluster, error) {
 	if o.Model == nil || o.Status == nil {
 		return nil, errors.New("driver: set Operator.Model and Operator.Status")
 	}
-	made := o.encrypting(!o.Status(resource).NoDefaultTLS).model(resource, nil)
+	made := o.encrypting(!o.Status(resource).NoDefaultTLS).model(resource, nil, nil)
 	if made.fieldErr != nil {
 		return nil, made.fieldErr
 	}

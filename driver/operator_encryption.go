@@ -45,7 +45,7 @@ func (r *reconciliation[R]) encryptedModel(ctx context.Context) (modelled, error
 	}
 	with := func(encrypt bool) modelled {
 		r.Operator, r.status.NoDefaultTLS = r.encrypting(encrypt), !encrypt
-		return r.model(r.typed, metav1.NewControllerRef(r.typed, r.watches.kind))
+		return r.model(r.typed, metav1.NewControllerRef(r.typed, r.watches.kind), r.history.compiled)
 	}
 	made := with(encrypted || !started)
 	askedFor := made.cluster.Spec.TLS != nil && made.cluster.ServesOwnCertificate()

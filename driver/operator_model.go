@@ -21,20 +21,25 @@ const maxRecorded = 256 << 10
 type modelled struct {
 	// cluster is as far as Model came.
 	cluster *model.Cluster
-	// secrets are those that a valid cluster needs.
-	secrets  []podwright.Secret
+	// compiled is nil unless the cluster is valid.
+	compiled *podwright.Compiled
 	fieldErr error
 }
 
-func (o Operator[R]) model(resource R, owner *metav1.OwnerReference) modelled {
+// model calls Model every time, since that may read more than the resource. The whole model that it makes is the key
+// under which an earlier compilation, which may be nil, is used again.
+func (o Operator[R]) model(resource R, owner *metav1.OwnerReference, earlier *podwright.Compiled) modelled {
 	cluster := &model.Cluster{Name: resource.GetName(), Namespace: resource.GetNamespace(), Owner: owner, Environment: *o.Environment.DeepCopy()}
 	if o.tenantsByDefault() {
 		cluster.Environment.Tenant = &model.Tenant{}
 	}
 	made := modelled{cluster: cluster, fieldErr: o.Model(resource, cluster)}
-	if made.fieldErr == nil {
-		// This finds all that Validate does, except an overlay that matches nothing, on which a plan only remarks.
-		made.secrets, made.fieldErr = podwright.Secrets(cluster)
+	switch {
+	case made.fieldErr != nil:
+	case earlier.Matches(cluster):
+		made.compiled = earlier
+	default:
+		made.compiled, made.fieldErr = podwright.Compile(cluster)
 	}
 	if made.fieldErr != nil && !isError(made.fieldErr) {
 		made.fieldErr = field.Invalid(field.NewPath("spec"), field.OmitValueType{}, made.fieldErr.Error())
@@ -45,11 +50,11 @@ func (o Operator[R]) model(resource R, owner *metav1.OwnerReference) modelled {
 // tenantsByDefault reports whether the author has said nothing about whom to trust.
 func (o Operator[R]) tenantsByDefault() bool { return !o.TrustSpecs && o.Environment.Tenant == nil }
 
-// choose returns a turn for the newest spec, or else for the last valid one, and the Secrets that the turn's cluster needs.
+// choose returns a turn for the newest spec, or else for the last valid one.
 // It brings the record of the last valid spec up to date.
-func (o Operator[R]) choose(resource R, newest modelled, status *Status) (*clusterPass, []podwright.Secret) {
+func (o Operator[R]) choose(resource R, newest modelled, status *Status, earlier *podwright.Compiled) *clusterPass {
 	t := &clusterPass{
-		input:    podwright.Input{Cluster: newest.cluster, State: status.State, Deleting: resource.GetDeletionTimestamp() != nil},
+		input:    podwright.Input{Cluster: newest.cluster, Compiled: newest.compiled, State: status.State, Deleting: resource.GetDeletionTimestamp() != nil},
 		reported: status.findings(),
 	}
 	if newest.fieldErr == nil {
@@ -57,16 +62,17 @@ func (o Operator[R]) choose(resource R, newest modelled, status *Status) (*clust
 			status.LastValidSpec = ""
 		}
 		status.TenantRulesMet = !o.TrustSpecs
-		return t, newest.secrets
+		return t
 	}
-	last, usable := o.recorded(resource, newest.cluster.Owner)
+	last, usable := o.recorded(resource, newest.cluster.Owner, earlier)
 	if !usable {
+		t.input.Compiled = nil
 		t.doWithout(newest.fieldErr)
-		return t, nil
+		return t
 	}
 	holdBack(last.cluster, &newest.cluster.Spec)
-	t.input.Cluster, t.setAside = last.cluster, newest.fieldErr
-	return t, last.secrets
+	t.input.Cluster, t.input.Compiled, t.setAside = last.cluster, last.compiled, newest.fieldErr
+	return t
 }
 
 // recorded returns the model of the last valid spec. The record is a spec and not a model, so that it gets
@@ -74,7 +80,7 @@ func (o Operator[R]) choose(resource R, newest modelled, status *Status) (*clust
 //
 // The exception is a spec that was accepted while specs were trusted. Rules that the author never asked for must
 // not keep a running cluster's evicted members from returning. Setting Environment.Tenant ends that.
-func (o Operator[R]) recorded(resource R, owner *metav1.OwnerReference) (_ modelled, usable bool) {
+func (o Operator[R]) recorded(resource R, owner *metav1.OwnerReference, compiled *podwright.Compiled) (_ modelled, usable bool) {
 	fields, err := runtime.DefaultUnstructuredConverter.ToUnstructured(resource)
 	var spec map[string]any
 	if err != nil || utiljson.Unmarshal([]byte(o.Status(resource).LastValidSpec), &spec) != nil {
@@ -85,10 +91,10 @@ func (o Operator[R]) recorded(resource R, owner *metav1.OwnerReference) (_ model
 	if err != nil || fieldErr != nil {
 		return modelled{}, false
 	}
-	last := o.model(earlier, owner)
+	last := o.model(earlier, owner, compiled)
 	if last.fieldErr != nil && o.tenantsByDefault() && !o.Status(resource).TenantRulesMet {
 		o.TrustSpecs = true
-		last = o.model(earlier, owner)
+		last = o.model(earlier, owner, compiled)
 	}
 	return last, last.fieldErr == nil
 }

@@ -49,6 +49,8 @@ type history struct {
 	actions string
 	repeats int
 	primary primaryHistory
+	// compiled is the model that the last reconcile worked from, or nil.
+	compiled *podwright.Compiled
 	// secretsInOrder is zero unless the last look at the passwords and the certificate found nothing amiss.
 	secretsInOrder secretsLook
 }
@@ -138,7 +140,8 @@ func (r *reconciliation[R]) run(ctx context.Context) (time.Duration, error) {
 	if err != nil {
 		return r.giveUp(err)
 	}
-	t, secrets := r.choose(r.typed, newest, r.status)
+	t := r.choose(r.typed, newest, r.status, r.history.compiled)
+	r.history.compiled = t.input.Compiled
 	cluster := t.input.Cluster
 	switch {
 	case t.input.Deleting:
@@ -148,7 +151,7 @@ func (r *reconciliation[R]) run(ctx context.Context) (time.Duration, error) {
 			return 0, r.release(ctx, cluster, metav1.DeletePropagationOrphan)
 		}
 	case t.fieldErr == nil:
-		if hold, err := r.prepare(ctx, t, secrets); err != nil {
+		if hold, err := r.prepare(ctx, t); err != nil {
 			return r.giveUp(errors.Join(t.setAside, err))
 		} else if hold != nil {
 			// Only a cluster without members waits.
@@ -178,7 +181,7 @@ func (r *reconciliation[R]) newest(ctx context.Context) (modelled, error) {
 
 // prepare does what has to come before a valid cluster's objects, and returns the reason to hold them back, if there is one.
 // What a running cluster can do without, it adds to the turn's notes.
-func (r *reconciliation[R]) prepare(ctx context.Context, t *clusterPass, secrets []podwright.Secret) (*plan.Note, error) {
+func (r *reconciliation[R]) prepare(ctx context.Context, t *clusterPass) (*plan.Note, error) {
 	if err := r.setFinalizer(ctx, r.driver.Client, r.Finalizer, controllerutil.AddFinalizer); err != nil {
 		return nil, err
 	}
@@ -187,7 +190,7 @@ func (r *reconciliation[R]) prepare(ctx context.Context, t *clusterPass, secrets
 		return nil, err
 	}
 	if !r.secretsCanWait() {
-		if hold, err := r.syncSecrets(ctx, t, secrets); hold != nil || err != nil {
+		if hold, err := r.syncSecrets(ctx, t, t.input.Compiled.Secrets()); hold != nil || err != nil {
 			return hold, err
 		}
 	}

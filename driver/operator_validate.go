@@ -78,11 +78,11 @@ func (o Operator[R]) admitChange(old *storedResource[R], updated R) (admission.W
 		return nil, err
 	}
 	o = o.encrypting(now.Environment.Encrypt)
-	was := o.model(old.typed, nil)
+	was := o.model(old.typed, nil, nil)
 	if was.fieldErr != nil || old.unreadable != nil {
 		// An invalid spec was never acted on.
 		var usable bool
-		if was, usable = o.recorded(old.typed, nil); !usable {
+		if was, usable = o.recorded(old.typed, nil, nil); !usable {
 			return warnings, nil
 		}
 	}

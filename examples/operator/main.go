@@ -35,7 +35,7 @@ var operator = driver.Operator[*api.Database]{
 
 func main() {
 	options := ctrl.Options{LeaderElection: true, LeaderElectionID: "podwright-example-operator", LeaderElectionReleaseOnCancel: true}
-	options.Cache.DefaultTransform = cache.TransformStripManagedFields()
+	options.Cache.DefaultTransform = driver.CacheTransform()
 	flag.Func("namespace", "the only namespace to watch (default all)", func(name string) error {
 		options.Cache.DefaultNamespaces = map[string]cache.Config{name: {}}
 		return nil

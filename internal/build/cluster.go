@@ -8,18 +8,13 @@ import (
 	"github.com/podwright/podwright/plan"
 )
 
-// Shared returns the objects that belong to no single member and need no observation, in apply order.
-// inUse lists the ServiceAccounts of the running members.
-func Shared(c *resolve.Resolved, inUse []string) ([]plan.Object, error) {
-	objects, err := Access(c, inUse)
-	if err != nil {
-		return nil, err
-	}
+// Shared returns the ConfigMap and the Services, which belong to no single member and need no observation. They come after [Access].
+func Shared(c *resolve.Resolved) ([]plan.Object, error) {
 	files, err := ConfigMap(c)
 	if err != nil {
 		return nil, err
 	}
-	objects = append(objects, files)
+	objects := []plan.Object{files}
 	services, err := Services(c)
 	if err != nil {
 		return nil, err
@@ -33,10 +28,15 @@ func Shared(c *resolve.Resolved, inUse []string) ([]plan.Object, error) {
 // SteadyState returns every object of a running cluster that needs no observation, in apply order.
 // The members are bare Pods and their claims, or one StatefulSet.
 func SteadyState(c *resolve.Resolved, asSet bool) ([]plan.Object, error) {
-	objects, err := Shared(c, nil)
+	objects, err := Access(c, nil)
 	if err != nil {
 		return nil, err
 	}
+	shared, err := Shared(c)
+	if err != nil {
+		return nil, err
+	}
+	objects = append(objects, shared...)
 	pdbs, err := PDBs(c, c.Members, true)
 	if err != nil {
 		return nil, err

@@ -98,7 +98,9 @@ func liveFiles(c *resolve.Resolved) map[string]string {
 }
 
 // SettingsDigest digests the files that the reconfigure task applies. It is empty if there are none.
-func SettingsDigest(c *resolve.Resolved) string { return digestFiles(liveFiles(c)) }
+func SettingsDigest(c *resolve.Resolved) string {
+	return resolve.MemoValue(c, "settings digest", func(c *resolve.Resolved) string { return digestFiles(liveFiles(c)) })
+}
 
 // restartDigest digests what must restart the members although their spec stays the same.
 // Scripts stay out, so that fixing one restarts nobody.

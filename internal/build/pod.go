@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"strconv"
+	"sync"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -18,13 +19,17 @@ import (
 	"github.com/podwright/podwright/naming"
 )
 
-// Pods makes the members' Pods from one template, which is built and digested once.
+// Pods makes the members' Pods from one template, which is built and digested once. It is safe for concurrent use.
 type Pods struct {
 	c *resolve.Resolved
 	// template has no name, hostname or claim names, so that every member has the same digest.
 	template *corev1.Pod
-	// plain is the template with what [addUndigested] adds, or nil until a Pod is made from it.
-	plain *corev1.Pod
+	// stamped returns the template with its parts annotation. A settled cluster needs no Pod, and so never pays for that.
+	stamped func() (*corev1.Pod, error)
+	// plain returns that with what [addUndigested] adds.
+	plain func() (*corev1.Pod, error)
+	// headers holds what [Pods.Unchanged] compares with, by the member's number.
+	headers sync.Map
 	// grouped holds the Pods of each group, by its name.
 	grouped map[string]*Pods
 }
@@ -63,19 +68,25 @@ func newPods(c *resolve.Resolved) (*Pods, error) {
 	if err := drift.AnnotateDigest(template, c.Keys); err != nil {
 		return nil, err
 	}
-	return &Pods{c: c, template: template}, nil
+	p := &Pods{c: c, template: template}
+	p.stamped = sync.OnceValues(func() (*corev1.Pod, error) {
+		pod := *template
+		pod.Annotations = maps.Clone(pod.Annotations)
+		return &pod, drift.AnnotateParts(&pod, c.Keys)
+	})
+	p.plain = sync.OnceValues(func() (*corev1.Pod, error) {
+		stamped, err := p.stamped()
+		pod := stamped.DeepCopy()
+		addUndigested(c, &pod.Spec)
+		return pod, err
+	})
+	return p, nil
 }
 
 // Pod returns a member's Pod.
 func (p *Pods) Pod(member int32) (*corev1.Pod, error) {
 	p = p.of(member)
 	c := p.c
-	// A settled cluster needs no Pod, and so never pays for the parts.
-	if _, hashed := p.template.Annotations[c.Keys.Parts]; !hashed {
-		if err := drift.AnnotateParts(p.template, c.Keys); err != nil {
-			return nil, err
-		}
-	}
 	pod, err := p.finished(member)
 	if err != nil {
 		return nil, err
@@ -91,15 +102,15 @@ func (p *Pods) Pod(member int32) (*corev1.Pod, error) {
 func (p *Pods) finished(member int32) (*corev1.Pod, error) {
 	overlaid := len(p.c.Spec.Overlays) > 0 && p.c.Overlaid(p.header(member))
 	if !overlaid && !p.c.HasTenant() {
-		if p.plain == nil {
-			p.plain = p.template.DeepCopy()
-			addUndigested(p.c, &p.plain.Spec)
-		}
-		return p.copyFor(p.plain, member), nil
+		plain, err := p.plain()
+		return p.copyFor(plain, member), err
 	}
-	pod := p.copyFor(p.template, member)
+	stamped, err := p.stamped()
+	if err != nil {
+		return nil, err
+	}
+	pod := p.copyFor(stamped, member)
 	if overlaid {
-		var err error
 		if pod, err = p.overlay(pod, member); err != nil {
 			return nil, err
 		}
@@ -130,8 +141,19 @@ func addUndigested(c *resolve.Resolved, spec *corev1.PodSpec) {
 // member's Pod. After false, build it and compare.
 func (p *Pods) Unchanged(live *corev1.Pod, member int32) bool {
 	p = p.of(member)
-	desired := p.header(member)
-	return !p.c.Overlaid(desired) && drift.Unchanged(live, desired, &p.c.Keys)
+	desired, known := p.headers.Load(member)
+	if !known {
+		header := p.header(member)
+		if p.c.Overlaid(header) {
+			pod, err := p.finished(member)
+			if err != nil {
+				return false
+			}
+			header = pod
+		}
+		desired, _ = p.headers.LoadOrStore(member, ptr.To(header.ObjectMeta))
+	}
+	return drift.Unchanged(live, desired.(*metav1.ObjectMeta), &p.c.Keys)
 }
 
 // header returns a member's Pod without its spec, at which neither overlays' targets nor the stamps look.

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/utils/ptr"
 
 	"github.com/podwright/podwright/hash"
@@ -86,8 +87,8 @@ func Compare(live, desired *corev1.Pod, keys naming.Keys, canResize bool) (Resul
 }
 
 // Unchanged reports whether a live Pod has the digest and the metadata of a desired one, with no resize under way.
-func Unchanged(live, desired *corev1.Pod, keys *naming.Keys) bool {
-	return live.Annotations[keys.Digest] == desired.Annotations[keys.Digest] && !Resizing(live, keys) && diffMetadata(&live.ObjectMeta, &desired.ObjectMeta, keys, true).empty()
+func Unchanged(live *corev1.Pod, desired *metav1.ObjectMeta, keys *naming.Keys) bool {
+	return live.Annotations[keys.Digest] == desired.Annotations[keys.Digest] && !Resizing(live, keys) && diffMetadata(&live.ObjectMeta, desired, keys, true).empty()
 }
 
 // Resizing reports whether a resize of a live Pod has been begun, and not recorded as accepted.

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/podwright/podwright/internal/build"
 	"github.com/podwright/podwright/internal/planner/adoption"
@@ -145,11 +146,15 @@ func remarkOnOverlays(v *observed.View, p *draft.Plan) {
 	if len(v.Cluster.Spec.Overlays) == 0 {
 		return
 	}
-	objects, err := build.SteadyState(v.Cluster, false)
-	if p.Fail(err) {
-		return
-	}
-	for _, unmatched := range build.UnmatchedOverlays(v.Cluster, objects) {
+	all, err := resolve.Memo(v.Cluster, "unmatched overlays", func(c *resolve.Resolved) (field.ErrorList, error) {
+		objects, err := build.SteadyState(c, false)
+		if err != nil {
+			return nil, err
+		}
+		return build.UnmatchedOverlays(c, objects), nil
+	})
+	p.Fail(err)
+	for _, unmatched := range all {
 		p.Remark(plan.ReasonOverlayUnmatched, unmatched.Field, unmatched.Detail)
 	}
 }

@@ -2,6 +2,8 @@
 package resolve
 
 import (
+	"reflect"
+
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/podwright/podwright/internal/annotation"
@@ -37,6 +39,7 @@ type Resolved struct {
 
 	overlays *overlay.Set
 	tenant   *tenant.Policy
+	memory   *memory
 }
 
 // Volume is a volume of the spec, with what the engine says about it.
@@ -91,6 +94,7 @@ func valid(cluster *model.Cluster) (*Resolved, error) {
 		}
 	}
 	c.MemberLists, c.Standby = c.wantedMemberLists(), c.WantedStandby()
+	c.memory = &memory{of: c, entries: map[string]any{}}
 	return c, nil
 }
 
@@ -131,6 +135,9 @@ func (c *Resolved) ShallowCopy() *Resolved {
 	return &view
 }
 
+// Equal reports whether a shallow copy is still as the cluster is. It costs little, since it looks into nothing that they share.
+func (c *Resolved) Equal(shallowCopy *Resolved) bool { return reflect.DeepEqual(c, shallowCopy) }
+
 // EnabledRestore returns spec.restore if that is enabled, and otherwise nil.
 func (c *Resolved) EnabledRestore() *model.Restore {
 	if restore := c.Spec.Restore; restore != nil && restore.Enabled {
@@ -170,7 +177,9 @@ func (c *Resolved) Host(service string) string {
 }
 
 // Naming returns what the table of kinds needs to name the cluster's objects.
-func (c *Resolved) Naming() kind.Cluster {
+func (c *Resolved) Naming() kind.Cluster { return MemoValue(c, "naming", (*Resolved).naming) }
+
+func (c *Resolved) naming() kind.Cluster {
 	cluster := kind.Cluster{Name: c.Name, ByEndpoints: c.Engine.Primary.By == model.ByEndpoints}
 	cluster.PeerService, cluster.PrimaryService, cluster.ReplicaService = c.PeerService(), c.PrimaryService(), c.ReplicaService()
 	cluster.WatchesNodes = c.Environment.WatchNodes

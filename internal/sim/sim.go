@@ -69,6 +69,8 @@ type Sim struct {
 	transcript  *transcript
 	err         error
 	bindsAtOnce bool
+	compiled    *podwright.Compiled
+	plansTwice  bool
 	// furnishedFor is the cluster that furnish last saw, or nil if it supplies nothing.
 	furnishedFor *model.Cluster
 }
@@ -178,7 +180,7 @@ func (s *Sim) next() {
 		input.Observed[i] = plan.Answer{Query: query, Objects: slices.Collect(maps.Values(s.cached(query.Kind)))}
 	}
 	if err == nil {
-		s.Result, err = podwright.Next(input)
+		s.Result, err = s.plan(input)
 	}
 	if err != nil {
 		s.Failf("Next: %w", err)

@@ -131,10 +131,13 @@ type Profile struct {
 	Partitions bool
 	// BindsAtOnce gives it storage that binds a claim before any Pod uses it.
 	BindsAtOnce bool
+	// PlansTwice makes each plan from the model as well as from the compiled one, and requires them to be equal.
+	PlansTwice bool
 }
 
 func (p Profile) start(t *transcript) *Sim {
 	s := newSim(p.Cluster, p.Engine)
+	s.plansTwice = p.PlansTwice
 	if s.transcript, s.bindsAtOnce = t, p.BindsAtOnce; p.Furnished {
 		s.furnishedFor = &model.Cluster{}
 	} else if p.Cluster.Spec.Volumes[0].StorageClassName != nil {

@@ -46,13 +46,16 @@ func TestWalksOfPeersWithATaskAfterTheirStart(t *testing.T) {
 }
 
 // walk reports each broken rule once, with the shortest steps that it finds for it.
+// One rule is that a compiled model gives the same plans as the model itself.
 func walk(t *testing.T, names []string, count uint64) {
 	t.Parallel()
 	defer debug.SetGCPercent(debug.SetGCPercent(1600))
 	var walkers []*sim.Walker
 	for _, name := range names {
 		if regexp.MustCompile(*profiles).MatchString(name) {
-			walkers = append(walkers, sim.NewWalker(profile(name)))
+			p := profile(name)
+			p.PlansTwice = true
+			walkers = append(walkers, sim.NewWalker(p))
 		}
 	}
 	var (

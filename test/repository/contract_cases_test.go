@@ -44,6 +44,7 @@ func contractCases() []contractCase {
 		{name: "podwright.Render", function: podwright.Render, samples: append(
 			contractClusters(func(c *model.Cluster) []any { return []any{c, podwright.Options{LeaderService: testcluster.Leader()}} }),
 			func() []any { return []any{contractFull(), podwright.Options{Workload: podwright.StatefulSet}} })},
+		{name: "podwright.Compile", function: compileAndRender, samples: contractClusters(func(c *model.Cluster) []any { return []any{c} })},
 		{name: "podwright.Secrets", function: podwright.Secrets, samples: alone},
 		{name: "podwright.Validate", function: podwright.Validate, samples: alone},
 		{name: "podwright.Warnings", function: podwright.Warnings, samples: alone},
@@ -287,6 +288,15 @@ func contractSource() *model.Source {
 
 func contractPod() *corev1.Pod {
 	return testcluster.Must(podspec.Pod(testcluster.Custom(model.ByLabel), 0))
+}
+
+// compileAndRender shows what a Compiled holds, which is all unexported.
+func compileAndRender(c *model.Cluster) ([]plan.Object, error) {
+	compiled, err := podwright.Compile(c)
+	if err != nil {
+		return nil, err
+	}
+	return compiled.Render(podwright.Options{LeaderService: testcluster.Leader()})
 }
 
 // contractInput observes nothing, or the objects of the same cluster on an older image.

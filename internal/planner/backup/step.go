@@ -11,6 +11,7 @@ import (
 	"github.com/podwright/podwright/internal/build"
 	"github.com/podwright/podwright/internal/planner/draft"
 	"github.com/podwright/podwright/internal/planner/observed"
+	"github.com/podwright/podwright/internal/resolve"
 	"github.com/podwright/podwright/internal/workload"
 	"github.com/podwright/podwright/model"
 	"github.com/podwright/podwright/plan"
@@ -40,7 +41,8 @@ func Step(v *observed.View, p *draft.Plan, replacing bool) []*batchv1.CronJob {
 	default:
 		b.backUp(replacing)
 	}
-	schedules, err := build.CronJobs(v.Cluster, replacing || b.isStandby())
+	suspend := replacing || b.isStandby()
+	schedules, err := resolve.MemoFor(v.Cluster, "CronJobs", suspend, func() ([]*batchv1.CronJob, error) { return build.CronJobs(v.Cluster, suspend) })
 	p.Fail(err)
 	return schedules
 }

@@ -49,7 +49,11 @@ func Resolve(requested *observed.View) Result {
 	r.askAgentToPromote()
 	r.listMembers()
 	build.GrantLeaving(spec, r.Names(runsOnAfterScaleIn))
-	if r.podsDiffer {
+	switch {
+	case requested.Cluster.Equal(spec):
+		// Nothing is held back, so the steps can use what has been built from the user's spec.
+		r.View = requested
+	case r.podsDiffer:
 		r.View = r.WithNewPods()
 	}
 	return r.Result

@@ -9,12 +9,13 @@ import (
 
 	"github.com/podwright/podwright/internal/build"
 	"github.com/podwright/podwright/internal/podedit"
+	"github.com/podwright/podwright/internal/resolve"
 )
 
 // This file compares the members' Pods with those that the spec in force describes.
 
 func (v *View) buildPods() {
-	if pods, err := build.NewPods(v.Cluster); !v.failed(err) {
+	if pods, err := resolve.Memo(v.Cluster, "Pods", build.NewPods); !v.failed(err) {
 		v.desiredPods = pods
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/podwright/podwright/internal/build"
+	"github.com/podwright/podwright/internal/resolve"
 	"github.com/podwright/podwright/internal/workload"
 	"github.com/podwright/podwright/model"
 	"github.com/podwright/podwright/naming"
@@ -54,14 +55,28 @@ func (v *View) LastRebuildID() RebuildID {
 	return RebuildID(id)
 }
 
+// DesiredPVC returns the PVC that a member should have for a volume, by its index. It is nil if that fails the plan.
+// Later plans may get the same object, so it is only for comparing.
+func (v *View) DesiredPVC(m *Member, volume int) *corev1.PersistentVolumeClaim {
+	c := v.Cluster
+	derive := func(c *resolve.Resolved) (*corev1.PersistentVolumeClaim, error) {
+		return build.PVC(c, c.Volumes[volume], m.Number)
+	}
+	pvc, err := resolve.Memo(c, "PVC "+c.Volumes[volume].Name+"/"+m.Name, derive)
+	if v.failed(err) {
+		return nil
+	}
+	return pvc
+}
+
 // NeedsReplacing reports whether the spec asks to have one of a member's PVCs, which may be nil, replaced.
 func (v *View) NeedsReplacing(m *Member, live *corev1.PersistentVolumeClaim) bool {
 	if live == nil || !v.ReplacesPVCs() {
 		return false
 	}
-	volume := v.Cluster.Volumes[slices.Index(m.PVCs, live)]
-	desired, err := build.PVC(v.Cluster, volume, m.Number)
-	if v.failed(err) || !volume.Data || v.wasMadeFor(live, desired) {
+	volume := slices.Index(m.PVCs, live)
+	desired := v.DesiredPVC(m, volume)
+	if desired == nil || !v.Cluster.Volumes[volume].Data || v.wasMadeFor(live, desired) {
 		return false
 	}
 	want := desired.Spec.Resources.Requests.Storage()

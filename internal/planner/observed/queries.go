@@ -16,7 +16,16 @@ import (
 // Pods come after the objects that lead to them, so that a caller who reads in order never sees a
 // Job or an annotation without the Pod that came before it.
 func Queries(c *resolve.Resolved) []plan.Query {
-	return append([]plan.Query{pvcQuery(c), jobQuery(c), podQuery(c)}, AgentQueries(c)...)
+	own := ownQueries(c)
+	return append([]plan.Query{own.pvcs, own.jobs, own.pods}, AgentQueries(c)...)
+}
+
+type memberQueries struct{ pvcs, jobs, pods plan.Query }
+
+func ownQueries(c *resolve.Resolved) memberQueries {
+	return resolve.MemoValue(c, "members' queries", func(c *resolve.Resolved) memberQueries {
+		return memberQueries{pvcQuery(c), jobQuery(c), podQuery(c)}
+	})
 }
 
 // Query asks for the cluster's objects of one kind, and for whatever has one of the given names.

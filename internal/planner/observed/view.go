@@ -74,8 +74,9 @@ func ReadStatefulSet(c *resolve.Resolved, answers plan.Observation) (*View, erro
 
 func read(c *resolve.Resolved, answers plan.Observation, now time.Time, inSet bool) (*View, error) {
 	v := &View{Cluster: c, Now: now, RequestedPrimary: c.NamedPrimary(), answers: answers, inSet: inSet, err: new(error)}
-	v.PVCs = Find[corev1.PersistentVolumeClaim](v, pvcQuery(c))
-	v.allJobs, v.allPods = Find[batchv1.Job](v, jobQuery(c)), Find[corev1.Pod](v, podQuery(c))
+	own := ownQueries(c)
+	v.PVCs = Find[corev1.PersistentVolumeClaim](v, own.pvcs)
+	v.allJobs, v.allPods = Find[batchv1.Job](v, own.jobs), Find[corev1.Pod](v, own.pods)
 	v.readObjects()
 	v.buildPods()
 	if err := v.Err(); err != nil {

@@ -13,6 +13,7 @@ import (
 	"github.com/podwright/podwright/internal/planner/draft"
 	"github.com/podwright/podwright/internal/planner/observed"
 	"github.com/podwright/podwright/internal/planner/safety"
+	"github.com/podwright/podwright/internal/resolve"
 	"github.com/podwright/podwright/plan"
 )
 
@@ -61,8 +62,8 @@ func (r rollout) updatePVCs(m *observed.Member) {
 		if live == nil {
 			continue
 		}
-		desired, err := build.PVC(r.Cluster, r.Cluster.Volumes[i], m.Number)
-		if r.plan.Fail(err) {
+		desired := r.DesiredPVC(m, i)
+		if desired == nil {
 			continue
 		}
 		r.relabel(live, desired)
@@ -74,7 +75,7 @@ func (r rollout) updatePVCs(m *observed.Member) {
 
 // RepositoryPVC creates and updates the PVC that holds the backups, where Podwright makes it. It is never deleted.
 func RepositoryPVC(v *observed.View, p *draft.Plan) {
-	desired, err := build.RepositoryPVC(v.Cluster)
+	desired, err := resolve.Memo(v.Cluster, "repository PVC", build.RepositoryPVC)
 	switch r := (rollout{View: v, plan: p}); {
 	case p.Fail(err) || desired == nil:
 	case v.Repository == nil:

@@ -13,13 +13,12 @@ import (
 	"github.com/podwright/podwright/internal/kind"
 	"github.com/podwright/podwright/internal/planner/observed"
 	"github.com/podwright/podwright/internal/resolve"
-	"github.com/podwright/podwright/model"
 	"github.com/podwright/podwright/plan"
 )
 
 // askForMore adds the further objects to the queries, and the kinds of those that the cluster may have left.
 // So an operator needs no right for a kind until a model uses it.
-func askForMore(c *resolve.Resolved, state *model.State, queries []plan.Query) []plan.Query {
+func askForMore(c *resolve.Resolved, savedKinds string, queries []plan.Query) []plan.Query {
 	ask := func(k *kind.Kind) *plan.Query {
 		i := slices.IndexFunc(queries, func(q plan.Query) bool { return kind.Of(q.APIVersion, q.Kind).Is(k) })
 		if i < 0 {
@@ -33,7 +32,7 @@ func askForMore(c *resolve.Resolved, state *model.State, queries []plan.Query) [
 		query := ask(build.KindOf(obj))
 		query.Names = append(query.Names, obj.GetName())
 	}
-	for word := range strings.FieldsSeq(state.Kinds) {
+	for word := range strings.FieldsSeq(savedKinds) {
 		if name, apiVersion, _ := strings.Cut(word, "."); apiVersion != "" && kind.Of(apiVersion, name).Listable() {
 			ask(kind.Of(apiVersion, name))
 		}
@@ -43,7 +42,7 @@ func askForMore(c *resolve.Resolved, state *model.State, queries []plan.Query) [
 
 // SyncMore plans the further objects. Nothing waits for them, not even for one that the server refuses.
 func (o *Objects) SyncMore() {
-	objects, err := build.More(o.view.Cluster)
+	objects, err := resolve.Memo(o.view.Cluster, "more objects", build.More)
 	if o.plan.Fail(err) {
 		return
 	}

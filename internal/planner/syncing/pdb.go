@@ -6,6 +6,7 @@ import (
 	"github.com/podwright/podwright/internal/build"
 	"github.com/podwright/podwright/internal/kind"
 	"github.com/podwright/podwright/internal/planner/observed"
+	"github.com/podwright/podwright/internal/resolve"
 )
 
 func (o *Objects) syncPDBs() {
@@ -13,7 +14,12 @@ func (o *Objects) syncPDBs() {
 		// One that asks for Pods of a cluster that has none would set alerts off.
 		return
 	}
-	pdbs, err := build.PDBs(o.view.Cluster, meantToRun(o.view), o.view.Primary != nil)
+	type demand struct {
+		members int32
+		led     bool
+	}
+	c, d := o.view.Cluster, demand{meantToRun(o.view), o.view.Primary != nil}
+	pdbs, err := resolve.MemoFor(c, "PDBs", d, func() ([]*policyv1.PodDisruptionBudget, error) { return build.PDBs(c, d.members, d.led) })
 	o.plan.Fail(err)
 	for _, pdb := range pdbs {
 		o.Sync(pdb)

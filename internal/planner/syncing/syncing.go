@@ -3,6 +3,7 @@
 package syncing
 
 import (
+	"cmp"
 	"slices"
 
 	batchv1 "k8s.io/api/batch/v1"
@@ -21,6 +22,11 @@ import (
 
 // Queries asks for every kind that this package plans, in apply order.
 func Queries(c *resolve.Resolved, state *model.State) []plan.Query {
+	queries, _ := resolve.MemoFor(c, "synced kinds", state.Kinds, func() ([]plan.Query, error) { return askForMore(c, state.Kinds, askForUsual(c)), nil })
+	return queries
+}
+
+func askForUsual(c *resolve.Resolved) []plan.Query {
 	queries, cluster := make([]plan.Query, 0, len(kind.All)), c.Naming()
 	for _, k := range kind.All {
 		if !k.Synced {
@@ -30,7 +36,7 @@ func Queries(c *resolve.Resolved, state *model.State) []plan.Query {
 			queries = append(queries, observed.Query(c, k, names...))
 		}
 	}
-	return askForMore(c, state, queries)
+	return queries
 }
 
 // Objects remembers which of the live objects are wanted, so that the rest can be pruned.
@@ -78,12 +84,13 @@ func (o *Objects) keep(k *kind.Kind, name string) {
 
 // SyncShared plans what members need before they start. If someone else's object is in the way, it holds them all.
 func (o *Objects) SyncShared() {
-	c, accounts := o.withOwnRights(), accountsInUse(o.view)
-	objects, err := build.Shared(c, accounts)
-	if o.plan.Fail(err) {
+	c, accounts := o.view.Cluster, accountsInUse(o.view)
+	access, accessErr := o.access(accounts)
+	objects, err := resolve.Memo(c, "shared objects", build.Shared)
+	if o.plan.Fail(cmp.Or(accessErr, err)) {
 		return
 	}
-	for _, desired := range objects {
+	for _, desired := range slices.Concat(access, objects) {
 		current := o.Sync(desired)
 		if _, isFiles := desired.(*corev1.ConfigMap); isFiles {
 			o.plan.FilesCurrent = current
@@ -102,7 +109,7 @@ func (o *Objects) SyncShared() {
 
 // SyncForJobs is [Objects.SyncShared] for only what a Job or a first member needs.
 func (o *Objects) SyncForJobs() {
-	access, err := build.Access(o.withOwnRights(), nil)
+	access, err := o.access(nil)
 	o.plan.Fail(err)
 	for _, desired := range access {
 		o.Sync(desired)

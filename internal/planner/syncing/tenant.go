@@ -2,13 +2,17 @@ package syncing
 
 import (
 	"slices"
+	"strings"
 
 	rbacv1 "k8s.io/api/rbac/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
 
+	"github.com/podwright/podwright/internal/build"
 	"github.com/podwright/podwright/internal/kind"
 	"github.com/podwright/podwright/internal/planner/observed"
 	"github.com/podwright/podwright/internal/resolve"
 	"github.com/podwright/podwright/naming"
+	"github.com/podwright/podwright/plan"
 )
 
 // A tenant chooses its cluster's name, and with that the names in its Role, and the ServiceAccount and the ConfigMap
@@ -24,17 +28,35 @@ func (o *Objects) nameIsTaken() bool {
 	})
 }
 
-// withOwnRights returns the spec, in which a tenant's rules name no Pod and no agent's object that may be someone else's.
-func (o *Objects) withOwnRights() *resolve.Resolved {
-	if !o.view.Cluster.HasTenant() {
-		return o.view.Cluster
+// access returns the members' account and rights. A tenant's rules name no Pod and no agent's object that may be someone else's.
+func (o *Objects) access(accounts []string) ([]plan.Object, error) {
+	c := o.view.Cluster
+	var ownPods, foreign []string
+	if c.HasTenant() {
+		ownPods, foreign = o.view.Names(o.hasOwnPodName), o.foreignAgentObjects()
 	}
-	c, foreign := o.view.Cluster.ShallowCopy(), o.foreignAgentObjects()
+	argument := [...]string{strings.Join(accounts, " "), strings.Join(ownPods, " "), strings.Join(foreign, " ")}
+	return resolve.MemoFor(c, "access", argument, func() ([]plan.Object, error) {
+		if c.HasTenant() {
+			return build.Access(withOwnRights(c, sets.New(ownPods...), foreign), accounts)
+		}
+		return build.Access(c, accounts)
+	})
+}
+
+// hasOwnPodName is false for the spare names in an engine's rules too, since no query asks who has those.
+func (o *Objects) hasOwnPodName(m *observed.Member) bool {
+	return m.Active() && !slices.Contains(o.view.Foreign, observed.ForeignObject{Kind: kind.Pod, Name: m.Name})
+}
+
+func withOwnRights(spec *resolve.Resolved, ownPods sets.Set[string], foreign []string) *resolve.Resolved {
+	c := spec.ShallowCopy()
 	rules := make([]rbacv1.PolicyRule, 0, len(c.Engine.Rules))
 	for _, rule := range c.Engine.Rules {
 		names := slices.DeleteFunc(slices.Clone(rule.ResourceNames), func(name string) bool {
-			foreignPod := slices.Contains(rule.Resources, "pods") && o.mayBeForeignPod(name)
-			return foreignPod || slices.Contains(foreign, name)
+			_, isMember := naming.MemberOf(c.Name, name)
+			mayBeForeignPod := isMember && slices.Contains(rule.Resources, "pods") && !ownPods.Has(name)
+			return mayBeForeignPod || slices.Contains(foreign, name)
 		})
 		// A rule that has lost all of its names would be one for every object.
 		if len(names) > 0 || len(rule.ResourceNames) == 0 {
@@ -44,15 +66,6 @@ func (o *Objects) withOwnRights() *resolve.Resolved {
 	}
 	c.Engine.Rules = rules
 	return c
-}
-
-// mayBeForeignPod is also true of the spare names in an engine's rules, since no query asks who has those.
-func (o *Objects) mayBeForeignPod(name string) bool {
-	if _, isMember := naming.MemberOf(o.view.Cluster.Name, name); !isMember {
-		return false
-	}
-	inUse := o.view.Some(func(m *observed.Member) bool { return m.Name == name && m.Active() })
-	return !inUse || slices.Contains(o.view.Foreign, observed.ForeignObject{Kind: kind.Pod, Name: name})
 }
 
 func (o *Objects) foreignAgentObjects() (names []string) {
