@@ -87,7 +87,9 @@ func (d secretKeeper) ensureSecret(ctx context.Context, cluster *model.Cluster, 
 	if err := d.writePasswords(ctx, cluster, needed, secret); err != nil {
 		return false, fmt.Errorf("the Secret %s: %w", needed.Name, err)
 	}
-	if hasOwnData || cluster.Spec.Bootstrap != nil || cluster.Spec.Adopt != nil {
+	if bootstrap := cluster.Spec.Bootstrap; !hasOwnData && bootstrap != nil && bootstrap.Resume {
+		report.warn(plan.ReasonNewPasswords, "the Secret "+needed.Name+" has new passwords: if the cluster resumes an earlier database, give them to its clients")
+	} else if hasOwnData || bootstrap != nil || cluster.Spec.Adopt != nil {
 		report.warn(plan.ReasonNewPasswords, "the Secret "+needed.Name+" has new passwords, which replace those that the data came with: give them to the clients")
 	}
 	return true, nil

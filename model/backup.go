@@ -87,9 +87,9 @@ type Source struct {
 	Options []string `json:"options,omitempty"`
 }
 
-// +kubebuilder:validation:XValidation:rule="[has(self.repository), has(self.cluster) && size(self.cluster) > 0, has(self.snapshot) && size(self.snapshot) > 0, has(self.server)].filter(x, x).size() == 1",message="set one of repository, cluster, snapshot, server"
+// +kubebuilder:validation:XValidation:rule="[has(self.repository), has(self.cluster) && size(self.cluster) > 0, has(self.snapshot) && size(self.snapshot) > 0, has(self.server), has(self.resume) && self.resume].filter(x, x).size() == 1",message="set one of repository, cluster, snapshot, server, resume"
 
-// Bootstrap fills a new cluster from exactly one of a repository, a cluster, snapshots and a running server.
+// Bootstrap fills a new cluster from exactly one of a repository, a cluster, snapshots, a running server and its own archive.
 type Bootstrap struct {
 	Source `json:",inline"`
 
@@ -99,6 +99,9 @@ type Bootstrap struct {
 	Snapshot map[string]string `json:"snapshot,omitempty"`
 	// Server is a running server to copy.
 	Server *Import `json:"server,omitempty"`
+	// Resume restores a cluster that has no data from its own archive, and goes on writing to that. With an empty
+	// archive the cluster starts empty, so the field can stay in the file from the first day on.
+	Resume bool `json:"resume,omitempty"`
 }
 
 // +kubebuilder:validation:XValidation:rule="!(has(self.enabled) && self.enabled) || has(self.id) && self.id > 0",message="an enabled restore needs an id of 1 or more"

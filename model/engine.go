@@ -300,4 +300,7 @@ type Task struct {
 	FromPeer bool `json:"fromPeer,omitempty"`
 	// EveryMember says that a restore task fills each member in turn, and that they then start together.
 	EveryMember bool `json:"everyMember,omitempty"`
+	// Resumes says that a restore task honours PODWRIGHT_RESUME, and that a member without data ends with the status 65
+	// rather than create a database beside an archive that holds one. spec.bootstrap.resume needs it.
+	Resumes bool `json:"resumes,omitempty"`
 }

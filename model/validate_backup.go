@@ -15,6 +15,9 @@ func (c *checker) recovery(p *validate.Path, spec *Spec) {
 	}
 	if b := spec.Bootstrap; b != nil {
 		c.bootstrap(p.Child("bootstrap"), b)
+		if b.Resume && spec.Backup == nil {
+			c.Required(p.Child("backup"), c.Resolve(p.Child("bootstrap").Child("resume")).String()+" reads this cluster's own archive: say where that is")
+		}
 		if b.Cluster != "" && spec.Backup == nil {
 			c.Required(p.Child("backup"), c.Resolve(p.Child("bootstrap").Child("cluster")).String()+
 				" is looked up in this cluster's repository: set it, or give the source's repository instead")
@@ -70,13 +73,22 @@ func (c *checker) bootstrap(p *validate.Path, b *Bootstrap) {
 	c.source(p, &b.Source)
 	whole := validate.Given("snapshot", true)
 	switch {
+	case b.Resume:
+		// A target that stayed in the file would cut every later recovery short.
+		for _, other := range [...]validate.Choice{
+			validate.Given("repository", b.Repository != nil), validate.Given("cluster", b.Cluster != ""), validate.Given("archive", b.Archive != ""),
+			validate.Given("target", b.Target != Target{}), validate.Given("snapshot", len(b.Snapshot) > 0), validate.Given("server", b.Server != nil),
+		} {
+			c.AtMostOne(p, validate.Given("resume", true), other)
+		}
+		return
 	case b.Server != nil:
 		whole = validate.Given("server", true)
 		c.imported(p.Child("server"), b.Server)
 		c.AtMostOne(p, validate.Given("snapshot", len(b.Snapshot) > 0), whole)
 	case len(b.Snapshot) == 0:
 		if b.Repository == nil && b.Cluster == "" {
-			c.Required(p, "set one of repository, cluster, snapshot, server")
+			c.Required(p, "set one of repository, cluster, snapshot, server, resume")
 		}
 		return
 	}
@@ -103,6 +115,12 @@ func (c *checker) bootstrapFits(spec *validate.Path, cluster *Cluster) {
 	}
 	if b.Server != nil {
 		c.needTask(p.Child("server"), &cluster.Engine, TaskImport)
+		return
+	}
+	if b.Resume {
+		if !cluster.Engine.Tasks[TaskRestore].Resumes {
+			c.Forbidden(p.Child("resume"), "the engine cannot tell whether another copy still writes to its archive: name the backup in repository, and back up to another archive")
+		}
 		return
 	}
 	c.needTask(p, &cluster.Engine, TaskRestore)

@@ -44,6 +44,7 @@ const (
 	ReasonBackupFailed          = "BackupFailed"          // The first backup, or one on request, has failed.
 	ReasonScheduledBackupFailed = "ScheduledBackupFailed" // The latest scheduled backup has failed.
 	ReasonVerificationFailed    = "VerificationFailed"    // The latest backup could not be restored and queried.
+	ReasonArchiveNotEmpty       = "ArchiveNotEmpty"       // A new cluster's archive holds an earlier database, and the spec does not resume it.
 	ReasonBootstrapFailed       = "BootstrapFailed"       // The first member could not be filled.
 	ReasonSnapshotMissing       = "SnapshotMissing"       // A VolumeSnapshot that spec.bootstrap names does not exist.
 	ReasonSnapshotFailed        = "SnapshotFailed"        // A VolumeSnapshot reports an error.

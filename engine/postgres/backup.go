@@ -65,7 +65,7 @@ func (b *builder) addBackups() {
 		model.TaskCheck: {ownEnv, sourceEnv}, model.TaskRestore: {ownEnv, sourceEnv},
 	} {
 		task := b.task(string(name) + ".sh")
-		task.Container.Env = append(task.Container.Env, env...)
+		task.Container.Env, task.Resumes = append(task.Container.Env, env...), name == model.TaskRestore
 		b.engine.Tasks[name] = task
 	}
 	if b.cluster.Spec.Backup == nil {
@@ -107,7 +107,9 @@ func (b *builder) validateBackups(own, source Tool) {
 	if spec.Backup != nil {
 		b.validateLocation(path.Child("backup", "repository"), &spec.Backup.Repository, own)
 	}
-	if spec.Bootstrap != nil {
+	if spec.Bootstrap != nil && spec.Bootstrap.Resume {
+		b.validateSource(path.Child("bootstrap"), &spec.Bootstrap.Source, own)
+	} else if spec.Bootstrap != nil {
 		b.validateSource(path.Child("bootstrap"), &spec.Bootstrap.Source, source)
 	}
 	if r := spec.Restore; r != nil {

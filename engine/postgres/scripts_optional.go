@@ -20,10 +20,11 @@ func (b *builder) addOptionalScripts() {
 	}
 	b.engine.OptionalScripts = []model.ScriptSet{
 		{Used: archives, Lingers: true, Names: []string{
-			"repository.sh", "push.sh", "survey.sh", "take-backup.sh", "list-backups.sh",
-			"backup.sh", "verify.sh", "check.sh", "restore.sh", "clone.sh",
-			"archive.py", "archiving.py", "history.py", "reach.py", "store.py",
+			"repository.sh", "owner.sh", "push.sh", "survey.sh", "take-backup.sh", "list-backups.sh",
+			"backup.sh", "verify.sh", "check.sh", "restore.sh", "succession.sh", "clone.sh",
+			"archive.py", "archiving.py", "history.py", "ownership.py", "reach.py", "store.py",
 		}},
+		{Used: spec.Bootstrap != nil && spec.Bootstrap.Resume, Names: []string{"resume.sh"}},
 		{Used: usesTool(PGBackRest), Lingers: true, Names: []string{"pgbackrest.sh", "store_pgbackrest.py", "decompress.py"}},
 		{Used: usesTool(BarmanCloud), Lingers: true, Names: []string{"barman-cloud.sh", "store_barman.py", "aws-virtual-hosts.conf"}},
 		{Used: options.LogFormat == LogJSON, Lingers: true, Names: []string{"json_logs.py"}},

@@ -42,6 +42,9 @@ var features = map[string]feature{
 	"a bootstrap from barman-cloud": {func(s *model.Spec, o *postgres.Options) {
 		s.Bootstrap, o.SourceTool = &model.Bootstrap{Source: model.Source{Repository: bucket()}}, postgres.BarmanCloud
 	}, []string{"restore.sh", "barman-cloud.sh", "store_barman.py"}},
+	"a resume": {func(s *model.Spec, _ *postgres.Options) {
+		s.Backup, s.Bootstrap = &model.Backup{Repository: *bucket()}, &model.Bootstrap{Resume: true}
+	}, []string{"resume.sh", "survey.sh"}},
 	"a restore": {func(s *model.Spec, _ *postgres.Options) {
 		s.Restore = &model.Restore{Enabled: true, ID: 1, Source: model.Source{Repository: bucket()}}
 	}, []string{"check.sh", "restore.sh", "pgbackrest.sh"}},
@@ -59,7 +62,8 @@ var features = map[string]feature{
 // conditional lists what a file names only where a feature is on. Each must be among some feature's needs.
 var conditional = map[string][]string{
 	"the engine": {"backup.sh", "clone.sh", "check.sh", "restore.sh", "role.sh", "inspect.sh"},
-	"start.sh":   {"json_logs.py", "admission.py"},
+	"start.sh":   {"json_logs.py", "admission.py", "survey.sh"},
+	"restore.sh": {"resume.sh"},
 	"wal.sh":     {"repository.sh", "push.sh"},
 	"watch.py":   {"archiving.py", "following.py", "admission.py"},
 	"archive.py": {"store_pgbackrest.py", "store_barman.py"},

@@ -32,7 +32,23 @@ func BootstrapRequest(c *resolve.Resolved, member int32) (JobRequest, error) {
 	if c.Standby != nil || c.Spec.Bootstrap.Server != nil {
 		return importRequest(c, member)
 	}
+	if c.Spec.Bootstrap.Resume {
+		return resumeRequest(c, member)
+	}
 	return fromSource(c, &c.Spec.Bootstrap.Source, "bootstrap/", member)
+}
+
+// resumeRequest names no source, since the task finds out which of the cluster's own repositories to read, if any.
+func resumeRequest(c *resolve.Resolved, member int32) (JobRequest, error) {
+	backup := c.Spec.Backup
+	// A corrected image or repository is a remedy too.
+	digest, err := hash.Of(&model.Spec{
+		Image: c.Spec.Image, Bootstrap: c.Spec.Bootstrap, Backup: &model.Backup{Repository: backup.Repository, Archive: backup.Archive},
+	})
+	return JobRequest{
+		Task: model.TaskRestore, Name: naming.Job(c.Name, string(model.TaskRestore)), ID: "bootstrap/" + string(digest), Member: member,
+		Env: []corev1.EnvVar{{Name: "PODWRIGHT_RESUME", Value: "true"}}, Args: c.Spec.Bootstrap.Options,
+	}, err
 }
 
 // RestoredMembers returns the members that a restore which begins on one of them fills.

@@ -134,6 +134,8 @@ func (s *Sim) elect() {
 	case bestDisk.History == 0 && (p.joiner || isStandby(best)):
 		// It has been told of a database, and waits to copy that.
 		return
+	case bestDisk.History == 0 && s.refusesToCreate(best):
+		return
 	case p.patience > 0:
 		p.patience--
 		s.processes[best.UID] = p

@@ -216,7 +216,9 @@ func abandon(_ *Sim, c *model.Cluster, _ string) {
 }
 
 func bootstrap(_ *Sim, c *model.Cluster, from string) {
-	if c.Spec.Bootstrap = nil; from != "" {
+	if c.Spec.Bootstrap = nil; from == "resume" {
+		c.Spec.Bootstrap = &model.Bootstrap{Resume: true}
+	} else if from != "" {
 		c.Spec.Bootstrap = &model.Bootstrap{Source: model.Source{Cluster: from}}
 	}
 }

@@ -22,6 +22,7 @@ func backupsOnNFS() *model.Backup {
 func profile(name string) sim.Profile {
 	form, members, _ := strings.Cut(name, "/")
 	form, cuts := strings.CutSuffix(form, "+cuts")
+	form, disasters := strings.CutSuffix(form, "+disasters")
 	form, moves := strings.CutSuffix(form, "+moves")
 	form, bound := strings.CutSuffix(form, "+bound")
 	cluster, preset := shop(), engines[0].preset
@@ -79,7 +80,7 @@ func profile(name string) sim.Profile {
 	default:
 		panic("there is no profile " + name)
 	}
-	return sim.Profile{Name: name, Cluster: cluster, Engine: slim(preset), Inherited: form == "adopted", Moves: moves, Partitions: cuts, BindsAtOnce: bound}
+	return sim.Profile{Name: name, Cluster: cluster, Engine: slim(preset), Inherited: form == "adopted", Moves: moves, Partitions: cuts, BindsAtOnce: bound, Disasters: disasters}
 }
 
 // slim keeps of an engine what a plan depends on. Most of a call of Next goes into the rest.
@@ -98,7 +99,7 @@ func slim(preset sim.Preset) sim.Preset {
 		}
 		e.GroupFiles = nil
 		for name, task := range e.Tasks {
-			e.Tasks[name] = model.Task{FromPeer: task.FromPeer, EveryMember: task.EveryMember, Container: corev1.Container{Command: []string{string(name)}}}
+			e.Tasks[name] = model.Task{FromPeer: task.FromPeer, EveryMember: task.EveryMember, Resumes: task.Resumes, Container: corev1.Container{Command: []string{string(name)}}}
 		}
 		return e, nil
 	}

@@ -132,6 +132,10 @@ func (s *Sim) remedy(note plan.Note, choice int) {
 	case "ClaimLost", "HalfFilledClaims", "OutdatedData":
 		oneOf([2]Step{"delete", "wipe " + member})
 	case "MemberCannotStart", "JobCannotStart":
+		if strings.Contains(note.Message, usedArchive) {
+			// Another note has the remedies.
+			return
+		}
 		if strings.Contains(note.Message, otherMajor) {
 			s.useImageOf(s.member(int(*number(string(member)))))
 			return
@@ -153,6 +157,8 @@ func (s *Sim) remedy(note plan.Note, choice int) {
 		oneOf([2]Step{"back to", "members " + Step(note.Message[strings.LastIndex(note.Message, " ")+1:])})
 	case "ClaimsMayHoldData":
 		oneOf([2]Step{"delete them", afresh}, [2]Step{"spec.bootstrap fill", "bootstrap"}, [2]Step{"spec.standby fill", "promote"})
+	case "ArchiveNotEmpty":
+		oneOf([2]Step{"set spec.bootstrap.resume", "bootstrap resume"}, [2]Step{"delete the members' PVCs", afresh}, [2]Step{"another spec.backup.archive", Step("repository /after-#").of(len(s.Backups))})
 	case "NoUsableData", "QuorumLost":
 		oneOf([2]Step{"restore", "restore unchecked"}, [2]Step{"delete", afresh})
 	case "NewestDataLost", "PrimaryHasNoData":

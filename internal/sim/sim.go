@@ -64,13 +64,14 @@ type Sim struct {
 	// setBack holds, by kind, how many writes further back the cache is in this turn, as after a change of leader among operators.
 	setBack map[string]int
 	// queries are those for askedFor. Asking again on every turn would take an eighth of a walk's time.
-	queries     []plan.Query
-	askedFor    asking
-	transcript  *transcript
-	err         error
-	bindsAtOnce bool
-	compiled    *podwright.Compiled
-	plansTwice  bool
+	queries       []plan.Query
+	askedFor      asking
+	transcript    *transcript
+	err           error
+	bindsAtOnce   bool
+	compiled      *podwright.Compiled
+	plansTwice    bool
+	guardsArchive bool
 	// furnishedFor is the cluster that furnish last saw, or nil if it supplies nothing.
 	furnishedFor *model.Cluster
 }

@@ -133,11 +133,13 @@ type Profile struct {
 	BindsAtOnce bool
 	// PlansTwice makes each plan from the model as well as from the compiled one, and requires them to be equal.
 	PlansTwice bool
+	// Disasters gives it members that create no database beside a used archive, and walks in which everything is lost.
+	Disasters bool
 }
 
 func (p Profile) start(t *transcript) *Sim {
 	s := newSim(p.Cluster, p.Engine)
-	s.plansTwice = p.PlansTwice
+	s.plansTwice, s.guardsArchive = p.PlansTwice, p.Disasters
 	if s.transcript, s.bindsAtOnce = t, p.BindsAtOnce; p.Furnished {
 		s.furnishedFor = &model.Cluster{}
 	} else if p.Cluster.Spec.Volumes[0].StorageClassName != nil {

@@ -90,6 +90,9 @@ func (s *Sim) finishTask(job *batchv1.Job, pod *corev1.Pod) error {
 			return errors.New("cannot reach " + target)
 		}
 	case model.TaskRestore:
+		if Env(pod, "PODWRIGHT_RESUME") != "" {
+			return s.resumeArchive(pod, member)
+		}
 		if target == Unreachable || s.Disk(member).ran {
 			return errors.New("cannot reach " + target)
 		}

@@ -86,6 +86,24 @@ func withPartitions(seed uint64, members int, steps []Step) []Step {
 	return mixed
 }
 
+var walkDisasters = Steps(`disaster; disaster; disaster; bootstrap resume; bootstrap resume; bootstrap resume; fail store; fail copy; settle; settle; run 5`)
+
+// withDisasters mixes the loss of everything into a walk. Half of the walks have spec.bootstrap.resume from their start.
+func withDisasters(seed uint64, steps []Step) []Step {
+	dice := rand.New(rand.NewPCG(seed, 4))
+	var mixed []Step
+	if dice.IntN(2) == 0 {
+		mixed = append(mixed, "bootstrap resume")
+	}
+	for i, step := range steps {
+		if i > 0 && dice.IntN(3) == 0 {
+			mixed = append(mixed, walkDisasters[dice.IntN(len(walkDisasters))])
+		}
+		mixed = append(mixed, step)
+	}
+	return mixed
+}
+
 // of puts a member's number in the place of a #.
 func (s Step) of(member int) Step {
 	return Step(strings.Replace(string(s), "#", strconv.Itoa(member), 1))
@@ -132,6 +150,9 @@ func (w *Walker) Walk(seed uint64) (Excused, *Failure) {
 	}
 	if w.profile.Partitions {
 		steps = withPartitions(seed, int(w.settled.members()), steps)
+	}
+	if w.profile.Disasters {
+		steps = withDisasters(seed, steps)
 	}
 	return w.take(steps)
 }

@@ -41,6 +41,10 @@ func TestWalksWithPartitions(t *testing.T) {
 	walk(t, []string{"postgres+cuts/2", "postgres+cuts/3", "postgres+moves+cuts/2", "valkey+cuts/2", "valkey+cuts/3", "named+cuts/2"}, *walks/10)
 }
 
+func TestWalksWithDisasters(t *testing.T) {
+	walk(t, []string{"postgres+disasters/1", "postgres+disasters/2", "postgres+wal+disasters/3", "postgres+bound+moves+disasters/2"}, *walks/8)
+}
+
 func TestWalksOfPeersWithATaskAfterTheirStart(t *testing.T) {
 	walk(t, []string{"late/3", "rebalancing/3"}, *walks/20)
 }

@@ -52,6 +52,7 @@ func TestMembers(t *testing.T) {
 		"a server is imported in each way":               imports,
 		"passwords change in the Secret alone":           postgresPasswords,
 		"a wrong storage key shows and clears":           storageKey,
+		"a lost cluster resumes from its archive":        resumeAfterDisaster,
 		"the superuser is kept to the own Pods":          restrictedSuperuser,
 		"an image is tried against the data":             imageTrial,
 		"Valkey follows passwords and an authority":      valkeySecrets,

@@ -245,8 +245,10 @@ func storageKey(t *testing.T, config *rest.Config) {
 	n.backUpToS3()
 	// Shell and Python must agree on the names of the files beside it.
 	n.options.DataDirectory = "pg17.main"
-	n.secrets["s3/secret-key"] = "wrong"
 	n.start(0)
+	n.awaitCondition("Archiving", "True")
+	n.secrets["s3/secret-key"] = "wrong"
+	n.sync("shop-0")
 	n.awaitCondition("Archiving", "403")
 
 	t.Log("the Job has the corrected key before the primary does")

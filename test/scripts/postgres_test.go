@@ -105,6 +105,10 @@ func TestPostgresArchiveOutage(t *testing.T) {
 	eachToolIfThorough(t, func(t *testing.T, options postgres.Options) { runArchive(t, "outage.sh", options, startS3(t)...) })
 }
 
+func TestPostgresResume(t *testing.T) {
+	eachToolIfThorough(t, func(t *testing.T, options postgres.Options) { runArchive(t, "resume.sh", options, startS3(t)...) })
+}
+
 func TestPostgresArchiveOptions(t *testing.T) {
 	eachToolIfThorough(t, func(t *testing.T, options postgres.Options) {
 		env := quickStore(t, options)

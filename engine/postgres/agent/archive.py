@@ -15,17 +15,14 @@ from datetime import datetime
 from pathlib import Path
 
 import history
+import ownership
 import reach
 from history import History, Route, Target
 from program import Refusal, log, run, utc
-from store import FORMER_OWNER, OWNER, Store
+from store import Clash, Store
 from timelines import parse_position
 
 Question = Callable[..., object]
-
-
-class Clash(Exception):
-    """A promotion that could not reach the store took a timeline's number a second time."""
 
 
 def requested_target() -> Target:
@@ -157,21 +154,13 @@ def to_keep(store: Store, keep: str, days: str) -> None:
     print(history.full_backups_to_keep(store.backups(), int(keep), int(days), time.time()))
 
 
-def owner(store: Store) -> None:
-    print(store.record(OWNER) or store.record(FORMER_OWNER), end="")
-
-
-def sign(store: Store, text: str) -> None:
-    """The former record goes only once the new one has been read back, so the archive always has an owner."""
-    if store.record(OWNER) != f"{text}\n":
-        store.write_record(f"{text}\n")
-        if store.record(OWNER) != f"{text}\n":
-            raise OSError(f"{OWNER} was written, but does not read back")
-    try:
-        store.remove_former_record()
-    except Exception as error:  # a store that allows no deletion must still take WAL
-        warning = f"WARN: {FORMER_OWNER} cannot be removed, so pgBackRest 2.55 needs --target-timeline: {error}"
-        print(warning, file=sys.stderr)
+def extent(store: Store) -> str:
+    """Returns "empty", "no-backup", or a text that sorts later for the archive that a restore gets further in."""
+    every = store.backups()
+    if not every:
+        return "no-backup" if ownership.owner(store) or store.wal(None) else "empty"
+    segments = filter(history.SEGMENT.fullmatch, store.wal(every[-1].system))
+    return f"{max([every[-1].last_segment, *segments])}{int(since(store) is not None)}"
 
 
 def open_store(tool: str, *arguments: str) -> Store:
@@ -192,7 +181,8 @@ def http_status(error: Exception) -> str:
     return f"HTTP {status}: " if status else ""
 
 
-QUESTIONS: list[Question] = [plan, describe, ends, end_of, since, unarchived, end, last_timeline, to_keep, owner, sign]
+QUESTIONS: list[Question] = [plan, describe, ends, end_of, since, unarchived, end, last_timeline, to_keep, extent]
+QUESTIONS += [ownership.owner, ownership.sign, ownership.replace_owner, ownership.trace]
 
 
 def main(arguments: list[str]) -> int:

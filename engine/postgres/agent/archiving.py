@@ -24,6 +24,14 @@ FAILING, HANGING = 15, 120
 SURVEY, RETRY = 120, 10
 # Looking for gaps lists every segment, so it waits this long unless the backups or the timeline change.
 GAP_SEARCH = 3600
+# Seconds between heartbeats. owner.sh counts on this being well within a lease.
+HEARTBEAT = 60
+
+
+def beat(now: Status) -> None:
+    """Show that this cluster still writes to its archive, so that no other copy of it resumes from there."""
+    if is_primary(now):
+        program.run(str(member.FILES / "survey.sh"), "beat")
 
 
 def modified(path: Path) -> float:

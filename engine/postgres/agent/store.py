@@ -8,8 +8,14 @@ from history import Backup
 
 # Neither tool nor PostgreSQL takes a file of this name for its own.
 OWNER = "podwright.owner"
+# A primary writes this anew every minute, since an idle one would not show otherwise.
+HEARTBEAT = "podwright.heartbeat"
 # Earlier versions kept the record here, where pgBackRest 2.55 takes it for the latest timeline.
 FORMER_OWNER = "FFFFFFFF.history"
+
+
+class Clash(Exception):
+    """Someone else has written under a name: another member's timeline, or another copy's owner record."""
 
 
 class Store(Protocol):
@@ -25,10 +31,10 @@ class Store(Protocol):
         """Returns a file of wal, decompressed."""
 
     def record(self, name: str) -> str:
-        """Returns OWNER or FORMER_OWNER, or "" if there is none."""
+        """Returns OWNER, HEARTBEAT or FORMER_OWNER, or "" if there is none."""
 
-    def write_record(self, text: str) -> None:
-        """Writes OWNER."""
+    def write_record(self, name: str, text: str) -> None:
+        """Writes OWNER or HEARTBEAT."""
 
     def remove_former_record(self) -> None:
         """Removes FORMER_OWNER, if it is there."""

@@ -12,7 +12,7 @@ from barman.cloud import ALLOWED_COMPRESSIONS, CloudBackupCatalog  # type: ignor
 from barman.cloud_providers import get_cloud_interface  # type: ignore[import-not-found]
 
 from history import HISTORY, SEGMENT, Backup
-from store import FORMER_OWNER, OWNER
+from store import FORMER_OWNER
 from timelines import parse_position
 
 
@@ -68,14 +68,14 @@ class Barman:
             return Path(directory, "file").read_bytes()
 
     def paths(self, name: str) -> list[str]:
-        path = f"{self.root}/{name}" if name == OWNER else f"{self.root}/wals/{name}"
+        path = f"{self.root}/wals/{name}" if name == FORMER_OWNER else f"{self.root}/{name}"
         return [found for found in self.listing(path) if found in (path, f"{path}.gz")]
 
     def record(self, name: str) -> str:
         return "".join(self.read(path).decode() for path in self.paths(name)[:1])
 
-    def write_record(self, text: str) -> None:
-        self.cloud.upload_fileobj(io.BytesIO(text.encode()), f"{self.root}/{OWNER}")
+    def write_record(self, name: str, text: str) -> None:
+        self.cloud.upload_fileobj(io.BytesIO(text.encode()), f"{self.root}/{name}")
 
     def remove_former_record(self) -> None:
         if paths := self.paths(FORMER_OWNER):

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from decompress import decompress
 from history import HISTORY, SEGMENT, Backup, segment_name, timeline_of
-from store import FORMER_OWNER, OWNER
+from store import FORMER_OWNER
 from timelines import parse_position
 
 
@@ -88,11 +88,11 @@ class PGBackRest:
             return self.run("repo-get", "--ignore-missing", f"{self.root}/{system}/{name}", absent=1).decode()
         return ""
 
-    def write_record(self, text: str) -> None:
+    def write_record(self, name: str, text: str) -> None:
         # archive-push stores a file that is no segment as it is, and is the one way in that every version has.
         with tempfile.TemporaryDirectory() as directory:
-            Path(directory, OWNER).write_text(text, encoding="utf-8")
-            self.run("archive-push", f"{directory}/{OWNER}")
+            Path(directory, name).write_text(text, encoding="utf-8")
+            self.run("archive-push", f"{directory}/{name}")
 
     def remove_former_record(self) -> None:
         for system in self.systems():

@@ -135,11 +135,12 @@ class Watcher:
             duties.append(roles.give_exporter_its_password)
         # A cluster has these modules only with their features. Import at start: the kubelet replaces their directory.
         if "PODWRIGHT_REPOSITORY_TYPE" in os.environ:
-            from archiving import Archiving, Survey
+            from archiving import HEARTBEAT, Archiving, Survey, beat
 
             survey = Survey()
             archiving = Archiving(self.facts, survey)
             duties += [lambda: survey.update(self.now), lambda: archiving.update(self.now)]
+            threading.Thread(target=self.repeat, args=(lambda: beat(self.now), False, HEARTBEAT), daemon=True).start()
         if member.IN_STANDBY_CLUSTER:
             from following import Following
 

@@ -5,7 +5,7 @@ source "$files/recovery.sh"
 
 trap 'exit 143' TERM INT
 PODWRIGHT_REPLACE=true begin_filling
-rm -rf "$data_dir"
+rm -rf "$data_dir" "$replaced"
 rm "$unfinished"
 sync -f "${data_dir%/*}" ${wal_dir:+"${wal_dir%/*}"}
 log "discarded the data of $PODWRIGHT_MEMBER"

@@ -88,6 +88,6 @@ else
   explained "the copy did not take the cluster's roles, for which it needs a superuser called postgres" agent roles.py
   stop_server
 fi
-rm -f "$predecessor"
+rm -f "$predecessor" "$generation"
 finish_filling
 log "the member has been filled"

@@ -48,7 +48,8 @@ cover_gap() {
 archive_file() {
   local error
   use_location REPOSITORY
-  if error=$(claim_archive); then
+  # A history file could have the name of another copy's, so it relies on no earlier answer.
+  if error=$(if [[ $1 == *.history ]]; then renew_lease; else claim_archive; fi); then
     if { [[ $1 != *.history ]] || close_gap "$1"; } && push_wal "$1"; then
       rm -f "$run_dir/archive-fault"
       # A restore can follow the new timeline once its first segment is archived too.

@@ -6,6 +6,8 @@ source "$files/upgraded.sh"
 unfinished=$data_dir.unfinished
 unused=$data_dir.unused
 whose=$data_dir.member
+# While a restore in place is unfinished, this has the owner records of the data that it replaces.
+replaced=$data_dir.replaced
 
 is_empty() { [[ ! -d $1 || -z $(ls -A "$1") ]]; }
 

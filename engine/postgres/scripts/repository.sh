@@ -16,8 +16,11 @@
 # why no backup leads to this primary's timeline, and the second names a timeline that a restore began.
 gap=$data_dir.gap
 restored_timeline=$data_dir.restored
-# An in-place restore leaves the owner's record here, to let a database from elsewhere succeed it.
-predecessor=$data_dir/podwright.predecessor
+
+source "$files/owner.sh"
+
+# The locations that the cluster writes to.
+repositories=(${PODWRIGHT_REPOSITORY_TYPE:+REPOSITORY})
 
 # use_location REPOSITORY|SOURCE points the tool at a location. Use a subshell to visit a second one.
 use_location() {
@@ -38,6 +41,9 @@ use_location() {
   source "$files/${at[TOOL]}.sh"
   configure
 }
+
+# visit LOCATION COMMAND... runs a command on a location, and leaves no setting behind for the next.
+visit() (use_location "$1" && "${@:2}")
 
 # use_source also settles which archive is meant.
 use_source() {
@@ -98,45 +104,3 @@ without_timeouts() {
   export PGOPTIONS="-c statement_timeout=0 -c lock_timeout=0 -c idle_session_timeout=0 -c idle_in_transaction_session_timeout=0"
   if (($(postgres --version | major) >= 17)); then PGOPTIONS+=" -c transaction_timeout=0"; fi
 }
-
-owner_prefix="# This archive belongs to $POD_NAMESPACE/$PODWRIGHT_CLUSTER, database "
-
-# owns_archive succeeds if the archive is that of this cluster and database. It sets $owner to the
-# record, and returns 1 for another or none, and 2 if it cannot tell.
-owns_archive() {
-  [[ ! -e $run_dir/archive-owned ]] || return 0
-  owner=$(ask_archive owner) || return 2
-  [[ $owner == "$owner_prefix$(control 'Database system identifier')" ]] || return 1
-  : >"$run_dir/archive-owned"
-}
-
-# is_predecessor OWNER succeeds if that database of this cluster has been restored over, or upgraded, by the present one.
-is_predecessor() { [[ $1 == "$owner_prefix"* && -s $predecessor && $1 == "$(<"$predecessor")" ]]; }
-
-prepare_archive() { if [[ -n $owner ]]; then reopen_archive; else open_archive; fi; }
-
-# claim_archive makes an empty archive this cluster's, or else prints why it cannot be written to.
-# A tool's own check is not enough: a cluster restored from another has the same system identifier.
-claim_archive() (
-  local status=0 remedy="set another spec.backup.archive or path"
-  [[ ! -e $run_dir/archive-signed ]] || return 0
-  exec 8>"$run_dir/archive.lock"
-  flock 8
-  owns_archive || status=$?
-  if ((status > 1)); then
-    echo "the repository cannot be read: $(last_error)"
-  elif ((status == 1)) && [[ -n $owner ]] && ! is_predecessor "$owner"; then
-    echo "refusing to write to another database's archive (${owner#\# }): $remedy"
-  elif ((status == 1)) && ! prepare_archive >&2; then
-    echo "refusing to write to archive ${at[ARCHIVE]}, which is not empty or cannot be made: $remedy. $(last_error)"
-  elif ask_archive sign "$owner_prefix$(control 'Database system identifier')"; then
-    touch "$run_dir"/archive-{owned,signed}
-    return 0
-  elif ((status == 0)); then
-    log "the owner's record stays in its former place: $(last_error)"
-    return 0
-  else
-    echo "the repository cannot be written: $(last_error)"
-  fi
-  return 1
-)

@@ -1,24 +1,51 @@
 #!/usr/bin/env bash
 # Fills a stopped member from a source, and finishes the recovery, since Patroni would drop the target.
 # The arguments are the user's options for the tool.
+[[ -z ${PODWRIGHT_RESUME:-} ]] || exec "${0%/*}/resume.sh" "$@"
 source "${0%/*}/lib.sh"
 source "$files/repository.sh"
 source "$files/recovery.sh"
+source "$files/succession.sh"
 
 # has_own_version succeeds if the member holds a whole database that this image can read.
 has_own_version() { has_data && [[ ! -e $unfinished && $(<"$data_dir/PG_VERSION") == "$(postgres --version | major)" ]]; }
 
 continues_own_archive() { [[ ${PODWRIGHT_REPLACE:-} == true || -n ${PODWRIGHT_OWN_ARCHIVE:-} ]]; }
 
-# survey_own_archive prints the last timeline that the cluster's own archive has seen, and its owner.
-# Data from elsewhere, or from before an upgrade, goes on in that archive, and must not write a name that it holds already.
-survey_own_archive() (
-  local last local_last=1
-  use_location REPOSITORY
-  { last=$(ask_archive last-timeline) && owner=$(ask_archive owner); } || fail "the cluster's own repository cannot be read: $(last_error)"
-  if has_own_version; then local_last=$(control "Latest checkpoint's TimeLineID"); fi
-  echo "$((last > local_last ? last : local_last)) $owner"
-)
+# survey_own_archives sets $taken_timelines to the last timeline that the cluster's own archives have seen, and fills $owners.
+# Data from elsewhere, or from before an upgrade, goes on in them, and must not write a name that they hold already.
+survey_own_archives() {
+  local location last owner
+  taken_timelines=1
+  if has_own_version; then taken_timelines=$(control "Latest checkpoint's TimeLineID"); fi
+  for location in "${repositories[@]}"; do
+    { last=$(visit "$location" ask_archive last-timeline) && owner=$(visit "$location" ask_archive owner); } || continue
+    taken_timelines=$((last > taken_timelines ? last : taken_timelines)) owners[$location]=$owner
+  done
+  ((${#owners[@]} > 0)) || fail "the cluster's own repository cannot be read: $(last_error)"
+}
+
+records_of_data() {
+  has_data || return 0
+  identity
+  cat "$predecessor" 2>/dev/null || true
+}
+
+# settle_generation sets $own_generation for a restore in place. The restored data keeps that of the data which it replaces, since
+# the backup's may be of a copy that has been shut out. A volume that is not the owner's has to succeed it, as in a resume.
+settle_generation() {
+  local location others=()
+  mkdir -p "${data_dir%/*}"
+  [[ -e $unfinished ]] || records_of_data >"$replaced"
+  touch "$replaced"
+  own_generation=$(generation_of "$(head -n1 "$replaced")")
+  for location in "${!owners[@]}"; do
+    if [[ ${owners[$location]} == "$owner_prefix"* ]] && ! grep -qFx -- "${owners[$location]}" "$replaced"; then others+=("$location"); fi
+  done
+  ((${#others[@]} > 0)) || return 0
+  await_silence "${others[@]}"
+  own_generation=$(new_generation)
+}
 
 # Only the new timeline is news to the archive. An old segment's name may stand there for other content.
 archive_only_new_timeline() {
@@ -47,10 +74,11 @@ target=(recovery_target_action=promote "recovery_target_inclusive=$([[ -n ${PODW
 [[ -z ${PODWRIGHT_TARGET_IMMEDIATE:-} ]] || target+=(recovery_target=immediate)
 
 set_up_user
-owner=
+declare -A owners=()
+own_generation=
 if [[ -n ${PODWRIGHT_REPOSITORY_TYPE:-} ]] && continues_own_archive; then
-  survey=$(survey_own_archive)
-  read -r taken_timelines owner <<<"$survey"
+  survey_own_archives
+  if [[ ${PODWRIGHT_REPLACE:-} == true ]]; then settle_generation; fi
 fi
 use_source
 # The check saw the archive complete, but writes went on until the members stopped.
@@ -63,7 +91,9 @@ choose_backup target '' "$stopped"
 begin_filling
 fill "$backup" "$follow" "$@"
 [[ -n ${PODWRIGHT_OWN_ARCHIVE:-} ]] || forget_foreign_settings
-printf '%s' "$owner" >"$predecessor"
+printf '%s' "$own_generation" >"$generation"
+# A repository that did not answer belongs to the data that is replaced.
+{ printf '%s\n' "${owners[@]}" && head -n1 "$replaced" 2>/dev/null || true; } >"$predecessor"
 
 # With no archive_command, the new timeline waits in pg_wal for the member to archive it. A restore
 # that is abandoned thus leaves no trace in the repository.
@@ -77,4 +107,5 @@ stop_server
 archive_only_new_timeline
 control "Latest checkpoint's TimeLineID" >"$restored_timeline"
 finish_filling
+rm -f "$replaced"
 report "the data goes up to $(last_commit): backup $backup was replayed to $(replay_end)"

@@ -20,12 +20,14 @@ exec 9>"$run_dir/backup.lock"
 flock --nonblock 9 || { log "waiting for another backup to end" && flock 9; }
 use_location REPOSITORY
 without_timeouts
-error=$(claim_archive) || give_up "$error"
+error=$(renew_lease) || give_up "$error"
 known_gap=$(cat "$gap" 2>/dev/null) || true
 take_backup "${BACKUP_KIND:-full}" || give_up "the backup failed: $(last_error)"
 [[ ! -e $gap || $(<"$gap") != "$known_gap" ]] || rm -f "$gap"
 # Only a backup that succeeded makes an older one dispensable.
 keep=$2
+# A backup can take hours, and the archive may be another copy's by now.
+error=$(claim_archive) || give_up "$error"
 ((${KEEP_DAYS:-0} == 0)) || keep=$(ask_archive to-keep "$2" "$KEEP_DAYS") || give_up "the backups cannot be listed: $(last_error)"
 ((keep == 0)) || expire "$keep" || give_up "the backup is complete, but older ones cannot be deleted: $(last_error)"
 log "the backup is complete"

@@ -43,7 +43,8 @@ grep -shE '^(datestyle|timezone|log_timezone|lc_[a-z]+|default_text_search_confi
 cp "$data_dir/postgresql.auto.conf" "$upgraded"
 errors=$(postgres -C port -D "$upgraded" 2>&1 >/dev/null) || refuse "a setting from ALTER SYSTEM does not fit PostgreSQL $to: $errors"
 # With this, the new database may go on in the old one's archive.
-printf '%s' "$owner_prefix$system" >"$upgraded/${predecessor##*/}"
+identity "$system" >"$upgraded/${predecessor##*/}"
+[[ ! -e $generation ]] || cp "$generation" "$upgraded"
 sync -f "$upgraded"
 echo "$PODWRIGHT_UPGRADE_ID" | write_private "$prepared"
 sync -f "$prepared"

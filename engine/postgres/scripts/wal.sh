@@ -58,6 +58,8 @@ get() {
 
 fetch() {
   if [[ -n ${PODWRIGHT_STANDBY:-} ]]; then use_source; else use_location REPOSITORY; fi
+  # Another copy's history file would lead this replica away from its own primary.
+  [[ $1 != *.history ]] || rm -f "$run_dir/archive-owned"
   [[ -n ${PODWRIGHT_STANDBY:-} ]] || owns_archive || return
   get_wal "$1" "$spool/$1.part" && mv "$spool/$1.part" "$spool/$1"
 }

@@ -342,6 +342,7 @@ tasks:
         value: pgbackrest
       name: ""
       resources: {}
+    resumes: true
   role:
     container:
       command:

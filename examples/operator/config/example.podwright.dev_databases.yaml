@@ -699,6 +699,8 @@ spec:
                     - message: set one of s3, gcs, azure, volume
                       rule: '[has(self.s3), has(self.gcs), has(self.azure), has(self.volume)].filter(x,
                         x).size() == 1'
+                  resume:
+                    type: boolean
                   server:
                     properties:
                       databases:
@@ -790,10 +792,10 @@ spec:
                         > 0)
                 type: object
                 x-kubernetes-validations:
-                - message: set one of repository, cluster, snapshot, server
+                - message: set one of repository, cluster, snapshot, server, resume
                   rule: '[has(self.repository), has(self.cluster) && size(self.cluster)
-                    > 0, has(self.snapshot) && size(self.snapshot) > 0, has(self.server)].filter(x,
-                    x).size() == 1'
+                    > 0, has(self.snapshot) && size(self.snapshot) > 0, has(self.server),
+                    has(self.resume) && self.resume].filter(x, x).size() == 1'
                 - message: cluster cannot be combined with repository or archive
                   rule: '!(has(self.cluster) && size(self.cluster) > 0) || !has(self.repository)
                     && !(has(self.archive) && size(self.archive) > 0)'

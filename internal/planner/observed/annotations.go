@@ -69,6 +69,9 @@ var (
 	CloneReused       = Request{ForClone, "reused"}
 )
 
+// ResumeUntried stays on the PVCs of a resume until the member has been ready. If the archive was empty, they hold nothing until then.
+var ResumeUntried = Request{ForBootstrap, "untried"}
+
 // ParseRequest reads a stored request, or the ID of a Job that serves one.
 func ParseRequest(id string) Request {
 	purpose, detail, _ := strings.Cut(id, "/")

@@ -1,6 +1,7 @@
 package observed
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -10,6 +11,7 @@ import (
 	"github.com/podwright/podwright/internal/build"
 	"github.com/podwright/podwright/internal/podedit"
 	"github.com/podwright/podwright/internal/resolve"
+	"github.com/podwright/podwright/model"
 )
 
 // This file compares the members' Pods with those that the spec in force describes.
@@ -37,6 +39,21 @@ func (v *View) UpToDate(m *Member) bool {
 	}
 	desired := v.DesiredPod(m)
 	return desired != nil && v.DigestOf(desired) == v.DigestOf(m.Pod)
+}
+
+// exitArchiveNotEmpty is the status by which a member without data says that its archive holds a database.
+const exitArchiveNotEmpty = 65
+
+// RefusesToCreate reports whether a member's database is down because it has no data, and must not begin empty.
+func (v *View) RefusesToCreate(m *Member) bool {
+	if !m.Running() || !v.Cluster.Engine.Tasks[model.TaskRestore].Resumes {
+		return false
+	}
+	return slices.ContainsFunc(m.Pod.Status.ContainerStatuses, func(status corev1.ContainerStatus) bool {
+		ended := cmp.Or(status.State.Terminated, status.LastTerminationState.Terminated)
+		isDown := status.State.Running == nil && ended != nil
+		return status.Name == v.Cluster.Engine.Container && isDown && ended.ExitCode == exitArchiveNotEmpty
+	})
 }
 
 // DigestOf returns a Pod's hash annotation.

@@ -106,17 +106,17 @@ func (r *Recorded) merge(annotations map[string]string, keys *annotation.Keys) {
 }
 
 func (m *Member) readRequest(keys *annotation.Keys) Request {
-	var cloneStage Request
+	var stage Request
 	for _, pvc := range m.DataPVCs {
 		switch request := ParseRequest(pvc.Annotations[keys.Request]); {
-		case request.For == ForClone:
-			cloneStage = request
+		case request.For == ForClone, request == ResumeUntried:
+			stage = request
 		case Data(pvc.Annotations[keys.Data]) == Filling:
 			// Another step has taken over whatever a clone began.
 			return request
 		}
 	}
-	return cloneStage
+	return stage
 }
 
 func (m *Member) readData(c *resolve.Resolved) {

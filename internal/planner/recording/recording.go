@@ -129,6 +129,9 @@ func (r recorder) recordData(m *observed.Member) {
 	if m.PartlyEmpty {
 		r.plan.Record(m, reason, observed.Filled)
 	}
+	if m.Request == observed.ResumeUntried {
+		r.plan.Record(m, reason, observed.Request{})
+	}
 	if r.Tracked && m.Data != observed.Broken {
 		r.plan.Record(m, reason, r.Origin, observed.DataVolumesOf(r.Cluster))
 	}

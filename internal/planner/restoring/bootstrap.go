@@ -34,7 +34,10 @@ func (r restorer) bootstrap() bool {
 		r.blockOnUnseenData()
 		return true
 	}
-	if spec != nil && !allowed && r.Origin.For != observed.ForBootstrap {
+	if r.makeWayForResume() {
+		return true
+	}
+	if spec != nil && !spec.Resume && !allowed && r.Origin.For != observed.ForBootstrap {
 		r.plan.Remark(plan.ReasonBootstrapIgnored, "spec.bootstrap", "spec.bootstrap fills only a cluster that has no claims in use, and does nothing here: spec.restore replaces data")
 	}
 	if hasSource := spec != nil || r.Cluster.Standby != nil; !hasSource || !allowed {
@@ -98,6 +101,10 @@ func (r restorer) fromBackup(m *observed.Member) {
 	m = r.nextToFill(m, &request)
 	path := sourceField(r.Cluster.Standby)
 	reason := path + " fills " + m.Name
+	if r.resumes() {
+		path = resumeField
+		reason = path + " fills " + m.Name + ", once the repository answers and nobody else writes to the archive: the Job's log says what it waits for"
+	}
 	if r.plan.Fail(err) || orphanedJob || !r.reserve(m, request, reason) {
 		return
 	}

@@ -29,6 +29,8 @@ func (r restorer) keepWhatWasReached(request build.JobRequest) {
 func (r restorer) dataInitialized() metav1.Condition {
 	condition := metav1.Condition{Type: plan.ConditionDataInitialized, Status: metav1.ConditionFalse}
 	switch {
+	case r.awaitsFirstStart():
+		condition.Reason, condition.Message = "Bootstrapping", resumeField+" has read the archive, and the first member has not been ready yet"
 	case r.Some(r.HasCurrentData) || r.Some((*observed.Member).Ready):
 		condition.Status, condition.Reason, condition.Message = metav1.ConditionTrue, "Initialized", "a member holds the cluster's data"
 		if r.Origin.For == observed.ForBootstrap && r.state.Reached != "" {

@@ -90,13 +90,17 @@ func (r restorer) release(m *observed.Member, purpose observed.Purpose, requestI
 		// One that is to take over begins as a standby too, and replays what it can get.
 		follows = r.Cluster.Standby
 	}
+	var stage observed.Request
+	if purpose == observed.ForBootstrap && r.resumes() {
+		stage = observed.ResumeUntried
+	}
 	var image observed.Image
 	if r.Hibernates() {
 		// The one that the PVCs had was that of the data before.
 		image = observed.Image(r.Cluster.Spec.Image)
 	}
 	annotations := []observed.Annotation{
-		observed.Filled, observed.Request{}, r.NextTerm(), observed.NoStanding, observed.NewOrigin(m, purpose), observed.Follow(follows), image,
+		observed.Filled, stage, r.NextTerm(), observed.NoStanding, observed.NewOrigin(m, purpose), observed.Follow(follows), image,
 		observed.UndoneUpgradeID(m.UpgradeID),
 	}
 	if r.Peers() {

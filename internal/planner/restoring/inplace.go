@@ -65,7 +65,8 @@ func (r restorer) checked(m *observed.Member, request build.JobRequest) bool {
 func (r restorer) hasNothingToLose(target *observed.Member) bool {
 	begunElsewhere := r.fillsAll() && r.halfRestored() != nil
 	spoilt := target.FillsFor(observed.ForRestore) || begunElsewhere || !r.Some(r.HasCurrentData)
-	return spoilt && !r.Some((*observed.Member).HasPod)
+	mayServe := func(m *observed.Member) bool { return m.HasPod() && !r.RefusesToCreate(m) }
+	return spoilt && !r.Some(mayServe)
 }
 
 // stopAndReserve reports whether every member and Job has stopped, and the target is then reserved.

@@ -46,8 +46,20 @@ func Step(v *observed.View, p *draft.Plan) bool {
 	if r.asked > r.RestoreID {
 		// The PVCs that show that it has run may be on their way out, so new ones inherit that.
 		p.ClosedRestoreID = max(p.ClosedRestoreID, r.asked)
+		r.rememberBeyondPVCs()
 	}
 	return replacing
+}
+
+// rememberBeyondPVCs puts the enabled restore's ID in a saved state that has lost it, while the last PVCs that show it are
+// being deleted. Otherwise it would run once more, and its old target would take the place of a resume.
+//
+//guard:return breaks TestCases/a restore that stays in the file does not run after a resume
+func (r restorer) rememberBeyondPVCs() {
+	stays := func(m *observed.Member) bool { return m.HasDataPVC() && !m.HasDeletingPVC() }
+	if r.state.ID < r.asked && !r.Some(stays) {
+		*r.state = model.RestoreState{ID: r.asked}
+	}
 }
 
 func (r restorer) refuseWithoutPVCs() {

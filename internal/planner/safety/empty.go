@@ -200,6 +200,12 @@ func MayBootstrap(v *observed.View) bool {
 	return !v.Some((*observed.Member).HasPod) && !hasOwnData(v) && !mayHaveRunUnseen(v)
 }
 
+// MayResumeOn reports whether a member that has refused to create a database may be stopped, for a bootstrap to fill it. Its
+// refusal shows that its own PVCs are empty. Those of another member may hold later rows than the archive does.
+func MayResumeOn(v *observed.View, m *observed.Member) bool {
+	return !hasOwnData(v) && !v.Some(func(other *observed.Member) bool { return other != m && other.HasPod() })
+}
+
 // hasOwnData reports whether any PVC shows data, other than what a bootstrap has begun to write.
 func hasOwnData(v *observed.View) bool {
 	return v.Some(func(m *observed.Member) bool {

@@ -4,7 +4,7 @@
 set -euo pipefail
 files=$1 work=$2
 export SUPERUSER_PASSWORD=a REPLICATION_PASSWORD=b OWNER_PASSWORD=c PATRONI_RESTAPI_PASSWORD=d PODWRIGHT_OWNER=app PODWRIGHT_DATABASE=postgres
-export POD_NAMESPACE=store PGUSER=postgres PGPORT=5432 PODWRIGHT_SOURCE_TOOL=$PODWRIGHT_REPOSITORY_TOOL
+export PODWRIGHT_SILENCE=1 POD_NAMESPACE=store PGUSER=postgres PGPORT=5432 PODWRIGHT_SOURCE_TOOL=$PODWRIGHT_REPOSITORY_TOOL
 for name in "${!PODWRIGHT_REPOSITORY_@}"; do export "${name/REPOSITORY/SOURCE}=${!name}"; done
 
 # Nothing here has to outlive a power cut, and this would flush the whole machine's writes.

@@ -93,7 +93,7 @@ kind: ConfigMap
 metadata:
   annotations:
     kustomize.toolkit.fluxcd.io/substitute: disabled
-    podwright.dev/digest: v1-6687534966844044bdb7b1b25129bb22
+    podwright.dev/digest: v1-a2bde396154d6c8c773fb099d8108daf
   labels:
     app.kubernetes.io/instance: shop
     app.kubernetes.io/managed-by: podwright

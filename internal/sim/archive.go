@@ -1,0 +1,63 @@
+package sim
+
+import (
+	"errors"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/podwright/podwright/model"
+)
+
+// copyRuns is the fault in which another copy of the cluster writes to its archive.
+const copyRuns = "copy"
+
+// archiveIsUsed reports whether a repository that a Pod is given holds a backup.
+func (s *Sim) archiveIsUsed(pod *corev1.Pod) bool {
+	return slices.ContainsFunc(s.Backups, func(b Backup) bool { return b.Repository == repositoryIn(pod) })
+}
+
+// refusesToCreate has a member that would create a database end instead, if its archive holds one, and reports whether it has.
+func (s *Sim) refusesToCreate(pod *corev1.Pod) bool {
+	if !s.guardsArchive || !s.archiveIsUsed(pod) {
+		return false
+	}
+	status := waiting(corev1.PodRunning, "CrashLoopBackOff")
+	status.ContainerStatuses[0].LastTerminationState.Terminated = &corev1.ContainerStateTerminated{ExitCode: 65, Message: usedArchive}
+	s.setStatus(pod, status)
+	s.moves++
+	return true
+}
+
+const usedArchive = "the archive holds an earlier database"
+
+// resumeArchive fills a member from the cluster's own archive, or leaves it empty if that is.
+func (s *Sim) resumeArchive(pod *corev1.Pod, member string) error {
+	switch {
+	case s.Disk(member).ran:
+		return errors.New("refusing to replace the data")
+	case s.faults[failing.on("store")]:
+		return errNotYet
+	case !s.archiveIsUsed(pod):
+		s.write(member, Disk{})
+	case s.faults[failing.on(copyRuns)]:
+		return errors.New("another copy still writes to the archive")
+	default:
+		s.write(member, Disk{Data: s.restored(History{Target: Resumed, Major: podMajor(pod)}, pod)})
+	}
+	return nil
+}
+
+// Resumed is the target of a line of data that spec.bootstrap.resume has begun.
+const Resumed = "the end of its own archive"
+
+// loseEverything deletes every member's PVCs, and the saved state.
+func (s *Sim) loseEverything(string) bool {
+	for _, pvc := range s.List(pvcKind) {
+		if member, first := s.firstPVCOf(pvc.GetName()); first {
+			s.deletePVCs(member, len(dataVolumes(s.accepted)))
+		}
+	}
+	s.State, s.olderState = model.State{}, model.State{}
+	return s.catchUp()
+}

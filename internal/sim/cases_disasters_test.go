@@ -1,0 +1,30 @@
+package sim_test
+
+import (
+	"github.com/podwright/podwright/internal/sim"
+	"github.com/podwright/podwright/plan"
+)
+
+const resuming = "postgres+disasters/2: bootstrap resume; settle"
+
+var resumed = require("data from the cluster's own archive", func(s *sim.Sim) bool { return s.Histories[s.Acked.History].Target == sim.Resumed })
+
+var disasterCases = []plannerCase{
+	{name: "a resume of an empty archive begins a new database", steps: resuming, check: all(healthy, histories(1), silentOn("BootstrapIgnored"))},
+	{name: "a cluster resumes after each disaster", steps: resuming + "; disaster; settle; disaster; settle", check: all(healthy, histories(3), resumed)},
+	{name: "a resume waits for the store", steps: resuming + "; fail store; disaster; settle",
+		want: plan.Progressing, check: all(nobodyRuns, says("JobRunning", "once the repository answers"))},
+	{name: "a resume is refused beside a running copy", steps: resuming + "; fail copy; disaster; settle",
+		want: plan.Blocked, check: all(nobodyRuns, says("BootstrapFailed", "still writes"))},
+	{name: "resume stays in the file through a lost PVC, a hibernation and an upgrade",
+		steps: "postgres+moves+disasters/2: bootstrap resume; settle; wipe 1; settle; hibernate; settle; wake; settle; upgrade; settle",
+		check: all(healthy, hasEveryRow("shop-0"), hasEveryRow("shop-1"), silentOn("BootstrapIgnored"))},
+	{name: "a restore that stays in the file does not run after a resume", steps: resuming + "; restore; settle; disaster; settle", check: all(healthy, resumed)},
+	{name: "a resumed cluster is restored in place", steps: resuming + "; disaster; settle; restore; settle", check: all(healthy, onRestore(1))},
+	{name: "a new cluster that meets its old archive names the field", steps: "postgres+disasters/2: settle; disaster; settle",
+		want: plan.Blocked, check: all(histories(1), says("ArchiveNotEmpty", "set spec.bootstrap.resume"))},
+	{name: "setting resume is all that such a cluster needs", steps: "postgres+wal+disasters/2: settle; disaster; settle; bootstrap resume; settle", check: all(healthy, resumed)},
+	{name: "such a cluster can be restored to a target instead", steps: "postgres+disasters/2: settle; disaster; settle; restore; settle", check: all(healthy, onRestore(1))},
+	{name: "a resume leaves a member with data alone", steps: resuming + "; hibernate; settle; wipe 0; wake; settle",
+		want: plan.Blocked, check: holdsRows("shop-1")},
+}
