@@ -46,7 +46,7 @@ func TestNodesAsynchronous(t *testing.T) {
 	p := newRenderedPostgres(t, harness.NewImage(t), 3)
 	p.options.Asynchronous = true
 	n := p.onNodes(naming.PrimaryService(p.cluster.Name))
-	n.run(cutHost, hung)
+	n.run(p.switchover(), cutHost, hung, starved, noAPI)
 	// A primary that is cut off commits until it has failed to renew its lock, which is before that expires.
 	n.mayLose = 30 * time.Second
 	n.run(cutOff, cutPeers, powerOff, replicaOff)

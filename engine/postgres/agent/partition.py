@@ -35,7 +35,11 @@ def lock_has_moved() -> bool:
 def stop_waiting_for(names: list[str]) -> None:
     """Patroni keeps a standby for as long as its connection lasts, which is a minute of silence."""
     listed = ", ".join(map(psql.literal, names))
-    psql.query(f"SELECT pg_terminate_backend(pid) FROM pg_stat_replication WHERE application_name IN ({listed})")
+    terminate = f"SELECT pg_terminate_backend(pid, 300) FROM pg_stat_replication WHERE application_name IN ({listed})"
+    # A sender that cannot get its error message out stays until it is told again.
+    for _ in range(5):
+        if "f" not in psql.query(terminate):
+            break
     log(f"ended the stream to {', '.join(names)}, which cannot be reached")
     # The change also wakes Patroni, which then chooses another standby.
     tolerance.follow_replicas(candidates_stream=False)

@@ -50,6 +50,11 @@ class PartitionTest(PodTest):
         self.assertIn("IN (E'shop-0')", self.statements[0])
         self.kill.assert_not_called()
 
+    def test_a_sender_that_outlives_the_first_signal_gets_another(self) -> None:
+        self.outputs["pg_terminate_backend"] = iter("ft").__next__
+        self.cut("shop-0")
+        self.assertEqual(len(self.statements), 2)
+
     def test_one_of_two_members_goes_on_alone(self) -> None:
         self.serve_members("sync_standby", "leader")
         self.cut("shop-0")
