@@ -62,12 +62,25 @@ func TestNodesPair(t *testing.T) {
 	n.run(cutOff, standbyCut, cutHost)
 }
 
+// TestNodesPostgresFromTheLastRelease cuts members that have not restarted since the release made them.
+func TestNodesPostgresFromTheLastRelease(t *testing.T) {
+	takeOverPostgres(t, 3, func(o *operated) {
+		o.cluster.Spec.Members = new(int32(3))
+		p := &renderedPostgres{Env: o.Env, cluster: o.cluster}
+		p.clientsOnNodes(naming.PrimaryService(o.cluster.Name)).run(cutOff)
+	})
+}
+
 // onNodes starts the cluster and its clients.
 func (p *renderedPostgres) onNodes(host string) *nodeTrial {
-	n := newNodeTrial(p.Env, p.cluster)
 	objects := p.render()
 	p.CreateSecrets(p.cluster)
 	p.Apply(objects...)
+	return p.clientsOnNodes(host)
+}
+
+func (p *renderedPostgres) clientsOnNodes(host string) *nodeTrial {
+	n := newNodeTrial(p.Env, p.cluster)
 	psql := func(client, sql string) (output string) {
 		p.Await(sql, func() (err error) {
 			output, err = p.Exec(client, sql, "timeout", "60", "psql", "-XqAtw", "--set=ON_ERROR_STOP=1", "--host="+host)

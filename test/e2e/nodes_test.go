@@ -26,7 +26,7 @@ const (
 	recovery = 4 * time.Minute
 )
 
-// nodeTrial is a cluster with no operator, and a client on each node.
+// nodeTrial is a cluster, and a client on each node.
 type nodeTrial struct {
 	*harness.Env
 	cluster *model.Cluster

@@ -27,7 +27,6 @@ func TestNodesValkey(t *testing.T) {
 	cluster := &model.Cluster{Name: "cache", Namespace: e.Namespace, Spec: model.Spec{
 		Members: new(int32(3)), Image: harness.NewImage(t), Volumes: []model.Volume{{Name: "data", Size: resource.MustParse("100Mi")}},
 	}}
-	n := newNodeTrial(e, cluster)
 	var err error
 	cluster.Engine, err = valkey.Engine(cluster, valkey.Options{})
 	e.Must(err)
@@ -35,13 +34,26 @@ func TestNodesValkey(t *testing.T) {
 	e.Must(err)
 	e.CreateSecrets(cluster)
 	e.Apply(objects...)
+	valkeyClientsOnNodes(e, cluster).run(cutOff, cutPeers, cutHost, hung, powerOff, replicaOff, starved, noAPI)
+}
+
+func TestNodesValkeyFromTheLastRelease(t *testing.T) {
+	v := newValkey(t, harness.NewImage(t))
+	v.loop.Cluster.Spec.Members = new(int32(3))
+	v.applyAsReleased()
+	v.takeOver()
+	valkeyClientsOnNodes(v.Env, v.loop.Cluster).run(cutOff)
+}
+
+func valkeyClientsOnNodes(e *harness.Env, cluster *model.Cluster) *nodeTrial {
+	n := newNodeTrial(e, cluster)
 	ask := func(pod, words string) (string, error) {
 		return e.Exec(pod, "", "bash", "-c", valkeyCLI+`timeout 20 "$cli" -e `+words)
 	}
 	n.script, n.host, n.mayLose = stampedKeys, naming.PrimaryService(cluster.Name), 5*time.Second
 	n.keys = func(client string) []string {
 		var keys string
-		e.Await("the keys", func() error {
+		e.Await("the keys", func() (err error) {
 			keys, err = ask(client, "-h "+n.host+" keys '*'")
 			return err
 		})
@@ -60,5 +72,5 @@ func TestNodesValkey(t *testing.T) {
 		return primary, replica
 	}
 	n.startClients(harness.SecretEnv("REDISCLI_AUTH", naming.Credentials(cluster.Name), "password"))
-	n.run(cutOff, cutPeers, cutHost, hung, powerOff, replicaOff, starved, noAPI)
+	return n
 }

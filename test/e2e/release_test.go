@@ -68,6 +68,11 @@ func requireUndisturbed(e *harness.Env, cluster *model.Cluster, before map[strin
 }
 
 func TestTakesOverPostgresFromTheLastRelease(t *testing.T) {
+	takeOverPostgres(t, 2, func(o *operated) { o.rollOut("the restart ID", `{"rollout":{"restartID":"today"}}`, func() {}) })
+}
+
+// takeOverPostgres has the released operator make a cluster, and today's take it over, come through a trial, and restore it.
+func takeOverPostgres(t *testing.T, members int, trial func(*operated)) {
 	o, released := newOperated(t), filepath.Join(lastRelease(t), "examples", "operator")
 	today := o.binary
 	o.binary = buildProgram(t, released)
@@ -76,7 +81,7 @@ func TestTakesOverPostgresFromTheLastRelease(t *testing.T) {
 	o.Must(err)
 	o.startOperator()
 	// An emulated node compresses slowly.
-	o.create(2, "backup: "+string(backup), "pod: {env: [{name: PGBACKREST_COMPRESS_TYPE, value: lz4}]}")
+	o.create(members, "backup: "+string(backup), "pod: {env: [{name: PGBACKREST_COMPRESS_TYPE, value: lz4}]}")
 	psql := o.StartPsql(o.cluster)
 	o.awaitSettled()
 	psql.Query(psql.Primary, "CREATE TABLE orders AS SELECT 'before' AS name")
@@ -94,7 +99,7 @@ func TestTakesOverPostgresFromTheLastRelease(t *testing.T) {
 	o.awaitSettled()
 	psql.Query(psql.Primary, "INSERT INTO orders VALUES ('after')")
 
-	o.rollOut("the restart ID", `{"rollout":{"restartID":"today"}}`, func() {})
+	trial(o)
 	writer.AwaitMore(5)
 	o.RequireAll(writer.Stop(), psql.Written(psql.Primary))
 
@@ -113,31 +118,38 @@ func TestTakesOverPostgresFromTheLastRelease(t *testing.T) {
 	psql.Await(psql.Primary, "SELECT string_agg(name, ' ') FROM orders", "before")
 }
 
-// The released operator runs only PostgreSQL, so the released command makes this cluster.
-func TestTakesOverValkeyFromTheLastRelease(t *testing.T) {
-	released := buildProgram(t, filepath.Join(lastRelease(t), "cmd", "podwright"))
-	v := newValkey(t, harness.NewImage(t))
-	cluster := v.loop.Cluster
-	cluster.Spec.Backup = &model.Backup{Schedule: "0 3 1 1 *", Repository: model.Location{Volume: &model.VolumeLocation{Size: new(resource.MustParse("100Mi"))}}}
-	spec, err := json.Marshal(cluster.Spec)
+// applyAsReleased makes the cluster with the released command, since the released operator runs only PostgreSQL.
+func (v *valkeyCluster) applyAsReleased() {
+	released := buildProgram(v.T, filepath.Join(lastRelease(v.T), "cmd", "podwright"))
+	spec, err := json.Marshal(v.loop.Cluster.Spec)
 	v.Must(err)
-	shell(t, `"$1" render - <<<"$2" | kubectl apply --server-side --field-manager=podwright -f -`, released,
+	shell(v.T, `"$1" render - <<<"$2" | kubectl apply --server-side --field-manager=podwright -f -`, released,
 		fmt.Sprintf("metadata: {name: cache, namespace: %s}\nengine: {valkey: {downAfterSeconds: 30}}\nspec: %s", v.Namespace, spec))
-	v.AwaitMembers(cluster, 1)
+	v.AwaitMembers(v.loop.Cluster, int(*v.loop.Cluster.Spec.Members)-1)
 	v.AwaitPod(valkeyClient)
 	v.must(v.primary, "set", "before", "1")
-	shell(t, `kubectl -n "$1" create job old --from=cronjob/cache-schedule; kubectl -n "$1" wait job/old --for=condition=complete --timeout=10m`, v.Namespace)
-	oldBackup := shell(t, `kubectl -n "$1" logs job/old | grep -oE '[0-9]{8}T[0-9]{6}Z' | tail -n 1`, v.Namespace)
+}
+
+// takeOver requires today's planner to restart nobody. Then it rolls out, and requires every write.
+func (v *valkeyCluster) takeOver() {
 	writer := v.StartWriter(valkeyClient, valkeyWrites, v.primary)
 	writer.AwaitMore(5)
-
-	t.Log("today's planner takes over")
-	before := runs(v.Env, cluster.Name)
+	before := runs(v.Env, v.loop.Cluster.Name)
 	v.loop.Settle("the takeover")
-	requireUndisturbed(v.Env, cluster, before)
+	requireUndisturbed(v.Env, v.loop.Cluster, before)
 	v.rollOut()
 	writer.AwaitMore(5)
 	v.RequireAll(append(writer.Stop(), "before"), strings.Fields(v.must(v.primary, "keys", "*")))
+}
+
+func TestTakesOverValkeyFromTheLastRelease(t *testing.T) {
+	v := newValkey(t, harness.NewImage(t))
+	cluster := v.loop.Cluster
+	cluster.Spec.Backup = &model.Backup{Schedule: "0 3 1 1 *", Repository: model.Location{Volume: &model.VolumeLocation{Size: new(resource.MustParse("100Mi"))}}}
+	v.applyAsReleased()
+	shell(t, `kubectl -n "$1" create job old --from=cronjob/cache-schedule; kubectl -n "$1" wait job/old --for=condition=complete --timeout=10m`, v.Namespace)
+	oldBackup := shell(t, `kubectl -n "$1" logs job/old | grep -oE '[0-9]{8}T[0-9]{6}Z' | tail -n 1`, v.Namespace)
+	v.takeOver()
 
 	cluster.Spec.Backup.RequestID = "today"
 	v.loop.Settle("a backup")
