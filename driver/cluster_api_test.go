@@ -133,7 +133,7 @@ func TestAQuotaThatRefusesAJobsPodIsQuoted(t *testing.T) {
 	quota := object(t, cluster.Namespace, `{apiVersion: v1, kind: ResourceQuota, metadata: {name: q}, spec: {hard: {pods: 3}}}`)
 	must(t, server.Create(t.Context(), quota))
 	must(t, server.Status().Patch(t.Context(), quota, mergePatch(t, "status: {hard: {pods: 3}, used: {pods: 3}}")))
-	awaitQuota(t, cluster.Namespace)
+	awaitQuota(t, cluster.Namespace, pod)
 
 	cluster.Spec.Image = "registry.example/postgres:17.1"
 	var err error

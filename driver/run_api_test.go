@@ -80,7 +80,7 @@ func TestADeleteNeedsAReplacementThatTheServerTakes(t *testing.T) {
 				limit := object(t, namespace, quota)
 				must(t, server.Create(t.Context(), limit))
 				must(t, server.Status().Patch(t.Context(), limit, mergePatch(t, "status: {hard: {pods: 1, limits.cpu: 1500m}, used: {pods: 1, limits.cpu: 1}}")))
-				awaitQuota(t, namespace)
+				awaitQuota(t, namespace, pod)
 			}
 			err := d.Run(t.Context(), plan.Action{Verb: plan.Delete, Ref: plan.RefOf(live), Replacement: object(t, namespace, strings.Replace(pod, tc.from, tc.to, 1))})
 			if deleted := fetch(t, namespace, pod) == nil; deleted != tc.deleted || (err == nil) != tc.deleted || errors.Is(err, driver.ErrStale) {
@@ -90,10 +90,42 @@ func TestADeleteNeedsAReplacementThatTheServerTakes(t *testing.T) {
 	}
 }
 
-// awaitQuota waits for the server's own cache to show the quota.
-func awaitQuota(t *testing.T, namespace string) {
+func TestAServiceIsDeletedOnlyForOneThatTheServerTakes(t *testing.T) {
+	for i, tc := range []struct {
+		reason, class, hard string
+		deleted             bool
+	}{
+		{"a valid replacement on the same node port", "other", "", true},
+		{"an invalid one", "not a class", "", false},
+		{"a full quota that the old Service makes room in", "other", "1", true},
+		{"a quota that would still be exceeded", "other", "0", false},
+	} {
+		t.Run(tc.reason, func(t *testing.T) {
+			namespace, d := newNamespace(t), driver.Driver{Client: server}
+			balanced := func(class string, nodePort int) string {
+				return fmt.Sprintf(`{apiVersion: v1, kind: Service, metadata: {name: s}, spec: {type: LoadBalancer, loadBalancerClass: %q, ports: [{port: 80, nodePort: %d}]}}`, class, nodePort)
+			}
+			live := object(t, namespace, balanced("first", 30010+i))
+			must(t, server.Create(t.Context(), live))
+			if tc.hard != "" {
+				hard := fmt.Sprintf("hard: {services.loadbalancers: %[1]s, services.nodeports: %[1]s}", tc.hard)
+				limit := object(t, namespace, `{apiVersion: v1, kind: ResourceQuota, metadata: {name: q}, spec: {`+hard+`}}`)
+				must(t, server.Create(t.Context(), limit))
+				must(t, server.Status().Patch(t.Context(), limit, mergePatch(t, "status: {"+hard+", used: {services.loadbalancers: 1, services.nodeports: 1}}")))
+				awaitQuota(t, namespace, balanced("first", 0))
+			}
+			err := d.Run(t.Context(), plan.Action{Verb: plan.Delete, Ref: plan.RefOf(live), Replacement: object(t, namespace, balanced(tc.class, 30010+i))})
+			if deleted := fetch(t, namespace, balanced("first", 0)) == nil; deleted != tc.deleted || (err == nil) != tc.deleted {
+				t.Errorf("deleted: %t, with %v", deleted, err)
+			}
+		})
+	}
+}
+
+// awaitQuota waits for the server's own cache to show the quota, so that it refuses the manifest.
+func awaitQuota(t *testing.T, namespace, manifest string) {
 	must(t, wait.PollUntilContextTimeout(t.Context(), 20*time.Millisecond, time.Minute, true, func(ctx context.Context) (bool, error) {
-		return strings.Contains(fmt.Sprint(server.Create(ctx, object(t, namespace, pod), client.DryRunAll)), "exceeded quota"), nil
+		return strings.Contains(fmt.Sprint(server.Create(ctx, object(t, namespace, manifest), client.DryRunAll)), "exceeded quota"), nil
 	}))
 }
 

@@ -204,7 +204,9 @@ func TestNextRecreatesOnlyAServiceThatCannotBeUpdated(t *testing.T) {
 	}))
 	live[*corev1.Service](r, "shop-primary").Spec.ClusterIP = "10.96.0.7"
 	r.cluster.Spec.Services = model.Services{Replicas: model.Service{Type: corev1.ServiceTypeLoadBalancer}}
-	r.next(plan.Progressing, "Apply Service shop-primary", "Delete Service shop-replicas")
+	if got := r.next(plan.Progressing, "Apply Service shop-primary", "Delete Service shop-replicas"); got.Actions[1].Replacement == nil {
+		t.Error("the Service is deleted with no dry run of its successor")
+	}
 	r.remove("shop-replicas")
 	r.next(plan.Progressing, "Apply Service shop-primary", "Apply Service shop-replicas")
 }

@@ -24,7 +24,7 @@ func (o *Objects) recreateService(live *liveObject, desired *corev1.Service) boo
 		o.plan.Block(plan.ReasonLeaderServiceImmutable, "spec.services.primary", path+" of Service "+service.Name+
 			" cannot change, and deleting it deletes the agent's lock too: delete it yourself while the cluster hibernates")
 	default:
-		o.delete(live, path+" cannot change, so the Service is made again")
+		o.delete(live, desired, path+" cannot change, so the Service is made again")
 	}
 	return true
 }

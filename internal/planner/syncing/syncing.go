@@ -202,7 +202,7 @@ func (o *Objects) mayUpdate(live *liveObject, desired plan.Object, dependency de
 func (o *Objects) Prune(reason string) {
 	for _, live := range slices.Backward(o.live) {
 		if !live.wanted && o.madeByPlan(live) {
-			o.delete(live, reason)
+			o.delete(live, nil, reason)
 		}
 	}
 }
@@ -212,10 +212,12 @@ func (o *Objects) madeByPlan(live *liveObject) bool {
 	return o.view.HasClusterLabel(live) && o.view.Ours(live) && live.GetAnnotations()[o.view.Cluster.Keys.Digest] != ""
 }
 
-func (o *Objects) delete(live *liveObject, reason string) {
+func (o *Objects) delete(live *liveObject, replacement plan.Object, reason string) {
 	if observed.Deleting(live) {
 		o.plan.Wait(plan.ReasonObjectDeleting, live.kind.Name+" "+live.GetName()+" is being deleted")
 	} else {
-		o.plan.DoLast(draft.Delete(live.kind, live.Object, reason))
+		action := draft.Delete(live.kind, live.Object, reason)
+		action.Replacement = replacement
+		o.plan.DoLast(action)
 	}
 }

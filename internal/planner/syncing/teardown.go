@@ -30,7 +30,7 @@ func (o *Objects) removeJobs() bool {
 	for _, name := range kind.CronJob.Names(kind.Cluster{Name: o.view.Cluster.Name}) {
 		if schedule := o.find(kind.CronJob, name); schedule != nil && o.view.Ours(schedule) {
 			gone = false
-			o.delete(schedule, clusterDeleted)
+			o.delete(schedule, nil, clusterDeleted)
 		}
 	}
 	for _, job := range o.view.SortedJobs() {
