@@ -70,7 +70,7 @@ test-api: export KUBEBUILDER_ASSETS ?= $(shell dirname "$$($(WITH_TOOLS) command
 test-api:
 	$(call need,etcd kube-apiserver kube-scheduler kube-controller-manager kubectl helm kustomize)
 	@# TestTheOperatorTutorial builds from the module cache alone.
-	go mod tidy -C examples/operator -diff >/dev/null; $(CONTROLLER_GEN) --version
+	go mod download -C examples/operator && $(CONTROLLER_GEN) --version
 	$(call each,test/api $(NESTED),go test -tags api -count=1 -timeout 30m -run '$(RUN)' ./...)
 
 # Debian and Ubuntu keep PostgreSQL's server programs off PATH.

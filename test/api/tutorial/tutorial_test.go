@@ -64,7 +64,8 @@ func TestTheOperatorTutorial(t *testing.T) {
 	must(t, os.WriteFile(kubeconfig, server.KubeConfig, 0o600))
 
 	// Other settings for the image's program would compile every dependency once more.
-	commands := strings.NewReplacer("go get "+module+"/driver", fromCheckout, "CGO_ENABLED=0 GOOS=linux ", "").Replace(script.String())
+	// The module cache may lack what only the tests of a dependency import, which `go mod tidy` looks for.
+	commands := strings.NewReplacer("go get "+module+"/driver", fromCheckout, "CGO_ENABLED=0 GOOS=linux ", "", "go mod tidy", "go mod tidy -e").Replace(script.String())
 	bash := exec.CommandContext(t.Context(), "bash", "-c", before+commands+after)
 	bash.Dir, bash.Env = t.TempDir(), append(os.Environ(), "KUBECONFIG="+kubeconfig, "CHECKOUT="+checkout)
 	output, err := bash.CombinedOutput()
