@@ -104,10 +104,7 @@ func secretsOf(c *resolve.Resolved) ([]Secret, error) {
 }
 
 func locations(spec *model.Spec) []*model.Location {
-	var all []*model.Location
-	if spec.Backup != nil {
-		all = append(all, &spec.Backup.Repository)
-	}
+	all := spec.Backup.Repositories()
 	if spec.Bootstrap != nil && spec.Bootstrap.Repository != nil {
 		all = append(all, spec.Bootstrap.Repository)
 	}

@@ -2,6 +2,7 @@ package podwright_test
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/podwright/podwright"
@@ -18,5 +19,12 @@ overlays: [{target: {kind: Pod, name: shop-2}, operations: [{op: add, path: /spe
 	want := "[{one-member [] false []} {projected [a] false []} {pull [] false []} {shop-credentials [password] true []} {shop-s3 [access-key secret-key] false []} {task [b] false []}]"
 	if got := fmt.Sprint(secrets); err != nil || got != want {
 		t.Errorf("got %s, %v; want %s", got, err, want)
+	}
+}
+
+func TestSecretsListsThoseOfTheSecondRepository(t *testing.T) {
+	secrets, err := podwright.Secrets(edited(t, secondIn(`secretName: spare, caSecretName: spare}, encryptionKey: {name: spare, key: passphrase}`), "null"))
+	if got, want := fmt.Sprint(secrets), "{spare [access-key ca.crt passphrase secret-key] false []}"; err != nil || !strings.Contains(got, want) {
+		t.Errorf("got %s, %v; want %s among them", got, err, want)
 	}
 }

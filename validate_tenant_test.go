@@ -25,6 +25,9 @@ func edited(t *testing.T, fields, rules string) *model.Cluster {
 	t.Helper()
 	cluster := testcluster.WithTasks(testcluster.Custom(model.ByEndpoints))
 	cluster.Engine.Rules = []rbacv1.PolicyRule{{APIGroups: []string{""}, Resources: []string{"pods"}, Verbs: []string{"patch"}}}
+	backup := cluster.Engine.Tasks[model.TaskBackup]
+	backup.SecondRepository = true
+	cluster.Engine.Tasks[model.TaskBackup] = backup
 	err := errors.Join(yaml.UnmarshalStrict([]byte("{"+fields+"}"), &cluster.Spec), yaml.UnmarshalStrict([]byte(rules), &cluster.Environment.Tenant))
 	if err != nil {
 		t.Fatal(err)
@@ -33,6 +36,11 @@ func edited(t *testing.T, fields, rules string) *model.Cluster {
 }
 
 func volumeOf(source string) string { return `pod: {volumes: [{name: x, ` + source + `}]}` }
+
+// secondIn returns a second repository in S3. The rest must close the brace of s3.
+func secondIn(rest string) string {
+	return `backup: {secondRepository: {s3: {bucket: spare, ` + rest + `}}`
+}
 
 func TestATenantGainsNothing(t *testing.T) {
 	for _, test := range []struct{ fields, names, allowedBy string }{
@@ -74,6 +82,8 @@ func TestATenantGainsNothing(t *testing.T) {
 		{testcluster.SidecarWith(`livenessProbe: {httpGet: {host: node.example, port: 1}}`), "httpGet.host", ""},
 		{`restore: {enabled: true, id: 1, repository: {volume: {nfs: {server: files, path: /}}}}`, "nfs", "nfsServers: [files]"},
 		{`bootstrap: {repository: {volume: {claimName: theirs}}}`, "persistentVolumeClaim", "claims: [theirs]"},
+		{`backup: {secondRepository: {volume: {claimName: theirs}}}`, "persistentVolumeClaim", "claims: [theirs]"},
+		{`backup: {secondRepository: {volume: {nfs: {server: files, path: /}}}}`, "nfs", "nfsServers: [files]"},
 		{`bootstrap: {snapshot: {data: theirs}}`, "dataSource", "snapshots: [theirs]"},
 	} {
 		if err := podwright.Validate(edited(t, test.fields, "null")); err != nil {
@@ -101,6 +111,10 @@ func TestATenantKeepsToTheListedSecrets(t *testing.T) {
 		`secretName: token`:                      false,
 		volumeOf(`secret: {secretName: token}`):  false,
 		`pod: {imagePullSecrets: [{name: any}]}`: false,
+		secondIn(`secretName: shop-s3}`):         true,
+		secondIn(`secretName: token}`):           false,
+		secondIn(`secretName: shop-s3, caSecretName: token}`):                            false,
+		secondIn(`secretName: shop-s3}, encryptionKey: {name: token, key: a}`):           false,
 		testcluster.Adding("ServiceAccount", "/imagePullSecrets", `[{name: any}]`):       false,
 		testcluster.Adding("ServiceAccount", "/imagePullSecrets", `[{name: shop-s3}]`):   true,
 		testcluster.SidecarWith(`envFrom: [{secretRef: {name: token, optional: true}}]`): false,

@@ -1,12 +1,23 @@
 package model
 
+import (
+	"cmp"
+
+	"github.com/podwright/podwright/naming"
+)
+
 // +kubebuilder:validation:XValidation:rule="!(has(self.incrementalSchedule) && size(self.incrementalSchedule) > 0) || has(self.schedule) && size(self.schedule) > 0",message="incrementalSchedule needs a schedule of full backups"
+// +kubebuilder:validation:XValidation:rule="!(has(self.differentialSchedule) && size(self.differentialSchedule) > 0) || has(self.schedule) && size(self.schedule) > 0",message="differentialSchedule needs a schedule of full backups"
+// +kubebuilder:validation:XValidation:rule="!has(self.secondRepository) || !has(self.secondRepository.volume) || !has(self.secondRepository.volume.size)",message="only the first repository's PVC is created: name an existing one in claimName"
 // +kubebuilder:validation:XValidation:rule="has(self.repository.encryptionKey) == has(oldSelf.repository.encryptionKey) || !(has(self.archive) == has(oldSelf.archive) && (!has(self.archive) || self.archive == oldSelf.archive)) || !(has(self.repository.s3) && has(oldSelf.repository.s3) && self.repository.s3 == oldSelf.repository.s3 || has(self.repository.gcs) && has(oldSelf.repository.gcs) && self.repository.gcs == oldSelf.repository.gcs || has(self.repository.azure) && has(oldSelf.repository.azure) && self.repository.azure == oldSelf.repository.azure || has(self.repository.volume) && has(oldSelf.repository.volume) && self.repository.volume == oldSelf.repository.volume)",message="an archive stays encrypted, or not, as it began: change archive or the path along with encryptionKey"
 
 // Backup says where and when a cluster is backed up.
 type Backup struct {
 	// Repository holds the backups and the archived log.
 	Repository Location `json:"repository"`
+	// SecondRepository gets the same backups and log, under the same archive. Either can be restored from,
+	// and an outage of one stops neither the other nor the database.
+	SecondRepository *Location `json:"secondRepository,omitempty"`
 
 	// +kubebuilder:validation:MaxLength=255
 	// +kubebuilder:validation:Pattern=`^([A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)?$`
@@ -20,6 +31,12 @@ type Backup struct {
 
 	// Schedule says when to take a full backup. It is a five-field cron expression, or a macro such as @daily.
 	Schedule string `json:"schedule,omitempty"`
+
+	// +kubebuilder:validation:MaxLength=1024
+	// +kubebuilder:validation:XValidation:rule="self.matches(r'^$|^@(hourly|daily|midnight|weekly|monthly|yearly|annually|every .+)$|^[\\s\\v\\x85\\pZ]*(\\b(0*[1-5]?\\d)\\b|[-,*?]|/\\d+)+[\\s\\v\\x85\\pZ]+(\\b(0*(1?\\d|2[0-3]))\\b|[-,*?]|/\\d+)+[\\s\\v\\x85\\pZ]+(\\b(0*([1-9]|[12]\\d|3[01]))\\b|[-,*?]|/\\d+)+[\\s\\v\\x85\\pZ]+(\\b(0*([1-9]|1[0-2])|[A-Za-z]{3})\\b|[-,*?]|/\\d+)+[\\s\\v\\x85\\pZ]+(\\b(0*[0-6]|[A-Za-z]{3})\\b|[-,*?]|/\\d+)+[\\s\\v\\x85\\pZ]*$')",message="use five fields (minute 0-59, hour 0-23, day 1-31, month 1-12, day of the week 0-6), or a macro such as @daily"
+
+	// DifferentialSchedule says when to back up what has changed since the last full backup. It needs schedule.
+	DifferentialSchedule string `json:"differentialSchedule,omitempty"`
 
 	// +kubebuilder:validation:MaxLength=1024
 	// +kubebuilder:validation:XValidation:rule="self.matches(r'^$|^@(hourly|daily|midnight|weekly|monthly|yearly|annually|every .+)$|^[\\s\\v\\x85\\pZ]*(\\b(0*[1-5]?\\d)\\b|[-,*?]|/\\d+)+[\\s\\v\\x85\\pZ]+(\\b(0*(1?\\d|2[0-3]))\\b|[-,*?]|/\\d+)+[\\s\\v\\x85\\pZ]+(\\b(0*([1-9]|[12]\\d|3[01]))\\b|[-,*?]|/\\d+)+[\\s\\v\\x85\\pZ]+(\\b(0*([1-9]|1[0-2])|[A-Za-z]{3})\\b|[-,*?]|/\\d+)+[\\s\\v\\x85\\pZ]+(\\b(0*[0-6]|[A-Za-z]{3})\\b|[-,*?]|/\\d+)+[\\s\\v\\x85\\pZ]*$')",message="use five fields (minute 0-59, hour 0-23, day 1-31, month 1-12, day of the week 0-6), or a macro such as @daily"
@@ -54,6 +71,31 @@ type Backup struct {
 
 	// RequestID takes one backup for each new value.
 	RequestID string `json:"requestID,omitempty"`
+}
+
+// Repositories returns the repository, and the second if there is one. A nil Backup has none.
+func (b *Backup) Repositories() []*Location {
+	switch {
+	case b == nil:
+		return nil
+	case b.SecondRepository == nil:
+		return []*Location{&b.Repository}
+	}
+	return []*Location{&b.Repository, b.SecondRepository}
+}
+
+// IsOwnArchive reports whether a source is the archive that the cluster writes to: by default, or by naming its second repository.
+func (c *Cluster) IsOwnArchive(source *Source) bool {
+	own := c.Spec.Backup
+	if own == nil {
+		return false
+	}
+	archive := cmp.Or(own.Archive, naming.Base(c.Name))
+	if source.Cluster != "" {
+		return naming.Base(source.Cluster) == archive
+	}
+	isOurs := source.Repository == nil || own.SecondRepository != nil && source.Repository.address(c.Name) == own.SecondRepository.address(c.Name)
+	return isOurs && cmp.Or(source.Archive, archive) == archive
 }
 
 // +kubebuilder:validation:XValidation:rule="!(has(self.cluster) && size(self.cluster) > 0) || !has(self.repository) && !(has(self.archive) && size(self.archive) > 0)",message="cluster cannot be combined with repository or archive"

@@ -303,4 +303,7 @@ type Task struct {
 	// Resumes says that a restore task honours PODWRIGHT_RESUME, and that a member without data ends with the status 65
 	// rather than create a database beside an archive that holds one. spec.bootstrap.resume needs it.
 	Resumes bool `json:"resumes,omitempty"`
+	// SecondRepository says that a backup task, and the members if they archive, also write to the location
+	// PODWRIGHT_SECOND. spec.backup.secondRepository needs it.
+	SecondRepository bool `json:"secondRepository,omitempty"`
 }

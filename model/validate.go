@@ -146,6 +146,9 @@ func (c *checker) abilities(cluster *Cluster) {
 	if spec.Backup != nil && !engine.Archives {
 		c.needTask(p.Child("backup"), engine, TaskBackup)
 	}
+	if spec.Backup != nil && spec.Backup.SecondRepository != nil {
+		c.secondRepositoryFits(p.Child("backup").Child("secondRepository"), cluster)
+	}
 	if spec.Bootstrap != nil {
 		c.bootstrapFits(p, cluster)
 	}

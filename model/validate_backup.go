@@ -3,6 +3,9 @@ package model
 import (
 	"cmp"
 	"fmt"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
 
 	"github.com/podwright/podwright/internal/validate"
 	"github.com/podwright/podwright/naming"
@@ -35,21 +38,51 @@ func (c *checker) recovery(p *validate.Path, spec *Spec) {
 }
 
 func (c *checker) backup(p *validate.Path, b *Backup) {
-	c.location(p.Child("repository"), &b.Repository)
-	if v := b.Repository.Volume; v != nil && v.NFS != nil && v.NFS.ReadOnly {
-		c.Invalid(p.Child("repository").Child("volume").Child("nfs").Child("readOnly"), true, "remove it: backups are written here")
+	c.writableLocation(p.Child("repository"), &b.Repository)
+	if second := b.SecondRepository; second != nil {
+		c.writableLocation(p.Child("secondRepository"), second)
+		if v := second.Volume; v != nil && v.Size != nil {
+			c.Forbidden(p.Child("secondRepository").Child("volume").Child("size"), "only the first repository's PVC is created: name an existing one in claimName")
+		} else if v != nil && v.AccessMode == corev1.ReadWriteOnce {
+			c.Forbidden(p.Child("secondRepository").Child("volume").Child("accessMode"), "every member mounts the second repository: make this one the first, or use ReadWriteMany")
+		}
 	}
 	c.Allow(p.Child("archive"), b.Archive, validate.StoreName)
 	c.Schedule(p.Child("schedule"), b.Schedule)
 	c.Schedule(p.Child("incrementalSchedule"), b.IncrementalSchedule)
+	c.Schedule(p.Child("differentialSchedule"), b.DifferentialSchedule)
 	c.Schedule(p.Child("verifySchedule"), b.VerifySchedule)
 	if b.IncrementalSchedule != "" && b.Schedule == "" {
 		c.Required(p.Child("schedule"), "say when to take full backups too: without them the chain of incremental ones grows for ever, and none can be deleted")
+	} else if b.DifferentialSchedule != "" && b.Schedule == "" {
+		c.Required(p.Child("schedule"), "say when to take full backups too: without them each differential one is larger than the last, and none can be deleted")
 	}
 	c.Allow(p.Child("timeZone"), b.TimeZone, validate.TimeZone)
 	c.AtLeast(p.Child("keep"), int64(b.Keep), 0)
 	c.AtLeast(p.Child("keepDays"), int64(b.KeepDays), 0)
 	c.Allow(p.Child("requestID"), b.RequestID, validate.OneLine)
+}
+
+func (c *checker) writableLocation(p *validate.Path, l *Location) {
+	c.location(p, l)
+	if v := l.Volume; v != nil && v.NFS != nil && v.NFS.ReadOnly {
+		c.Invalid(p.Child("volume").Child("nfs").Child("readOnly"), true, "remove it: backups are written here")
+	}
+}
+
+func (c *checker) secondRepositoryFits(p *validate.Path, cluster *Cluster) {
+	backup := cluster.Spec.Backup
+	if !cluster.Engine.Tasks[TaskBackup].SecondRepository {
+		c.Forbidden(p, "the engine writes to one repository only: remove it, and have the store replicate the first")
+	} else if backup.SecondRepository.isAmong([]*Location{&backup.Repository}, cluster.Name) {
+		c.Forbidden(p, "is the same place as the first repository: name another store, bucket or path")
+	}
+}
+
+// isAmong reports whether a location is the same place as one of some others.
+func (l *Location) isAmong(others []*Location, cluster string) bool {
+	place := l.address(cluster)
+	return place != address{} && slices.ContainsFunc(others, func(other *Location) bool { return other.address(cluster) == place })
 }
 
 func (c *checker) source(p *validate.Path, s *Source) {
@@ -137,7 +170,7 @@ func (c *checker) bootstrapFits(spec *validate.Path, cluster *Cluster) {
 	if b.Repository == nil || b.Archive != "" && b.Archive != archive {
 		return
 	}
-	if from := b.Repository.address(cluster.Name); from != (address{}) && from == own.Repository.address(cluster.Name) {
+	if from := b.Repository.address(cluster.Name); b.Repository.isAmong(own.Repositories(), cluster.Name) {
 		c.Invalid(p.Child("repository"), from.directory, fmt.Sprintf("is where %s archives to: back up to another path, or set %s and %s to different names",
 			c.Resolve(spec.Child("backup").Child("repository")), c.Resolve(p.Child("archive")), c.Resolve(spec.Child("backup").Child("archive"))))
 	}

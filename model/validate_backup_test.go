@@ -50,9 +50,16 @@ func TestSchedulesAndZones(t *testing.T) {
 	add("schedule", "0 0 30 2 *|0 0 31 apr,jun *", "schedule | no such date")
 	add("schedule", "CRON_TZ=UTC 0 3 * * *", "schedule | timeZone")
 	add("incrementalSchedule", "@daily", "schedule | full backups")
+	add("differentialSchedule", "@daily", "schedule | full backups")
 	add("timeZone", "UTC|Etc/GMT+5|America/Argentina/Buenos_Aires|America/Port-au-Prince", "")
 	add("timeZone", "Local|PST|+09:00|europe/paris|Europe/|Europe/../Paris|Mars/Olympus|America/New York", "timeZone")
 	checkFaults(t, "spec.backup", cases, ownBackup)
+}
+
+func TestASecondRepositoryNeedsAnEngineThatWritesToIt(t *testing.T) {
+	checkFaults(t, "spec.backup", []fault{
+		{"any", `secondRepository: {s3: {bucket: spare, secretName: a}}`, "secondRepository | one repository only"},
+	}, ownBackup)
 }
 
 func TestABootstrapNeverReadsWhereTheClusterArchives(t *testing.T) {

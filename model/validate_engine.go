@@ -216,6 +216,9 @@ func (c *checker) tasks(p *validate.Path, tasks map[TaskName]Task) {
 		if task.FromPeer && name != TaskClone {
 			c.Invalid(at.Child("fromPeer"), true, "remove it: only a clone task copies from a member")
 		}
+		if task.SecondRepository && name != TaskBackup {
+			c.Invalid(at.Child("secondRepository"), true, "remove it: the backup task says this for the whole engine")
+		}
 		if task.Resumes && name != TaskRestore {
 			c.Invalid(at.Child("resumes"), true, "remove it: only a restore task resumes an archive")
 		}

@@ -92,12 +92,17 @@ func withoutScheme(endpoint string) string {
 // keepEncryption refuses to turn encryption on or off in an archive that exists. Both clusters have their defaults.
 func (c *checker) keepEncryption(was, now *Cluster) {
 	old, updated := was.Spec.Backup, now.Spec.Backup
-	if old == nil || updated == nil || (old.Repository.EncryptionKey == nil) == (updated.Repository.EncryptionKey == nil) {
+	if old == nil || updated == nil || old.Archive != updated.Archive {
 		return
 	}
-	if old.Archive == updated.Archive && old.Repository.address(was.Name) == updated.Repository.address(now.Name) {
-		c.Forbidden(validate.Top("spec").Child("backup").Child("repository").Child("encryptionKey"),
-			"an archive stays encrypted, or not, as it began: change spec.backup.archive or the path along with this")
+	for i, location := range updated.Repositories() {
+		changes := func(before *Location) bool {
+			return before.address(was.Name) == location.address(now.Name) && (before.EncryptionKey == nil) != (location.EncryptionKey == nil)
+		}
+		if slices.ContainsFunc(old.Repositories(), changes) {
+			c.Forbidden(validate.Top("spec").Child("backup").Child([]string{"repository", "secondRepository"}[i]).Child("encryptionKey"),
+				"an archive stays encrypted, or not, as it began: change spec.backup.archive or the path along with this")
+		}
 	}
 }
 

@@ -85,7 +85,7 @@ func (c *checker) movesFit(p *validate.Path, cluster *Cluster) {
 	if s.Repository == nil || own == nil || s.Archive != cmp.Or(own.Archive, naming.Base(cluster.Name)) {
 		return
 	}
-	if from := s.Repository.address(cluster.Name); from != (address{}) && from == own.Repository.address(cluster.Name) {
+	if s.Repository.isAmong(own.Repositories(), cluster.Name) {
 		c.Invalid(p.Child("standby").Child("archive"), s.Archive,
 			fmt.Sprintf("is the archive that this cluster would write to: set %s to another name", c.Resolve(p.Child("backup").Child("archive"))))
 	}

@@ -160,6 +160,9 @@ func CloneBackup(cluster string) string { return Base(cluster) + "-seed" }
 // CronJob returns the name of the CronJob that takes scheduled backups.
 func CronJob(cluster string) string { return Base(cluster) + "-schedule" }
 
+// DifferentialCronJob returns the name of the CronJob that takes differential backups.
+func DifferentialCronJob(cluster string) string { return Base(cluster) + "-diff" }
+
 // IncrementalCronJob returns the name of the CronJob that takes incremental backups.
 func IncrementalCronJob(cluster string) string { return Base(cluster) + "-increment" }
 

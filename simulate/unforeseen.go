@@ -60,6 +60,9 @@ func fewerBackups(was, now *model.Backup) (notes []plan.Note) {
 	if was.Schedule != "" && now.Schedule == "" {
 		remark("spec.backup.schedule", "no more backups are taken unless you ask for one")
 	}
+	if was.SecondRepository != nil && now.SecondRepository == nil {
+		remark("spec.backup.secondRepository", "nothing is written to the second repository any more")
+	}
 	keepsAll := func(b *model.Backup) bool { return b.Keep == 0 && b.KeepDays == 0 }
 	if keepsAll(now) {
 		return notes

@@ -66,6 +66,7 @@ func (b *builder) addBackups() {
 	} {
 		task := b.task(string(name) + ".sh")
 		task.Container.Env, task.Resumes = append(task.Container.Env, env...), name == model.TaskRestore
+		task.SecondRepository = name == model.TaskBackup
 		b.engine.Tasks[name] = task
 	}
 	if b.cluster.Spec.Backup == nil {
@@ -106,6 +107,9 @@ func (b *builder) validateBackups(own, source Tool) {
 	spec, path := &b.cluster.Spec, field.NewPath("spec")
 	if spec.Backup != nil {
 		b.validateLocation(path.Child("backup", "repository"), &spec.Backup.Repository, own)
+		if second := spec.Backup.SecondRepository; second != nil {
+			b.validateLocation(path.Child("backup", "secondRepository"), second, own)
+		}
 	}
 	if spec.Bootstrap != nil && spec.Bootstrap.Resume {
 		b.validateSource(path.Child("bootstrap"), &spec.Bootstrap.Source, own)
@@ -113,7 +117,7 @@ func (b *builder) validateBackups(own, source Tool) {
 		b.validateSource(path.Child("bootstrap"), &spec.Bootstrap.Source, source)
 	}
 	if r := spec.Restore; r != nil {
-		if r.Repository == nil && r.Cluster == "" && (r.Archive == "" || spec.Backup != nil && r.Archive == spec.Backup.Archive) {
+		if b.cluster.IsOwnArchive(&r.Source) {
 			source = own
 		}
 		b.validateSource(path.Child("restore"), &r.Source, source)
@@ -130,16 +134,16 @@ func (b *builder) validateSource(path *field.Path, source *model.Source, tool To
 	for i, option := range source.Options {
 		if parts := optionName.FindStringSubmatch(option); parts == nil {
 			b.refuse(path.Child("options").Index(i), option, "write each option as --name or --name=value")
-		} else if isReserved(parts[1], tool) {
+		} else if isReserved(parts[1], reservedOptions[tool]) {
 			b.refuse(path.Child("options").Index(i), option, "Podwright decides this from the source and the target: remove it")
 		}
 	}
 }
 
 // isReserved also catches a shortened name, which both tools accept.
-func isReserved(name string, tool Tool) bool {
+func isReserved(name string, list []string) bool {
 	name = strings.Replace(indexed.ReplaceAllString(name, "$1-"), "db-path", "pg-path", 1)
-	return slices.ContainsFunc(reservedOptions[tool], func(reserved string) bool {
+	return slices.ContainsFunc(list, func(reserved string) bool {
 		return strings.HasPrefix(reserved, name) || strings.HasSuffix(reserved, "-") && strings.HasPrefix(name, reserved)
 	})
 }

@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/podwright/podwright/model"
 )
 
 // +kubebuilder:validation:Enum="";none;gzip;bzip2;lz4;zstd
@@ -36,7 +38,7 @@ func (b *builder) addBackupOptions(tool Tool) {
 	if tool == BarmanCloud && b.cluster.Spec.Backup != nil {
 		b.refuseWhatBarmanLacks()
 	}
-	b.engine.Declarations["backup-options.sh"] = fmt.Sprintf("compression=%s parallelism=%d\n", compression, parallelism)
+	b.engine.Declarations["backup-options.sh"] = fmt.Sprintf("compression=%s parallelism=%d\n", compression, parallelism) + b.toolOptions(tool)
 }
 
 func (b *builder) refuseWhatBarmanLacks() {
@@ -44,10 +46,14 @@ func (b *builder) refuseWhatBarmanLacks() {
 	if compression := b.options.BackupCompression; compression == LZ4 || compression == Zstd {
 		b.refuse(optionsPath.Child("backupCompression"), compression, "barman-cloud cannot write a backup in this format: use gzip, bzip2 or none, or pgbackrest")
 	}
-	if b.options.BackupParallelism > 1 && backup.Repository.GCS != nil {
+	if b.options.BackupParallelism > 1 && slices.ContainsFunc(backup.Repositories(), func(l *model.Location) bool { return l.GCS != nil }) {
 		b.refuse(optionsPath.Child("backupParallelism"), b.options.BackupParallelism, "barman-cloud uploads to this store with one process: remove it, or use pgbackrest")
 	}
+	const onlyFull = "barman-cloud takes only full backups: remove it, or use pgbackrest"
 	if backup.IncrementalSchedule != "" {
-		b.refuse(field.NewPath("spec", "backup", "incrementalSchedule"), backup.IncrementalSchedule, "barman-cloud takes only full backups: remove it, or use pgbackrest")
+		b.refuse(field.NewPath("spec", "backup", "incrementalSchedule"), backup.IncrementalSchedule, onlyFull)
+	}
+	if backup.DifferentialSchedule != "" {
+		b.refuse(field.NewPath("spec", "backup", "differentialSchedule"), backup.DifferentialSchedule, onlyFull)
 	}
 }

@@ -72,6 +72,11 @@ func TestBackupOptionsThatAToolLacksAreRefused(t *testing.T) {
 		return cluster
 	}
 	requireFault(t, with(func(b *model.Backup) { b.IncrementalSchedule = "@daily" }), barman, "spec.backup.incrementalSchedule", "only full")
+	requireFault(t, with(func(b *model.Backup) { b.DifferentialSchedule = "@daily" }), barman, "spec.backup.differentialSchedule", "only full")
+	onVolume := with(func(b *model.Backup) {
+		b.SecondRepository = &model.Location{Volume: &model.VolumeLocation{ClaimName: "a"}}
+	})
+	requireFault(t, onVolume, barman, "spec.backup.secondRepository.volume", "object store")
 	encrypted := with(func(b *model.Backup) { b.Repository.EncryptionKey = &model.SecretKey{Name: "a", Key: "b"} })
 	requireFault(t, encrypted, barman, "spec.backup.repository.encryptionKey", "cannot encrypt")
 	mustEngine(t, encrypted, postgres.Options{})

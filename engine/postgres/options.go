@@ -111,6 +111,20 @@ type Options struct {
 	// BackupParallelism is the number of processes that a backup uses, and with pgBackRest a restore too.
 	// By default the tool decides.
 	BackupParallelism int32 `json:"backupParallelism,omitempty"`
+
+	// +kubebuilder:validation:MaxItems=64
+	// +kubebuilder:validation:items:MaxLength=4096
+
+	// BackupOptions are further options with which the tool writes backups and WAL to spec.backup.repository, such as
+	// server-side encryption. Write each as --name or --name=value. A restore from that repository gets them too.
+	// They are kept in a ConfigMap, and change with no restart.
+	BackupOptions []string `json:"backupOptions,omitempty"`
+
+	// +kubebuilder:validation:MaxItems=64
+	// +kubebuilder:validation:items:MaxLength=4096
+
+	// SecondBackupOptions are the same for spec.backup.secondRepository, which pgBackRest also knows as repo1.
+	SecondBackupOptions []string `json:"secondBackupOptions,omitempty"`
 }
 
 const (

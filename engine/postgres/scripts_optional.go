@@ -25,6 +25,7 @@ func (b *builder) addOptionalScripts() {
 			"archive.py", "archiving.py", "history.py", "ownership.py", "reach.py", "store.py",
 		}},
 		{Used: spec.Bootstrap != nil && spec.Bootstrap.Resume, Names: []string{"resume.sh"}},
+		{Used: spec.Backup != nil && spec.Backup.SecondRepository != nil, Lingers: true, Names: []string{"two-repositories.sh"}},
 		{Used: usesTool(PGBackRest), Lingers: true, Names: []string{"pgbackrest.sh", "store_pgbackrest.py", "decompress.py"}},
 		{Used: usesTool(BarmanCloud), Lingers: true, Names: []string{"barman-cloud.sh", "store_barman.py", "aws-virtual-hosts.conf"}},
 		{Used: options.LogFormat == LogJSON, Lingers: true, Names: []string{"json_logs.py"}},

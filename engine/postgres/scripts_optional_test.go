@@ -45,6 +45,10 @@ var features = map[string]feature{
 	"a resume": {func(s *model.Spec, _ *postgres.Options) {
 		s.Backup, s.Bootstrap = &model.Backup{Repository: *bucket()}, &model.Bootstrap{Resume: true}
 	}, []string{"resume.sh", "survey.sh"}},
+	"a second repository": {func(s *model.Spec, _ *postgres.Options) {
+		s.Backup = &model.Backup{Repository: *bucket(), SecondRepository: bucket()}
+		s.Backup.SecondRepository.S3.Bucket = "more"
+	}, []string{"two-repositories.sh"}},
 	"a restore": {func(s *model.Spec, _ *postgres.Options) {
 		s.Restore = &model.Restore{Enabled: true, ID: 1, Source: model.Source{Repository: bucket()}}
 	}, []string{"check.sh", "restore.sh", "pgbackrest.sh"}},
@@ -61,12 +65,14 @@ var features = map[string]feature{
 
 // conditional lists what a file names only where a feature is on. Each must be among some feature's needs.
 var conditional = map[string][]string{
-	"the engine": {"backup.sh", "clone.sh", "check.sh", "restore.sh", "role.sh", "inspect.sh"},
-	"start.sh":   {"json_logs.py", "admission.py", "survey.sh"},
-	"restore.sh": {"resume.sh"},
-	"wal.sh":     {"repository.sh", "push.sh"},
-	"watch.py":   {"archiving.py", "following.py", "admission.py"},
-	"archive.py": {"store_pgbackrest.py", "store_barman.py"},
+	"the engine":   {"backup.sh", "clone.sh", "check.sh", "restore.sh", "role.sh", "inspect.sh"},
+	"start.sh":     {"json_logs.py", "admission.py", "survey.sh"},
+	"restore.sh":   {"resume.sh"},
+	"push.sh":      {"two-repositories.sh"},
+	"archiving.py": {"two-repositories.sh"},
+	"wal.sh":       {"repository.sh", "push.sh"},
+	"watch.py":     {"archiving.py", "following.py", "admission.py"},
+	"archive.py":   {"store_pgbackrest.py", "store_barman.py"},
 }
 
 var (
@@ -177,8 +183,8 @@ func TestScriptsLeaveRoomInTheConfigMap(t *testing.T) {
 		t.Fatal(err)
 	}
 	// Client-side apply keeps this text in an annotation, where the settings need the rest of the 256 KiB.
-	if t.Logf("those of a StatefulSet with a pool have %d bytes as JSON", len(text)); len(text) > 210<<10 {
-		t.Error("want at most 210 KiB")
+	if t.Logf("those of a StatefulSet with a pool have %d bytes as JSON", len(text)); len(text) > 216<<10 {
+		t.Error("want at most 216 KiB")
 	}
 	for name := range cluster.Engine.Scripts {
 		if strings.HasPrefix(name, "test_") {

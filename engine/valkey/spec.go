@@ -19,6 +19,9 @@ func validateSpec(spec *model.Spec) field.ErrorList {
 		if spec.Backup.IncrementalSchedule != "" {
 			fieldErrs = append(fieldErrs, field.Forbidden(path.Child("backup", "incrementalSchedule"), "every backup of Valkey is a whole dump: use schedule"))
 		}
+		if spec.Backup.DifferentialSchedule != "" {
+			fieldErrs = append(fieldErrs, field.Forbidden(path.Child("backup", "differentialSchedule"), "every backup of Valkey is a whole dump: use schedule"))
+		}
 		if spec.Backup.KeepDays != 0 {
 			fieldErrs = append(fieldErrs, field.Forbidden(path.Child("backup", "keepDays"), "Valkey's backups are kept by their number: use keep"))
 		}

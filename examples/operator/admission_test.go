@@ -176,6 +176,7 @@ var parts = []string{
 	`backup: {repository: {s3: {bucket: b, endpoint: "http://store:9000/", region: eu-1, path: /p, secretName: s, workloadIdentity: false}},
 		archive: a, schedule: "0 3 * * 0", incrementalSchedule: "@daily", verifySchedule: "0 6 1 jan *", timeZone: Europe/Paris, keep: 2, keepDays: 3, requestID: r}`,
 	`backup: {repository: {s3: {bucket: b, accessKey: {name: s, key: a}, secretKey: {name: s, key: b}}, encryptionKey: {name: s, key: c}}}`,
+	`backup: {` + volumeRepository + `, secondRepository: {s3: {bucket: b, secretName: s}}, schedule: "@weekly", differentialSchedule: "@daily"}`,
 	`backup: {repository: {gcs: {bucket: b, keyFile: {name: s, key: k}, caSecretName: ca}}}`,
 	`backup: {repository: {volume: {nfs: {server: files, path: /a}, path: b}}}, bootstrap: {cluster: other, target: {immediate: true}}`,
 	`backup: {` + volumeRepository + `}, restore: {enabled: true, id: 1, target: {time: "2030-03-04 14:06:07+09", exclusive: true, timeline: latest}}`,

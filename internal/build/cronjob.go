@@ -24,15 +24,19 @@ func CronJobs(c *resolve.Resolved, suspend bool) ([]*batchv1.CronJob, error) {
 	if backup == nil {
 		return nil, nil
 	}
-	incremental := BackupRequest(c, naming.IncrementalCronJob(c.Name), "", "scheduled")
-	incremental.Env = append(incremental.Env, corev1.EnvVar{Name: "PODWRIGHT_BACKUP_KIND", Value: "incremental"})
+	partial := func(name, kind string) JobRequest {
+		request := BackupRequest(c, name, "", "scheduled")
+		request.Env = append(request.Env, corev1.EnvVar{Name: "PODWRIGHT_BACKUP_KIND", Value: kind})
+		return request
+	}
 	var all []*batchv1.CronJob
 	for _, each := range []struct {
 		schedule string
 		request  JobRequest
 	}{
 		{backup.Schedule, BackupRequest(c, naming.CronJob(c.Name), "", "scheduled")},
-		{backup.IncrementalSchedule, incremental},
+		{backup.DifferentialSchedule, partial(naming.DifferentialCronJob(c.Name), "differential")},
+		{backup.IncrementalSchedule, partial(naming.IncrementalCronJob(c.Name), "incremental")},
 		{backup.VerifySchedule, JobRequest{Task: model.TaskVerify, Name: naming.VerifyCronJob(c.Name)}},
 	} {
 		if each.schedule == "" {

@@ -16,8 +16,8 @@ const azureIdentityLabel = "azure.workload.identity/use"
 // stands. A tenant's Pod gets the label only if the tenant could have set it.
 func askForIdentity(c *resolve.Resolved, meta *metav1.ObjectMeta, ownRepository bool, source *model.Location) {
 	locations := []*model.Location{source}
-	if ownRepository && c.Spec.Backup != nil {
-		locations = append(locations, &c.Spec.Backup.Repository)
+	if ownRepository {
+		locations = append(locations, c.Spec.Backup.Repositories()...)
 	}
 	needed := slices.ContainsFunc(locations, func(l *model.Location) bool { return l != nil && l.Azure != nil && l.Azure.WorkloadIdentity })
 	if _, chosen := meta.Labels[azureIdentityLabel]; needed && !chosen && c.MaySetKey(azureIdentityLabel) {

@@ -87,5 +87,5 @@ func archiveOf(c *resolve.Resolved) *model.Backup {
 	if c.Spec.Backup == nil || c.Standby == nil {
 		return nil
 	}
-	return &model.Backup{Repository: c.Spec.Backup.Repository, Archive: c.Spec.Backup.Archive}
+	return &model.Backup{Repository: c.Spec.Backup.Repository, SecondRepository: c.Spec.Backup.SecondRepository, Archive: c.Spec.Backup.Archive}
 }

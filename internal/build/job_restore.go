@@ -43,7 +43,7 @@ func resumeRequest(c *resolve.Resolved, member int32) (JobRequest, error) {
 	backup := c.Spec.Backup
 	// A corrected image or repository is a remedy too.
 	digest, err := hash.Of(&model.Spec{
-		Image: c.Spec.Image, Bootstrap: c.Spec.Bootstrap, Backup: &model.Backup{Repository: backup.Repository, Archive: backup.Archive},
+		Image: c.Spec.Image, Bootstrap: c.Spec.Bootstrap, Backup: &model.Backup{Repository: backup.Repository, SecondRepository: backup.SecondRepository, Archive: backup.Archive},
 	})
 	return JobRequest{
 		Task: model.TaskRestore, Name: naming.Job(c.Name, string(model.TaskRestore)), ID: "bootstrap/" + string(digest), Member: member,
@@ -73,9 +73,10 @@ func fromSource(c *resolve.Resolved, source *model.Source, prefix string, member
 		if source.Cluster != "" {
 			request.SourceArchive = naming.Base(source.Cluster)
 		}
-		if request.SourceArchive == own.Archive {
-			request.Env = append(request.Env, corev1.EnvVar{Name: "PODWRIGHT_OWN_ARCHIVE", Value: "true"})
-		}
+	}
+	if c.IsOwnArchive(source) {
+		request.SourceArchive = c.Spec.Backup.Archive
+		request.Env = append(request.Env, corev1.EnvVar{Name: "PODWRIGHT_OWN_ARCHIVE", Value: "true"})
 	}
 	var founders string
 	if c.Engine.Peers() {

@@ -125,6 +125,7 @@ func (b podBuilder) main(container *corev1.Container, main mainOptions) {
 	container.Env = b.appendCredentials(b.appendBuiltins(make([]corev1.EnvVar, 0, usualEnv)))
 	if backup := b.c.Spec.Backup; main.Repository && backup != nil {
 		b.attach(container, podedit.Repository, &backup.Repository, backup.Archive)
+		b.attach(container, podedit.Second, backup.SecondRepository, backup.Archive)
 	}
 	container.Env = append(container.Env, standbyEnv(b.c.Standby)...)
 	if main.Source != nil {

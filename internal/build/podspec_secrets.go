@@ -19,7 +19,7 @@ const (
 	secretsPath   = "/podwright/secrets"
 )
 
-var repositoryPrefix, sourcePrefix = podedit.Repository.Prefix(), podedit.Source.Prefix()
+var locationPrefixes = []string{podedit.Repository.Prefix(), podedit.Second.Prefix(), podedit.Source.Prefix()}
 
 // HasLiveSecrets reports whether a Pod follows its Secrets while it runs.
 func HasLiveSecrets(spec *corev1.PodSpec) bool {
@@ -65,7 +65,7 @@ func secretFiles(c *resolve.Resolved, env []corev1.EnvVar) []corev1.VolumeProjec
 }
 
 func isFollowed(c *resolve.Resolved, variable string) bool {
-	ours := strings.HasPrefix(variable, repositoryPrefix) || strings.HasPrefix(variable, sourcePrefix) ||
+	ours := slices.ContainsFunc(locationPrefixes, func(prefix string) bool { return strings.HasPrefix(variable, prefix) }) ||
 		slices.ContainsFunc(c.Engine.Credentials, func(credential model.Credential) bool { return credential.Env == variable })
 	// Any other name might be no name for a file.
 	return ours && len(validation.IsCIdentifier(variable)) == 0

@@ -94,7 +94,7 @@ func pdbs(c Cluster) []string {
 }
 
 func cronJobs(c Cluster) []string {
-	return []string{naming.CronJob(c.Name), naming.IncrementalCronJob(c.Name), naming.VerifyCronJob(c.Name)}
+	return []string{naming.CronJob(c.Name), naming.DifferentialCronJob(c.Name), naming.IncrementalCronJob(c.Name), naming.VerifyCronJob(c.Name)}
 }
 
 func endpoints(c Cluster) []string {

@@ -85,6 +85,23 @@ func TestNextReportsAFailedIncrementalBackupAndPrunesItsSchedule(t *testing.T) {
 	r.next(plan.Progressing, "Delete CronJob shop-verify", "Delete CronJob shop-increment")
 }
 
+func TestDifferentialBackupsHaveAScheduleOfTheirOwn(t *testing.T) {
+	r := onThreeSchedules(t)
+	r.cluster.Spec.Backup.DifferentialSchedule = "@daily"
+	schedule := r.next(plan.Progressing, "Apply CronJob shop-diff").Actions[0].Object.(*batchv1.CronJob)
+	if env := schedule.Spec.JobTemplate.Spec.Template.Spec.Containers[0].Env; !slices.Contains(env, corev1.EnvVar{Name: "PODWRIGHT_BACKUP_KIND", Value: "differential"}) {
+		t.Errorf("its Job has %v", env)
+	}
+	schedule.UID = "uid-diff"
+	r.objects = append(r.objects, schedule)
+	r.ran("shop-diff", "shop-diff-1", 5, batchv1.JobFailed)
+	requireNote(t, r.next(plan.Blocked), "ScheduledBackupFailed", "spec.backup.differentialSchedule")
+
+	r.remove("shop-diff-1", "shop-diff-1-x")
+	r.cluster.Spec.Backup.DifferentialSchedule = ""
+	r.next(plan.Progressing, "Delete CronJob shop-diff")
+}
+
 func TestScheduledJobsAreToldTheirWork(t *testing.T) {
 	r := onThreeSchedules(t)
 	pod := func(name string) corev1.PodSpec {

@@ -18,6 +18,8 @@ type Role string
 const (
 	// Repository is the location that the container writes to.
 	Repository Role = "repository"
+	// Second is another that it writes to.
+	Second Role = "second"
 	// Source is a location that it only reads.
 	Source Role = "source"
 )

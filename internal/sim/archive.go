@@ -14,7 +14,39 @@ const copyRuns = "copy"
 
 // archiveIsUsed reports whether a repository that a Pod is given holds a backup.
 func (s *Sim) archiveIsUsed(pod *corev1.Pod) bool {
-	return slices.ContainsFunc(s.Backups, func(b Backup) bool { return b.Repository == repositoryIn(pod) })
+	return slices.ContainsFunc(s.Backups, func(b Backup) bool {
+		return b.Repository == repositoryIn(pod) || secondIn(pod) != "" && b.Repository == secondIn(pod)
+	})
+}
+
+// secondIn returns the path in the second repository that a Pod is given, if any.
+func secondIn(pod *corev1.Pod) string { return Env(pod, "PODWRIGHT_SECOND_PATH") }
+
+// setSecondRepository puts one at a path beside the first, which must be in S3. With no path it takes that away.
+func setSecondRepository(_ *Sim, c *model.Cluster, path string) {
+	backup := c.Spec.Backup
+	if backup == nil || backup.Repository.S3 == nil {
+		return
+	}
+	if backup.SecondRepository = nil; path != "" {
+		backup.SecondRepository = backup.Repository.DeepCopy()
+		backup.SecondRepository.S3.Path = path
+	}
+}
+
+func setDifferentialSchedule(_ *Sim, c *model.Cluster, schedule string) {
+	if c.Spec.Backup != nil {
+		c.Spec.Backup.DifferentialSchedule = schedule
+	}
+}
+
+// isBackedUp reports whether each of the cluster's repositories holds a backup of the present data.
+func (s *Sim) isBackedUp() bool {
+	holds := func(repository string) bool {
+		return slices.ContainsFunc(s.Backups, func(b Backup) bool { return b.History == s.Acked.History && b.Repository == repository })
+	}
+	second := s.Cluster.Spec.Backup.SecondRepository
+	return holds(repositoryOf(s.Cluster)) && (second == nil || second.S3 == nil || holds(second.S3.Path))
 }
 
 // refusesToCreate has a member that would create a database end instead, if its archive holds one, and reports whether it has.

@@ -25,6 +25,11 @@ var disasterCases = []plannerCase{
 		want: plan.Blocked, check: all(histories(1), says("ArchiveNotEmpty", "set spec.bootstrap.resume"))},
 	{name: "setting resume is all that such a cluster needs", steps: "postgres+wal+disasters/2: settle; disaster; settle; bootstrap resume; settle", check: all(healthy, resumed)},
 	{name: "such a cluster can be restored to a target instead", steps: "postgres+disasters/2: settle; disaster; settle; restore; settle", check: all(healthy, onRestore(1))},
+	{name: "a second repository gets a backup once the primary has it", steps: "postgres+disasters/2: settle; second /spare; differential @hourly; settle",
+		check: require("a backup there, and the schedule", func(s *sim.Sim) bool {
+			return s.Backups[len(s.Backups)-1].Repository == "/spare" && s.Get("CronJob", "shop-diff") != nil
+		})},
+	{name: "a resume finds the second repository beside an empty first", steps: resuming + "; second /spare; settle; disaster; repository /new; settle", check: all(healthy, resumed)},
 	{name: "a resume leaves a member with data alone", steps: resuming + "; hibernate; settle; wipe 0; wake; settle",
 		want: plan.Blocked, check: holdsRows("shop-1")},
 }

@@ -108,10 +108,12 @@ var editSteps = map[string]func(s *Sim, c *model.Cluster, value string){
 			c.Spec.Config[name] = value
 		}
 	},
-	"size":       func(_ *Sim, c *model.Cluster, size string) { c.Spec.Volumes[0].Size = resource.MustParse(size) },
-	"volume":     toggleVolume,
-	"domain":     moveDomain,
-	"repository": moveRepository,
+	"size":         func(_ *Sim, c *model.Cluster, size string) { c.Spec.Volumes[0].Size = resource.MustParse(size) },
+	"volume":       toggleVolume,
+	"domain":       moveDomain,
+	"repository":   moveRepository,
+	"second":       setSecondRepository,
+	"differential": setDifferentialSchedule,
 	"backup": func(_ *Sim, c *model.Cluster, id string) {
 		if c.Spec.Backup != nil {
 			c.Spec.Backup.RequestID = id

@@ -175,9 +175,7 @@ func (s *Sim) holds(condition string) bool {
 	case "Restored":
 		return forked || s.anyDisk(func(_ string, d Disk) bool { return s.Histories[d.History].Restore == s.Result.State.Restore.ID }) || s.Leader == ""
 	case "BackedUp":
-		return forked || !s.Result.Available || slices.ContainsFunc(s.Backups, func(b Backup) bool {
-			return b.History == s.Acked.History && b.Repository == repositoryOf(s.Cluster)
-		})
+		return forked || !s.Result.Available || s.isBackedUp()
 	case "DataInitialized":
 		return s.anyDisk(func(member string, d Disk) bool {
 			return d.History != 0 || d.Partial || s.dataPVCs(member)[0].Spec.DataSource != nil

@@ -99,7 +99,8 @@ func slim(preset sim.Preset) sim.Preset {
 		}
 		e.GroupFiles = nil
 		for name, task := range e.Tasks {
-			e.Tasks[name] = model.Task{FromPeer: task.FromPeer, EveryMember: task.EveryMember, Resumes: task.Resumes, Container: corev1.Container{Command: []string{string(name)}}}
+			e.Tasks[name] = model.Task{FromPeer: task.FromPeer, EveryMember: task.EveryMember, Resumes: task.Resumes, SecondRepository: task.SecondRepository,
+				Container: corev1.Container{Command: []string{string(name)}}}
 		}
 		return e, nil
 	}

@@ -158,7 +158,7 @@ func (s *Sim) remedy(note plan.Note, choice int) {
 	case "ClaimsMayHoldData":
 		oneOf([2]Step{"delete them", afresh}, [2]Step{"spec.bootstrap fill", "bootstrap"}, [2]Step{"spec.standby fill", "promote"})
 	case "ArchiveNotEmpty":
-		oneOf([2]Step{"set spec.bootstrap.resume", "bootstrap resume"}, [2]Step{"delete the members' PVCs", afresh}, [2]Step{"another spec.backup.archive", Step("repository /after-#").of(len(s.Backups))})
+		oneOf([2]Step{"set spec.bootstrap.resume", "bootstrap resume"}, [2]Step{"delete the members' PVCs", afresh}, [2]Step{"another spec.backup.archive", Step("second; repository /after-#").of(len(s.Backups))})
 	case "NoUsableData", "QuorumLost":
 		oneOf([2]Step{"restore", "restore unchecked"}, [2]Step{"delete", afresh})
 	case "NewestDataLost", "PrimaryHasNoData":

@@ -149,6 +149,9 @@ func (s *Sim) backUp(pod *corev1.Pod, forClone bool) error {
 		s.Copies++
 	}
 	s.Backups = append(s.Backups, Backup{s.Acked, repositoryIn(pod)})
+	if second := secondIn(pod); second != "" && second == secondIn(s.Pod(s.Leader)) && !forClone {
+		s.Backups = append(s.Backups, Backup{s.Acked, second})
+	}
 	return nil
 }
 

@@ -86,7 +86,8 @@ func withPartitions(seed uint64, members int, steps []Step) []Step {
 	return mixed
 }
 
-var walkDisasters = Steps(`disaster; disaster; disaster; bootstrap resume; bootstrap resume; bootstrap resume; fail store; fail copy; settle; settle; run 5`)
+var walkDisasters = Steps(`disaster; disaster; disaster; bootstrap resume; bootstrap resume; bootstrap resume; fail store; fail copy; settle; settle; run 5
+	second /spare; second /spare; second /other; second; differential @hourly; differential`)
 
 // withDisasters mixes the loss of everything into a walk. Half of the walks have spec.bootstrap.resume from their start.
 func withDisasters(seed uint64, steps []Step) []Step {

@@ -98,6 +98,7 @@ var specBounds = map[string][2]int{
 	"model.Rollout.RestartID":                {1024, 0},
 	"model.Backup.Archive":                   {255, 0},
 	"model.Backup.Schedule":                  {1024, 0},
+	"model.Backup.DifferentialSchedule":      {1024, 0},
 	"model.Backup.IncrementalSchedule":       {1024, 0},
 	"model.Backup.VerifySchedule":            {1024, 0},
 	"model.Backup.TimeZone":                  {255, 0},

@@ -53,6 +53,7 @@ func TestMembers(t *testing.T) {
 		"passwords change in the Secret alone":           postgresPasswords,
 		"a wrong storage key shows and clears":           storageKey,
 		"a lost cluster resumes from its archive":        resumeAfterDisaster,
+		"an outage of one repository shows and passes":   repositoryOutage,
 		"the superuser is kept to the own Pods":          restrictedSuperuser,
 		"an image is tried against the data":             imageTrial,
 		"Valkey follows passwords and an authority":      valkeySecrets,

@@ -109,6 +109,20 @@ func TestPostgresResume(t *testing.T) {
 	eachToolIfThorough(t, func(t *testing.T, options postgres.Options) { runArchive(t, "resume.sh", options, startS3(t)...) })
 }
 
+func TestPostgresSecondRepository(t *testing.T) {
+	eachToolIfThorough(t, func(t *testing.T, options postgres.Options) { runArchive(t, "second.sh", options, startS3(t)...) })
+}
+
+func TestPostgresToolOptions(t *testing.T) {
+	eachTool(t, func(t *testing.T, options postgres.Options) {
+		options.BackupOptions = []string{"--repo1-s3-kms-key-id=backups", "--archive-async", "--no-resume"}
+		if options.BackupTool == postgres.BarmanCloud {
+			options.BackupOptions = []string{"--encryption=aws:kms", "--read-timeout=90", "--history-tags=kind,history", "--max-archive-size=1GiB"}
+		}
+		runArchive(t, "tool-options.sh", options, startS3(t)...)
+	})
+}
+
 func TestPostgresArchiveOptions(t *testing.T) {
 	eachToolIfThorough(t, func(t *testing.T, options postgres.Options) {
 		env := quickStore(t, options)

@@ -4,6 +4,7 @@ package scripts_test
 
 import (
 	"crypto/tls"
+	"encoding/base64"
 	"io"
 	"log"
 	"net"
@@ -82,7 +83,7 @@ func faulty(file string, store http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		current := func() string {
 			text, _ := os.ReadFile(file) // Without the file, there is no fault.
-			if fault, part, ok := strings.Cut(strings.TrimSpace(string(text)), " "); ok && strings.Contains(r.URL.Path, part) {
+			if fault, part, ok := strings.Cut(strings.TrimSpace(string(text)), " "); ok && strings.Contains(r.URL.Path+" /"+r.URL.Query().Get("prefix"), part) {
 				return fault
 			}
 			return ""
@@ -107,7 +108,8 @@ func startS3(t *testing.T) []string {
 	data, plain := t.TempDir(), freeAddress(t)
 	must(t, os.Mkdir(filepath.Join(data, "backups"), 0o755))
 	serve(t, plain.JoinPath("minio/health/cluster"), http.StatusOK,
-		[]string{"MINIO_ROOT_USER=" + accessKey, "MINIO_ROOT_PASSWORD=" + secretKey, "MINIO_UPDATE=off", "MINIO_BROWSER=off"},
+		[]string{"MINIO_ROOT_USER=" + accessKey, "MINIO_ROOT_PASSWORD=" + secretKey, "MINIO_UPDATE=off", "MINIO_BROWSER=off",
+			"MINIO_KMS_SECRET_KEY=backups:" + base64.StdEncoding.EncodeToString(make([]byte, 32))},
 		"minio", "server", "--address", plain.Host, data)
 	fault := filepath.Join(openDir(t), "fault")
 	host, authority := behindTLS(t, faulty(fault, proxyTo(plain)))

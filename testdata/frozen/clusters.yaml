@@ -182,3 +182,22 @@ spec:
   members: 2
   image: registry.example/postgres:17
   volumes: [{name: data, size: 1Gi}]
+---
+apiVersion: podwright.dev/v1
+kind: Cluster
+metadata: {name: twice, namespace: store}
+engine:
+  postgres:
+    backupOptions: [--compress-level=1]
+    secondBackupOptions: [--repo1-s3-kms-key-id=backups]
+spec:
+  members: 2
+  image: registry.example/postgres:17
+  volumes: [{name: data, size: 1Gi}]
+  backup:
+    repository: {volume: {size: 10Gi, accessMode: ReadWriteOnce}}
+    secondRepository:
+      s3: {bucket: spare, path: /twice, secretName: spare-s3}
+      encryptionKey: {name: spare-passphrase, key: passphrase}
+    schedule: "0 3 * * 0"
+    differentialSchedule: "0 3 * * 3"

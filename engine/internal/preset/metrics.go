@@ -168,8 +168,12 @@ func (m Metrics) backupAlerts(cluster *model.Cluster) []Alert {
 	if backup.IncrementalSchedule != "" {
 		hours = min(hours, period(backup.IncrementalSchedule))
 	}
+	cronJobs := naming.CronJob(cluster.Name) + "|" + naming.IncrementalCronJob(cluster.Name)
+	if backup.DifferentialSchedule != "" {
+		hours, cronJobs = min(hours, period(backup.DifferentialSchedule)), cronJobs+"|"+naming.DifferentialCronJob(cluster.Name)
+	}
 	hours = cmp.Or(m.MaxBackupAgeHours, hours+12)
-	ours := fmt.Sprintf("{namespace=%q,cronjob=~%q}", cluster.Namespace, naming.CronJob(cluster.Name)+"|"+naming.IncrementalCronJob(cluster.Name))
+	ours := fmt.Sprintf("{namespace=%q,cronjob=~%q}", cluster.Namespace, cronJobs)
 	return []Alert{{
 		Name: "BackupOld", Expr: fmt.Sprintf("time() - (max(kube_cronjob_status_last_successful_time%s) or min(kube_cronjob_created%[1]s)) > %d * 3600", ours, hours),
 		For: "5m", Severity: "warning", Summary: fmt.Sprintf("no scheduled backup has succeeded for %d hours", hours),

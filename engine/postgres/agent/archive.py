@@ -23,6 +23,8 @@ from store import Clash, Store
 from timelines import parse_position
 
 Question = Callable[..., object]
+# This sorts after the name of every segment.
+NO_SEGMENT = "G"
 
 
 def requested_target() -> Target:
@@ -77,7 +79,8 @@ def plan(store: Store, where: str, aim: str, newest: str = "", stopped: str = ""
 def describe(store: Store) -> None:
     """Lists the backups for a person."""
     for backup in store.backups():
-        kind, position = "full" if backup.full else "incremental", history.position_text(backup.end_position)
+        kind = "full" if backup.full else "differential" if backup.differential else "incremental"
+        position = history.position_text(backup.end_position)
         print(f"{backup.id} ({kind}) ended {utc(backup.end_epoch)} at {position} on timeline {backup.timeline}")
     if start := since(store):
         log(f"WAL is continuous from {utc(start)} to the end of the archive")
@@ -160,7 +163,21 @@ def extent(store: Store) -> str:
     if not every:
         return "no-backup" if ownership.owner(store) or store.wal(None) else "empty"
     segments = filter(history.SEGMENT.fullmatch, store.wal(every[-1].system))
-    return f"{max([every[-1].last_segment, *segments])}{int(since(store) is not None)}"
+    return f"{max([every[-1].last_segment, *segments])}-{'whole' if since(store) else 'broken'}"
+
+
+def wal_names(store: Store) -> str:
+    return "\n".join(store.current_wal())
+
+
+def lacks(store: Store) -> str:
+    """Returns those of the names in the input that the archive needs and does not have, with history files first."""
+    own, every = store.current_wal(), store.backups()
+    # The first backup may be under way.
+    first = every[-1].first_segment if every else min(filter(history.SEGMENT.fullmatch, own), default=NO_SEGMENT)
+    names = sorted(set(sys.stdin.read().split()) - own.keys())
+    segments = [name for name in names if history.SEGMENT.fullmatch(name) and name >= first]
+    return "\n".join([*filter(history.HISTORY.fullmatch, names), *segments])
 
 
 def open_store(tool: str, *arguments: str) -> Store:
@@ -182,7 +199,7 @@ def http_status(error: Exception) -> str:
 
 
 QUESTIONS: list[Question] = [plan, describe, ends, end_of, since, unarchived, end, last_timeline, to_keep, extent]
-QUESTIONS += [ownership.owner, ownership.sign, ownership.replace_owner, ownership.trace]
+QUESTIONS += [wal_names, lacks, ownership.owner, ownership.sign, ownership.replace_owner, ownership.trace]
 
 
 def main(arguments: list[str]) -> int:

@@ -16,7 +16,7 @@ from program import Refusal
 
 SUPERUSER, REPLICATION, OWNER = "SUPERUSER_PASSWORD", "REPLICATION_PASSWORD", "OWNER_PASSWORD"
 PATRONI = "PATRONI_RESTAPI_PASSWORD"
-ENCRYPTION_KEY = "PODWRIGHT_REPOSITORY_ENCRYPTION_KEY"
+ENCRYPTION_KEYS = ("PODWRIGHT_REPOSITORY_ENCRYPTION_KEY", "PODWRIGHT_SECOND_ENCRYPTION_KEY")
 IS_JOB = bool(os.environ.get("PODWRIGHT_TASK"))
 COPIES = member.RUN / "secrets"
 
@@ -42,7 +42,7 @@ def have_changed() -> bool:
 def take() -> None:
     """Put the mounted values in force, or refuse them all, and let psql log in to any member."""
     files = mounted()
-    new = {name: files.get(name, in_force(name)) for name in (SUPERUSER, REPLICATION, OWNER, PATRONI, ENCRYPTION_KEY)}
+    new = {name: files.get(name, in_force(name)) for name in (SUPERUSER, REPLICATION, OWNER, PATRONI, *ENCRYPTION_KEYS)}
     for name in (SUPERUSER, REPLICATION, OWNER):
         passwords.check(new[name], "the Secret's " + name.lower().replace("_", "-"))
     # Patroni's client writes Latin-1 where its server expects UTF-8.
@@ -52,7 +52,7 @@ def take() -> None:
         # The tools would turn to another identity.
         if not value:
             raise Refusal(f"the Secret's key for {name} is empty")
-    if new[ENCRYPTION_KEY] != in_force(ENCRYPTION_KEY):
+    if any(new[name] != in_force(name) for name in ENCRYPTION_KEYS):
         raise Refusal("the repository's encryption key cannot change: put it back, or use a new archive")
 
     lines = password_line("postgres", new[SUPERUSER]) + password_line("replicator", new[REPLICATION])

@@ -42,6 +42,7 @@ class Backup:
     segment_size: int
     end_position: int
     end_epoch: int  # rounded down
+    differential: bool = False
 
     @property
     def timeline(self) -> int:

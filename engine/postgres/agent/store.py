@@ -27,6 +27,9 @@ class Store(Protocol):
     def wal(self, system: str | None) -> dict[str, str]:
         """Maps the names of a database's segments and history files to their paths. None stands for every database."""
 
+    def current_wal(self) -> dict[str, str]:
+        """Returns wal of the database that the archive serves now, as far as the tool keeps databases apart."""
+
     def read(self, path: str) -> bytes:
         """Returns a file of wal, decompressed."""
 

@@ -7,7 +7,7 @@ import posixpath
 import tempfile
 from pathlib import Path
 
-from barman.clients.cloud_check_wal_archive import parse_arguments  # type: ignore[import-not-found]
+from barman.clients import cloud_check_wal_archive, cloud_walarchive  # type: ignore[import-not-found]
 from barman.cloud import ALLOWED_COMPRESSIONS, CloudBackupCatalog  # type: ignore[import-not-found]
 from barman.cloud_providers import get_cloud_interface  # type: ignore[import-not-found]
 
@@ -18,7 +18,9 @@ from timelines import parse_position
 
 class Barman:
     def __init__(self, arguments: list[str]) -> None:
-        config = parse_arguments(arguments)
+        # Options after the server's name are those for WAL, such as encryption, and hold for the records too.
+        program = cloud_walarchive if arguments[-1].startswith("--") else cloud_check_wal_archive
+        config = program.parse_arguments(arguments)
         self.cloud = get_cloud_interface(config)
         self.catalog = CloudBackupCatalog(self.cloud, config.server_name)
         self.root: str = posixpath.join(self.cloud.path, config.server_name)
@@ -61,6 +63,9 @@ class Barman:
             if SEGMENT.fullmatch(name) or HISTORY.fullmatch(name):
                 files[name] = path
         return files
+
+    def current_wal(self) -> dict[str, str]:
+        return self.wal(None)
 
     def read(self, path: str) -> bytes:
         with tempfile.TemporaryDirectory() as directory:

@@ -65,6 +65,7 @@ class PGBackRest:
                         segment_size=segment_size(first, parse_position(positions["start"])),
                         end_position=parse_position(positions["stop"]),
                         end_epoch=backup["timestamp"]["stop"],
+                        differential=backup["type"] == "diff",
                     )
                 )
         return found
@@ -78,6 +79,9 @@ class PGBackRest:
             if SEGMENT.fullmatch(name) or HISTORY.fullmatch(name):
                 files[name] = f"{directory}/{path}"
         return files
+
+    def current_wal(self) -> dict[str, str]:
+        return {name: path for system in self.systems()[-1:] for name, path in self.wal(system).items()}
 
     def read(self, path: str) -> bytes:
         # archive-get would need a data directory.

@@ -135,12 +135,10 @@ class Watcher:
             duties.append(roles.give_exporter_its_password)
         # A cluster has these modules only with their features. Import at start: the kubelet replaces their directory.
         if "PODWRIGHT_REPOSITORY_TYPE" in os.environ:
-            from archiving import HEARTBEAT, Archiving, Survey, beat
+            import archiving
 
-            survey = Survey()
-            archiving = Archiving(self.facts, survey)
-            duties += [lambda: survey.update(self.now), lambda: archiving.update(self.now)]
-            threading.Thread(target=self.repeat, args=(lambda: beat(self.now), False, HEARTBEAT), daemon=True).start()
+            for duty, pace in archiving.duties(self.facts, lambda: self.now):
+                threading.Thread(target=self.repeat, args=(duty, False, pace), daemon=True).start()
         if member.IN_STANDBY_CLUSTER:
             from following import Following
 

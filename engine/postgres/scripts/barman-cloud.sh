@@ -34,6 +34,7 @@ configure() {
     fi
     ;;
   esac
+  store=("${store_options[@]}" "${store[@]}")
 }
 
 # barman PROGRAM [ARGUMENTS...]
@@ -45,10 +46,10 @@ list_archives() { :; }
 ask_archive() {
   local python=(python3) program
   if program=$(command -v barman-cloud-backup); then read -ra python < <(sed -n '1s/^#! *//p' "$program"); fi
-  noted "${python[@]}" -B "$files/archive.py" barman-cloud "${store[@]}" "${at[ARCHIVE]}" -- "$@"
+  noted "${python[@]}" -B "$files/archive.py" barman-cloud "${store[@]}" "${at[ARCHIVE]}" "${wal_options[@]}" -- "$@"
 }
 
-take_backup() { barman backup "${compress[@]}" "${upload[@]}" --immediate-checkpoint "--host=$run_dir" "--port=$PGPORT" --user=postgres --verbose; }
+take_backup() { barman backup "${compress[@]}" "${upload[@]}" "${tool_options[@]}" --immediate-checkpoint "--host=$run_dir" "--port=$PGPORT" --user=postgres --verbose; }
 expire() { barman backup-delete "--retention-policy=REDUNDANCY $1"; }
 
 fetch_backup() {
@@ -56,7 +57,7 @@ fetch_backup() {
   barman restore "$1" "$data_dir" "${@:3}"
 }
 
-push_wal() { barman wal-archive "$1" "${compress[@]}"; }
+push_wal() { barman wal-archive "$1" "${compress[@]}" "${wal_options[@]}"; }
 
 # Version 3.20 makes a spool under /var/tmp, which is read-only here. Older ones have no spool, and refuse the option.
 get_wal() {

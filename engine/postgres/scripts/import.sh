@@ -10,11 +10,10 @@ source "$files/server.sh"
 explained() { "${@:2}" 2>"$run_dir/said" || fail "$1: $(tail -n4 "$run_dir/said" | tr -s '\n\t ' ' ')"; }
 
 # The owner's record cannot tell two sites apart whose clusters have one name and one database.
-check_own_archive() (
-  use_location REPOSITORY
+check_own_archive() {
   owner=$(ask_archive owner) || fail "the cluster's own repository cannot be read: $(last_error)"
   [[ -z $owner ]] || refuse "a standby needs an archive that nobody has written to (${owner#\# }): set another spec.backup.archive or path"
-)
+}
 
 copy_files() {
   identify || fail "$reason"
@@ -63,8 +62,9 @@ copy_databases() {
 }
 
 set_up_user
+reached="the data has every commit up to $(date --utc +%FT%TZ), when the copy began"
 if [[ -n ${PODWRIGHT_STANDBY:-} ]]; then
-  if [[ -n ${PODWRIGHT_REPOSITORY_TYPE:-} ]]; then check_own_archive; fi
+  for location in "${repositories[@]}"; do visit "$location" check_own_archive; done
   if [[ -n ${PODWRIGHT_SERVER_HOST:-} ]]; then
     copy_files
     forget_foreign_settings
@@ -72,6 +72,7 @@ if [[ -n ${PODWRIGHT_STANDBY:-} ]]; then
   else
     use_source
     fill_as_replica SOURCE
+    reached="the data goes up to $(ask_archive end-of "$backup"), and the standby replays the rest"
     forget_foreign_settings
   fi
 else
@@ -90,4 +91,4 @@ else
 fi
 rm -f "$predecessor" "$generation"
 finish_filling
-log "the member has been filled"
+report "$reached"

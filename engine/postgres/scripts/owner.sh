@@ -24,10 +24,10 @@ is_current() {
 # record, and returns 1 for another or none, and 2 if it cannot tell.
 owns_archive() {
   local began=$EPOCHSECONDS
-  ! is_current "$run_dir/archive-owned" || return 0
+  ! is_current "$run_dir/archive-owned$of" || return 0
   owner=$(ask_archive owner) || return 2
   [[ $owner == "$(identity)" ]] || return 1
-  echo "$began" >"$run_dir/archive-owned"
+  echo "$began" >"$run_dir/archive-owned$of"
 }
 
 # is_predecessor OWNER succeeds if that database of this cluster has been restored over, or upgraded, by the present one.
@@ -47,20 +47,20 @@ is_anothers() {
 prepare_archive() { if [[ -n $owner ]]; then reopen_archive; else open_archive; fi; }
 
 # claim_archive gets a lease, and makes an empty archive this cluster's. Or else it prints why the archive cannot be written to.
-claim_archive() { is_current "$run_dir/archive-signed" || renew_lease; }
+claim_archive() { is_current "$run_dir/archive-signed$of" || renew_lease; }
 
 # A tool's own check is not enough: a cluster restored from another has the same system identifier.
 renew_lease() (
   local status=0 signed=0 began
-  exec 8>"$run_dir/archive.lock"
+  exec 8>"$run_dir/archive$of.lock"
   flock 8
   began=$EPOCHSECONDS
-  rm -f "$run_dir/archive-owned"
+  rm -f "$run_dir/archive-owned$of"
   owner=$(ask_archive owner) || { echo "the repository cannot be read: $(last_error)" && return 1; }
   if [[ $owner != "$(identity)" ]]; then
     status=1
     if is_anothers; then
-      rm -f "$run_dir/archive-signed"
+      rm -f "$run_dir/archive-signed$of"
       return 1
     elif ! prepare_archive >&2; then
       echo "refusing to write to archive ${at[ARCHIVE]}, which is not empty or cannot be made: set another spec.backup.archive or path. $(last_error)"
@@ -69,7 +69,7 @@ renew_lease() (
   fi
   ask_archive sign "$(identity)" "$owner" || signed=$?
   if ((signed == 0)); then
-    echo "$began" | tee "$run_dir/archive-owned" >"$run_dir/archive-signed"
+    echo "$began" | tee "$run_dir/archive-owned$of" >"$run_dir/archive-signed$of"
   elif ((status == 0 && signed != 3)); then
     # There is no lease, so the next write asks again.
     log "the owner's record or its heartbeat cannot be written: $(last_error)"

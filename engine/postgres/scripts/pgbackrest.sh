@@ -1,11 +1,15 @@
 # shellcheck shell=bash disable=SC2034,SC2154
 # pgBackRest, as repository.sh describes it. Settings travel as variables, since it refuses secrets as flags.
 
+# A script of the last release may source this file, and sets none of the variables that have a default here.
 configure() {
   export PGBACKREST_PG1_PATH=$data_dir PGBACKREST_PG1_PORT=$PGPORT PGBACKREST_PG1_SOCKET_PATH=$run_dir PGBACKREST_PG1_USER=postgres \
-    PGBACKREST_LOCK_PATH=$run_dir/pgbackrest PGBACKREST_SPOOL_PATH=$run_dir/pgbackrest \
+    PGBACKREST_LOCK_PATH=$run_dir/pgbackrest${of:-} PGBACKREST_SPOOL_PATH=$run_dir/pgbackrest \
     PGBACKREST_LOG_LEVEL_FILE=off PGBACKREST_LOG_LEVEL_CONSOLE=off PGBACKREST_LOG_LEVEL_STDERR=warn PGBACKREST_LOG_TIMESTAMP=n \
     PGBACKREST_REPO1_TYPE=${at[TYPE]/volume/posix} PGBACKREST_REPO1_PATH=${at[PATH]}
+  [[ -z ${tool_options[*]:-} ]] || export_options
+  # A background push could outlast PostgreSQL's use of its file, once the other repository has that.
+  [[ -z ${PODWRIGHT_SECOND_TYPE:-} ]] || unset PGBACKREST_ARCHIVE_ASYNC PGBACKREST_ARCHIVE_PUSH_QUEUE_MAX
   # spec.pod.env may choose otherwise. Bundling spares an object store a request for each small file.
   export PGBACKREST_REPO1_BUNDLE=${PGBACKREST_REPO1_BUNDLE:-y} PGBACKREST_START_FAST=${PGBACKREST_START_FAST:-y} \
     PGBACKREST_ARCHIVE_TIMEOUT=${PGBACKREST_ARCHIVE_TIMEOUT:-600}
@@ -23,11 +27,21 @@ configure() {
   [[ ${at[TYPE]} == volume ]] || "configure_${at[TYPE]}"
 }
 
+# As a variable, an option counts for each command that has it. The tool only warns of one that it does not know, and would
+# go on without the encryption that was meant.
+export_options() {
+  local unknown
+  # shellcheck disable=SC2163
+  export "${tool_options[@]}"
+  unknown=$(env -i "PATH=$PATH" "${tool_options[@]}" pgbackrest --no-config "--repo1-path=$run_dir/none" info 2>&1 | grep -o 'invalid option.*') || true
+  [[ -z $unknown ]] || unusable="pgBackRest does not know one of the backup options: $unknown"
+}
+
 configure_s3() {
   export PGBACKREST_REPO1_S3_BUCKET=${at[BUCKET]} PGBACKREST_REPO1_S3_ENDPOINT=${at[ENDPOINT]} PGBACKREST_REPO1_S3_REGION=${at[REGION]}
   [[ -z ${at[PATH_STYLE]} ]] || export PGBACKREST_REPO1_S3_URI_STYLE=path
   # The cluster's own server is verified where the members verify each other.
-  [[ -z ${at[SERVED]} || -n ${at[CA_FILE]} ]] || export PGBACKREST_REPO1_STORAGE_VERIFY_TLS=n
+  [[ -z ${at[SERVED]:-} || -n ${at[CA_FILE]} ]] || export PGBACKREST_REPO1_STORAGE_VERIFY_TLS=n
   if [[ -n ${at[ACCESS_KEY]} ]]; then
     export PGBACKREST_REPO1_S3_KEY=${at[ACCESS_KEY]} PGBACKREST_REPO1_S3_KEY_SECRET=${at[SECRET_KEY]}
   elif [[ -n ${AWS_WEB_IDENTITY_TOKEN_FILE:-} ]]; then
@@ -64,8 +78,8 @@ list_archives() { backrest repo-ls backup; }
 
 ask_archive() { noted python3 -B "$files/archive.py" pgbackrest "${at[ARCHIVE]}" -- "$@"; }
 
-# Without a full backup to build on, the tool takes one.
-take_backup() { stanza backup "--type=${1/incremental/incr}" --no-expire-auto --log-level-stderr=info; }
+# Without a full backup to build on, the tool takes one. Its name for each kind is the first four letters of ours.
+take_backup() { stanza backup "--type=${1:0:4}" --no-expire-auto --log-level-stderr=info; }
 expire() { stanza expire --repo1-retention-full-type=count "--repo1-retention-full=$1" --log-level-stderr=info; }
 
 fetch_backup() {

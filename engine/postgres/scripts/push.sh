@@ -16,8 +16,8 @@ close_gap() {
     return 1
   elif ((status != 0)); then
     # A listing that fails for good must not stop the archiving for good.
-    echo >>"$run_dir/gap-tries.$file"
-    (($(wc -l <"$run_dir/gap-tries.$file") > 5)) || return 1
+    echo >>"$run_dir/gap-tries$of.$file"
+    (($(wc -l <"$run_dir/gap-tries$of.$file") > 5)) || return 1
     echo "the archive could not be checked for a gap before timeline $((16#${file%.*})): $(last_error)" >"$gap"
     return
   fi
@@ -39,19 +39,19 @@ close_gap() {
 
 # cover_gap starts a backup, and another every ten minutes until one succeeds. It deletes none.
 cover_gap() {
-  [[ -e $gap && -z $(find "$run_dir/backups/gap" -mmin -10 -newer "$gap" 2>/dev/null) ]] || return 0
-  flock --nonblock "$run_dir/backup.lock" true || return 0
+  [[ -e $gap && -z $(find "$run_dir/backups/gap$of" -mmin -10 -newer "$gap" 2>/dev/null) ]] || return 0
+  flock --nonblock "$run_dir/backup$of.lock" true || return 0
   log "$(<"$gap"): taking a backup"
-  BACKUP_KIND=incremental "$files/take-backup.sh" gap 0 "$(repository_digest)"
+  BACKUP_KIND=incremental BACKUP_TO=${at[NAME]} "$files/take-backup.sh" "gap$of" 0 "$(repository_digest "${at[NAME]}")"
 }
 
+# archive_file PATH is for visit.
 archive_file() {
   local error
-  use_location REPOSITORY
   # A history file could have the name of another copy's, so it relies on no earlier answer.
   if error=$(if [[ $1 == *.history ]]; then renew_lease; else claim_archive; fi); then
     if { [[ $1 != *.history ]] || close_gap "$1"; } && push_wal "$1"; then
-      rm -f "$run_dir/archive-fault"
+      rm -f "$run_dir/archive-fault$of"
       # A restore can follow the new timeline once its first segment is archived too.
       [[ $1 != *.history ]] || timeout 10 psql --no-psqlrc --dbname=postgres --command='SELECT pg_catalog.pg_switch_wal()' &>/dev/null || true
       cover_gap || true
@@ -60,7 +60,7 @@ archive_file() {
     error=$(last_error)
   fi
   # The check and backup tasks quote this.
-  printf '%s' "$error" >"$run_dir/archive-fault"
+  printf '%s' "$error" >"$run_dir/archive-fault$of"
   log "$error"
   return 1
 }
@@ -73,7 +73,7 @@ push() {
   is_stopping || rm -f "$run_dir/stopping"
   # Each of the two gets a process group, by which it is ended with all that it started.
   set -m
-  archive_file "$1" &
+  if ((${#repositories[@]} > 1)); then "$files/two-repositories.sh" push "$1"; else visit REPOSITORY archive_file "$1"; fi &
   worker=$!
   (
     until is_stopping; do

@@ -4,7 +4,7 @@
 #   configure              exports the tool's settings for the location
 #   list_archives          prints the archives in the repository, if the tool can tell
 #   ask_archive QUESTION [ARGUMENTS...]     runs archive.py on the location
-#   take_backup full|incremental            backs the local server up
+#   take_backup full|differential|incremental   backs the local server up
 #   expire COUNT           deletes all but so many full backups, and what only those need
 #   fetch_backup ID TIMELINE [OPTIONS...]   makes the data directory a copy of the backup
 #   push_wal PATH          archives a file
@@ -20,9 +20,18 @@ restored_timeline=$data_dir.restored
 source "$files/owner.sh"
 
 # The locations that the cluster writes to.
-repositories=(${PODWRIGHT_REPOSITORY_TYPE:+REPOSITORY})
+repositories=(${PODWRIGHT_REPOSITORY_TYPE:+REPOSITORY} ${PODWRIGHT_SECOND_TYPE:+SECOND})
 
-# use_location REPOSITORY|SOURCE points the tool at a location. Use a subshell to visit a second one.
+# suffix_of LOCATION prints what the names of the files end with in which a member keeps track of that repository.
+suffix_of() { [[ $1 != SECOND ]] || echo .second; }
+
+# place_of LOCATION prints what tells one repository from another.
+place_of() {
+  local name
+  for name in "PODWRIGHT_$1"_{TYPE,ENDPOINT,ACCOUNT,BUCKET,PATH}; do printf '%s\n' "${!name:-}"; done
+}
+
+# use_location REPOSITORY|SECOND|SOURCE points the tool at a location, for good. To use several, visit each.
 use_location() {
   local name suffix
   declare -gA at=()
@@ -30,6 +39,13 @@ use_location() {
     name=PODWRIGHT_$1_$suffix
     at[$suffix]=${!name:-}
   done
+  at[NAME]=$1 at[OPTIONS]=$1 of=$(suffix_of "$1")
+  gap=$data_dir.gap$of tool_options=() wal_options=() store_options=()
+  [[ $1 != SECOND ]] || at[TOOL]=$PODWRIGHT_REPOSITORY_TOOL
+  # A store that takes backups only with further options may not give them back without.
+  if [[ $1 == SOURCE && ${at[TOOL]} == "${PODWRIGHT_REPOSITORY_TOOL:-}" ]]; then
+    for name in "${repositories[@]}"; do [[ $(place_of "$name") != "$(place_of SOURCE)" ]] || at[OPTIONS]=$name; done
+  fi
   at[URL]=https://${at[ENDPOINT]}
   [[ -z ${at[PLAIN_HTTP]} ]] || at[URL]=http://${at[ENDPOINT]}
   # Once this is set, no tool is run, and it is the reason why.
@@ -43,7 +59,10 @@ use_location() {
 }
 
 # visit LOCATION COMMAND... runs a command on a location, and leaves no setting behind for the next.
-visit() (use_location "$1" && "${@:2}")
+visit() (
+  use_location "$1"
+  "${@:2}"
+)
 
 # use_source also settles which archive is meant.
 use_source() {
@@ -58,10 +77,10 @@ use_source() {
   use_location SOURCE
 }
 
-# repository_digest is equal in two containers that write to the same archive.
+# repository_digest [LOCATION] is equal in two containers that write to the same archive.
 repository_digest() {
-  local name
-  for name in PODWRIGHT_REPOSITORY_{TOOL,TYPE,ENDPOINT,ACCOUNT,BUCKET,PATH,ARCHIVE}; do printf '%s\n' "${!name:-}"; done | sha256sum | cut -c1-16
+  local archive=PODWRIGHT_${1:-REPOSITORY}_ARCHIVE
+  { echo "${PODWRIGHT_REPOSITORY_TOOL:-}" && place_of "${1:-REPOSITORY}" && echo "${!archive:-}"; } | sha256sum | cut -c1-16
 }
 
 # noted COMMAND... runs a tool, and keeps its complaints for last_error.

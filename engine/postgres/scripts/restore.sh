@@ -25,6 +25,21 @@ survey_own_archives() {
   ((${#owners[@]} > 0)) || fail "the cluster's own repository cannot be read: $(last_error)"
 }
 
+goes_to_the_end() { [[ ${#target[@]} == 2 && ${PODWRIGHT_TARGET_TIMELINE:-latest} == latest ]]; }
+
+# require_furthest keeps a restore to the end of one repository from giving up what only the other took during an outage.
+require_furthest() {
+  local -A fields=([REPOSITORY]=repository [SECOND]=secondRepository)
+  local location own other
+  own=$(use_source && ask_archive extent) || fail "the repository cannot be read: $(last_error)"
+  for location in "${!owners[@]}"; do
+    [[ ${owners[$location]} == "$owner_prefix"* ]] || continue
+    other=$(visit "$location" ask_archive extent) || continue
+    [[ $other != *-whole || ! ${other%-*} > ${own%-*} ]] ||
+      refuse "spec.backup.${fields[$location]} has WAL up to ${other%-*}, and this repository ends at ${own%-*}: restore from that one, or give a target"
+  done
+}
+
 records_of_data() {
   has_data || return 0
   identity
@@ -79,6 +94,7 @@ own_generation=
 if [[ -n ${PODWRIGHT_REPOSITORY_TYPE:-} ]] && continues_own_archive; then
   survey_own_archives
   if [[ ${PODWRIGHT_REPLACE:-} == true ]]; then settle_generation; fi
+  if [[ -n ${PODWRIGHT_OWN_ARCHIVE:-} && ${#owners[@]} == 2 ]] && goes_to_the_end; then require_furthest; fi
 fi
 use_source
 # The check saw the archive complete, but writes went on until the members stopped.

@@ -11,12 +11,12 @@ agent_says() {
   return "$status"
 }
 
-# require_empty_archive keeps clients from taking an empty database for the one that was lost.
+# require_empty_archive REPOSITORY|SECOND keeps clients from taking an empty database for the one that was lost.
 require_empty_archive() {
   local extent
-  [[ -n ${PODWRIGHT_REPOSITORY_TYPE:-} ]] || return 0
+  [[ -v PODWRIGHT_$1_TYPE ]] || return 0
   [[ -z ${PODWRIGHT_REPOSITORY_SERVED:-} ]] || await 600 is_repository_served 2>/dev/null || true
-  extent=$(timeout 120 "$files/survey.sh" extent 2>"$run_dir/said") ||
+  extent=$(timeout 120 "$files/survey.sh" extent "$1" 2>"$run_dir/said") ||
     fail "a new database is created only once its archive is seen to be empty: $(sed -n 's/^podwright: //p' "$run_dir/said" | grep . || echo the repository does not answer)"
   [[ $extent != empty ]] || return 0
   report "archive $PODWRIGHT_REPOSITORY_ARCHIVE holds an earlier database, so no empty one is created:" \
@@ -32,7 +32,8 @@ initialise() {
     refuse "the data volume is empty, but $wal_dir holds the WAL of an earlier database: bring back its data, or delete the WAL PVC too"
   fi
   refuse_other_database "$new"
-  require_empty_archive
+  require_empty_archive REPOSITORY
+  require_empty_archive SECOND
   rm -rf "$new"
   if [[ -e $files/initdb.args ]]; then mapfile -t chosen <"$files/initdb.args"; fi
   create_database "$new" --data-checksums "${chosen[@]}"

@@ -2,7 +2,7 @@
 # Answers the watcher, or says why the repository cannot be read. For "ends" it prints when each of the
 # cluster's backups ended, oldest first, and for "since" from when the archive has no gap. For "source-end"
 # it prints the position at which the archive that a standby follows ends. For "extent" it prints what archive.py does,
-# whoever owns the archive, and for "beat" it renews the primary's lease.
+# whoever owns the archive, and for "beat" it renews the primary's lease. A second argument names the location.
 source "${0%/*}/lib.sh"
 source "$files/repository.sh"
 
@@ -14,7 +14,7 @@ if [[ $1 == source-end ]]; then
   ask_archive end || unreadable
   exit
 fi
-use_location REPOSITORY
+use_location "${2:-REPOSITORY}"
 if [[ $1 == extent ]]; then
   ask_archive extent || unreadable
   exit

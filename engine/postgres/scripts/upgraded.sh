@@ -32,7 +32,7 @@ settle_upgrade() {
   timeline=$(control "Latest checkpoint's TimeLineID")
   echo "$((timeline + 1))" >"$data_dir.restored"
   touch "$unanalysed"
-  rm -rf "$data_dir".{superseded,gap}
+  rm -rf "$data_dir".{superseded,{gap,missed}{,.second}}
   sync -f "$data_dir"
   rm "$prepared"
   log "starting on the data of upgrade $PODWRIGHT_UPGRADE_ID"

@@ -206,6 +206,7 @@ tasks:
         value: pgbackrest
       name: ""
       resources: {}
+    secondRepository: true
   check:
     container:
       command:

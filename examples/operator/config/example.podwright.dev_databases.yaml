@@ -75,6 +75,14 @@ spec:
                     maxLength: 255
                     pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)?$
                     type: string
+                  differentialSchedule:
+                    maxLength: 1024
+                    type: string
+                    x-kubernetes-validations:
+                    - message: use five fields (minute 0-59, hour 0-23, day 1-31,
+                        month 1-12, day of the week 0-6), or a macro such as @daily
+                      rule: self.matches(r'^$|^@(hourly|daily|midnight|weekly|monthly|yearly|annually|every
+                        .+)$|^[\s\v\x85\pZ]*(\b(0*[1-5]?\d)\b|[-,*?]|/\d+)+[\s\v\x85\pZ]+(\b(0*(1?\d|2[0-3]))\b|[-,*?]|/\d+)+[\s\v\x85\pZ]+(\b(0*([1-9]|[12]\d|3[01]))\b|[-,*?]|/\d+)+[\s\v\x85\pZ]+(\b(0*([1-9]|1[0-2])|[A-Za-z]{3})\b|[-,*?]|/\d+)+[\s\v\x85\pZ]+(\b(0*[0-6]|[A-Za-z]{3})\b|[-,*?]|/\d+)+[\s\v\x85\pZ]*$')
                   incrementalSchedule:
                     maxLength: 1024
                     type: string
@@ -377,6 +385,281 @@ spec:
                         month 1-12, day of the week 0-6), or a macro such as @daily
                       rule: self.matches(r'^$|^@(hourly|daily|midnight|weekly|monthly|yearly|annually|every
                         .+)$|^[\s\v\x85\pZ]*(\b(0*[1-5]?\d)\b|[-,*?]|/\d+)+[\s\v\x85\pZ]+(\b(0*(1?\d|2[0-3]))\b|[-,*?]|/\d+)+[\s\v\x85\pZ]+(\b(0*([1-9]|[12]\d|3[01]))\b|[-,*?]|/\d+)+[\s\v\x85\pZ]+(\b(0*([1-9]|1[0-2])|[A-Za-z]{3})\b|[-,*?]|/\d+)+[\s\v\x85\pZ]+(\b(0*[0-6]|[A-Za-z]{3})\b|[-,*?]|/\d+)+[\s\v\x85\pZ]*$')
+                  secondRepository:
+                    properties:
+                      azure:
+                        properties:
+                          account:
+                            maxLength: 63
+                            pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                            type: string
+                          accountKey:
+                            properties:
+                              key:
+                                maxLength: 253
+                                pattern: ^[-A-Za-z0-9_.]+$
+                                type: string
+                              name:
+                                maxLength: 253
+                                pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                                type: string
+                            required:
+                            - key
+                            - name
+                            type: object
+                          ca:
+                            properties:
+                              key:
+                                maxLength: 253
+                                pattern: ^[-A-Za-z0-9_.]+$
+                                type: string
+                              name:
+                                maxLength: 253
+                                pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                                type: string
+                            required:
+                            - key
+                            - name
+                            type: object
+                          caSecretName:
+                            maxLength: 253
+                            pattern: ^([a-z0-9]([-a-z0-9.]*[a-z0-9])?)?$
+                            type: string
+                          container:
+                            maxLength: 63
+                            pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                            type: string
+                          endpoint:
+                            maxLength: 512
+                            pattern: ^(https?://[^\s/]+/?|[^\s/]*)$
+                            type: string
+                          path:
+                            maxLength: 4096
+                            type: string
+                          pathStyle:
+                            type: boolean
+                          secretName:
+                            maxLength: 253
+                            pattern: ^([a-z0-9]([-a-z0-9.]*[a-z0-9])?)?$
+                            type: string
+                          workloadIdentity:
+                            type: boolean
+                        required:
+                        - account
+                        - container
+                        type: object
+                        x-kubernetes-validations:
+                        - message: 'use either workloadIdentity, or a key: secretName
+                            or accountKey'
+                          rule: (has(self.workloadIdentity) && self.workloadIdentity)
+                            != (has(self.secretName) && size(self.secretName) > 0
+                            || has(self.accountKey))
+                      encryptionKey:
+                        properties:
+                          key:
+                            maxLength: 253
+                            pattern: ^[-A-Za-z0-9_.]+$
+                            type: string
+                          name:
+                            maxLength: 253
+                            pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                            type: string
+                        required:
+                        - key
+                        - name
+                        type: object
+                      gcs:
+                        properties:
+                          bucket:
+                            maxLength: 255
+                            pattern: ^[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$
+                            type: string
+                          ca:
+                            properties:
+                              key:
+                                maxLength: 253
+                                pattern: ^[-A-Za-z0-9_.]+$
+                                type: string
+                              name:
+                                maxLength: 253
+                                pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                                type: string
+                            required:
+                            - key
+                            - name
+                            type: object
+                          caSecretName:
+                            maxLength: 253
+                            pattern: ^([a-z0-9]([-a-z0-9.]*[a-z0-9])?)?$
+                            type: string
+                          endpoint:
+                            maxLength: 512
+                            pattern: ^(https?://[^\s/]+/?|[^\s/]*)$
+                            type: string
+                          keyFile:
+                            properties:
+                              key:
+                                maxLength: 253
+                                pattern: ^[-A-Za-z0-9_.]+$
+                                type: string
+                              name:
+                                maxLength: 253
+                                pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                                type: string
+                            required:
+                            - key
+                            - name
+                            type: object
+                          path:
+                            maxLength: 4096
+                            type: string
+                          secretName:
+                            maxLength: 253
+                            pattern: ^([a-z0-9]([-a-z0-9.]*[a-z0-9])?)?$
+                            type: string
+                          workloadIdentity:
+                            type: boolean
+                        required:
+                        - bucket
+                        type: object
+                        x-kubernetes-validations:
+                        - message: 'use either workloadIdentity, or a key: secretName
+                            or keyFile'
+                          rule: (has(self.workloadIdentity) && self.workloadIdentity)
+                            != (has(self.secretName) && size(self.secretName) > 0
+                            || has(self.keyFile))
+                      s3:
+                        properties:
+                          accessKey:
+                            properties:
+                              key:
+                                maxLength: 253
+                                pattern: ^[-A-Za-z0-9_.]+$
+                                type: string
+                              name:
+                                maxLength: 253
+                                pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                                type: string
+                            required:
+                            - key
+                            - name
+                            type: object
+                          bucket:
+                            maxLength: 255
+                            pattern: ^[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$
+                            type: string
+                          ca:
+                            properties:
+                              key:
+                                maxLength: 253
+                                pattern: ^[-A-Za-z0-9_.]+$
+                                type: string
+                              name:
+                                maxLength: 253
+                                pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                                type: string
+                            required:
+                            - key
+                            - name
+                            type: object
+                          caSecretName:
+                            maxLength: 253
+                            pattern: ^([a-z0-9]([-a-z0-9.]*[a-z0-9])?)?$
+                            type: string
+                          endpoint:
+                            maxLength: 512
+                            pattern: ^(https?://[^\s/]+/?|[^\s/]*)$
+                            type: string
+                          path:
+                            maxLength: 4096
+                            type: string
+                          pathStyle:
+                            type: boolean
+                          region:
+                            maxLength: 255
+                            pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)?$
+                            type: string
+                          secretKey:
+                            properties:
+                              key:
+                                maxLength: 253
+                                pattern: ^[-A-Za-z0-9_.]+$
+                                type: string
+                              name:
+                                maxLength: 253
+                                pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                                type: string
+                            required:
+                            - key
+                            - name
+                            type: object
+                          secretName:
+                            maxLength: 253
+                            pattern: ^([a-z0-9]([-a-z0-9.]*[a-z0-9])?)?$
+                            type: string
+                          workloadIdentity:
+                            type: boolean
+                        required:
+                        - bucket
+                        type: object
+                        x-kubernetes-validations:
+                        - message: 'use either workloadIdentity, or keys: secretName,
+                            or accessKey and secretKey'
+                          rule: 'has(self.workloadIdentity) && self.workloadIdentity
+                            ? !(has(self.secretName) && size(self.secretName) > 0
+                            || has(self.accessKey) || has(self.secretKey)) : has(self.secretName)
+                            && size(self.secretName) > 0 || has(self.accessKey) &&
+                            has(self.secretKey)'
+                      volume:
+                        properties:
+                          accessMode:
+                            enum:
+                            - ""
+                            - ReadWriteMany
+                            - ReadWriteOnce
+                            type: string
+                          claimName:
+                            maxLength: 253
+                            pattern: ^([a-z0-9]([-a-z0-9.]*[a-z0-9])?)?$
+                            type: string
+                          nfs:
+                            properties:
+                              path:
+                                type: string
+                              readOnly:
+                                type: boolean
+                              server:
+                                type: string
+                            required:
+                            - path
+                            - server
+                            type: object
+                          path:
+                            maxLength: 4096
+                            type: string
+                          size:
+                            allOf:
+                            - pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                            - pattern: ^\+?([0-9.]*[1-9][0-9.]*[A-Za-z].*|[0-9.]{7,})$
+                            anyOf:
+                            - type: integer
+                            - type: string
+                            x-kubernetes-int-or-string: true
+                          storageClassName:
+                            maxLength: 253
+                            pattern: ^([a-z0-9]([-a-z0-9.]*[a-z0-9])?)?$
+                            type: string
+                        type: object
+                        x-kubernetes-validations:
+                        - message: set one of claimName, nfs, size
+                          rule: '[has(self.claimName) && size(self.claimName) > 0,
+                            has(self.nfs), has(self.size)].filter(x, x).size() ==
+                            1'
+                    type: object
+                    x-kubernetes-validations:
+                    - message: set one of s3, gcs, azure, volume
+                      rule: '[has(self.s3), has(self.gcs), has(self.azure), has(self.volume)].filter(x,
+                        x).size() == 1'
                   timeZone:
                     maxLength: 255
                     pattern: ^([A-Z][-+A-Za-z0-9_]*(/[A-Z][-+A-Za-z0-9_]*)*)?$
@@ -396,6 +679,13 @@ spec:
                 - message: incrementalSchedule needs a schedule of full backups
                   rule: '!(has(self.incrementalSchedule) && size(self.incrementalSchedule)
                     > 0) || has(self.schedule) && size(self.schedule) > 0'
+                - message: differentialSchedule needs a schedule of full backups
+                  rule: '!(has(self.differentialSchedule) && size(self.differentialSchedule)
+                    > 0) || has(self.schedule) && size(self.schedule) > 0'
+                - message: 'only the first repository''s PVC is created: name an existing
+                    one in claimName'
+                  rule: '!has(self.secondRepository) || !has(self.secondRepository.volume)
+                    || !has(self.secondRepository.volume.size)'
                 - message: 'an archive stays encrypted, or not, as it began: change
                     archive or the path along with encryptionKey'
                   rule: has(self.repository.encryptionKey) == has(oldSelf.repository.encryptionKey)
@@ -4907,6 +5197,12 @@ spec:
                     - lz4
                     - zstd
                     type: string
+                  backupOptions:
+                    items:
+                      maxLength: 4096
+                      type: string
+                    maxItems: 64
+                    type: array
                   backupParallelism:
                     format: int32
                     maximum: 999
@@ -5208,6 +5504,12 @@ spec:
                       - name
                       type: object
                     maxItems: 256
+                    type: array
+                  secondBackupOptions:
+                    items:
+                      maxLength: 4096
+                      type: string
+                    maxItems: 64
                     type: array
                   slots:
                     items:

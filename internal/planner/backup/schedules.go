@@ -30,10 +30,11 @@ func (b backer) lastEnded(cronJob string) *batchv1.Job {
 	return last
 }
 
-// reportSchedules says so if the latest scheduled backup of either kind failed.
+// reportSchedules says so if the latest scheduled backup of any kind failed.
 func (b backer) reportSchedules() {
 	for _, schedule := range []struct{ cronJob, field string }{
 		{naming.CronJob(b.Cluster.Name), "spec.backup.schedule"},
+		{naming.DifferentialCronJob(b.Cluster.Name), "spec.backup.differentialSchedule"},
 		{naming.IncrementalCronJob(b.Cluster.Name), "spec.backup.incrementalSchedule"},
 	} {
 		if last := b.lastEnded(schedule.cronJob); workload.PhaseOf(last) == workload.JobFailed {

@@ -104,11 +104,12 @@ func (b backer) base() string {
 	}
 	digest, err := hash.Of(&struct {
 		Repository *model.Location `json:"repository"`
+		Second     *model.Location `json:"second,omitempty"`
 		Archive    string          `json:"archive"`
 		Engine     []corev1.EnvVar `json:"engine"`
 		Lineage    int64           `json:"lineage"`
 		Origin     string          `json:"origin"`
-	}{place, spec.Archive, observed.RepositoryEnv(b.Cluster.Engine.Tasks[model.TaskBackup].Container), b.RestoreID, b.lineOfData()})
+	}{place, spec.SecondRepository, spec.Archive, observed.RepositoryEnv(b.Cluster.Engine.Tasks[model.TaskBackup].Container), b.RestoreID, b.lineOfData()})
 	b.plan.Fail(err)
 	return digest.Hex()
 }

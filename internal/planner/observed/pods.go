@@ -77,15 +77,17 @@ func (v *View) repositoryOf(pod *corev1.Pod) corev1.PodSpec {
 		}
 		told.Containers = []corev1.Container{{Env: RepositoryEnv(container)}}
 		for _, mount := range container.VolumeMounts {
-			if mount.MountPath == podedit.Repository.Dir() {
-				told.Volumes = slices.DeleteFunc(slices.Clone(pod.Spec.Volumes), func(v corev1.Volume) bool { return v.Name != mount.Name })
+			if mount.MountPath == podedit.Repository.Dir() || mount.MountPath == podedit.Second.Dir() {
+				told.Volumes = append(told.Volumes, slices.DeleteFunc(slices.Clone(pod.Spec.Volumes), func(v corev1.Volume) bool { return v.Name != mount.Name })...)
 			}
 		}
 	}
 	return told
 }
 
-// RepositoryEnv returns those of a container's variables that describe the repository.
+// RepositoryEnv returns those of a container's variables that describe the repositories.
 func RepositoryEnv(container corev1.Container) []corev1.EnvVar {
-	return slices.DeleteFunc(slices.Clone(container.Env), func(v corev1.EnvVar) bool { return !strings.HasPrefix(v.Name, podedit.Repository.Prefix()) })
+	return slices.DeleteFunc(slices.Clone(container.Env), func(v corev1.EnvVar) bool {
+		return !strings.HasPrefix(v.Name, podedit.Repository.Prefix()) && !strings.HasPrefix(v.Name, podedit.Second.Prefix())
+	})
 }

@@ -93,7 +93,7 @@ kind: ConfigMap
 metadata:
   annotations:
     kustomize.toolkit.fluxcd.io/substitute: disabled
-    podwright.dev/digest: v1-a2bde396154d6c8c773fb099d8108daf
+    podwright.dev/digest: v1-f8be5456f5e13b12a656812d9aeb2ace
   labels:
     app.kubernetes.io/instance: shop
     app.kubernetes.io/managed-by: podwright

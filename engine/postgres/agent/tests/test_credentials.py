@@ -26,13 +26,13 @@ class CredentialsTest(PodTest):
         self.assertIn("postgres:second\n", member.PASSWORD_FILE.read_text())
 
     def test_one_bad_value_keeps_all_out(self) -> None:
-        self.set_env(**{credentials.ENCRYPTION_KEY: "first"})
+        self.set_env(**{credentials.ENCRYPTION_KEYS[0]: "first"})
         for name, value, words in (
             (credentials.OWNER, "typed\n", "the Secret's owner-password must be one line"),
             (credentials.REPLICATION, "SCRAM-SHA-256$4096:", "replication-password must be the password itself"),
             (credentials.PATRONI, "é", "printable ASCII"),
             (ACCESS_KEY, "", "is empty"),
-            (credentials.ENCRYPTION_KEY, "another", "cannot change"),
+            *((name, "another", "cannot change") for name in credentials.ENCRYPTION_KEYS),
         ):
             self.mount(SUPERUSER_PASSWORD="second", **{name: value})
             with self.subTest(name), self.assertRaisesRegex(Refusal, words):
@@ -41,8 +41,8 @@ class CredentialsTest(PodTest):
             self.assertFalse(member.PASSWORD_FILE.exists())
 
     def test_a_storage_key_may_change_beside_the_same_encryption_key(self) -> None:
-        self.set_env(**{credentials.ENCRYPTION_KEY: "first"})
-        self.mount(**{ACCESS_KEY: "another", credentials.ENCRYPTION_KEY: "first"})
+        self.set_env(**{credentials.ENCRYPTION_KEYS[0]: "first"})
+        self.mount(**{ACCESS_KEY: "another", credentials.ENCRYPTION_KEYS[0]: "first"})
         credentials.take()
         self.assertEqual((member.RUN / "secrets" / ACCESS_KEY).read_text(), "another")
 
