@@ -175,6 +175,8 @@ engine:
         sync -f "$data.new"
         rm -rf "$data"
         mv -T "$data.new" "$data"
+        # The status shows this message.
+        [[ ! -w /dev/termination-log ]] || echo "the data goes up to $(basename "$backup" .db), when the snapshot was taken" >/dev/termination-log
       discard.sh: |
         #!/usr/bin/env bash
         source "${0%/*}/lib.sh"

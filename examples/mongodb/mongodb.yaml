@@ -243,6 +243,8 @@ scripts:
     sync -f "$data.new"
     rm -rf "$data"
     mv -T "$data.new" "$data"
+    # The status shows this message.
+    [[ ! -w /dev/termination-log ]] || echo "the data has every write up to $(basename "$backup" .gz), when the dump began" >/dev/termination-log
   discard.sh: |
     #!/usr/bin/env bash
     source "${0%/*}/lib.sh"

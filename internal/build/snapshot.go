@@ -53,9 +53,10 @@ type VolumeSnapshot struct {
 		} `json:"source"`
 	} `json:"spec"`
 	Status struct {
-		ReadyToUse  bool              `json:"readyToUse"`
-		RestoreSize resource.Quantity `json:"restoreSize"`
-		Error       struct {
+		ReadyToUse   bool              `json:"readyToUse"`
+		CreationTime metav1.Time       `json:"creationTime"`
+		RestoreSize  resource.Quantity `json:"restoreSize"`
+		Error        struct {
 			Message string `json:"message"`
 		} `json:"error"`
 	} `json:"status"`

@@ -11,6 +11,9 @@ import (
 	"github.com/podwright/podwright/plan"
 )
 
+// unknownReach stands in where an engine's task has left no termination message, or the saved state was lost.
+const unknownReach = "there is no record of the moment up to which the data goes"
+
 // report says whether the data is initialised, and how far the last restore has come.
 func (r restorer) report() {
 	r.plan.SetCondition(r.dataInitialized())
@@ -33,8 +36,8 @@ func (r restorer) dataInitialized() metav1.Condition {
 		condition.Reason, condition.Message = "Bootstrapping", resumeField+" has read the archive, and the first member has not been ready yet"
 	case r.Some(r.HasCurrentData) || r.Some((*observed.Member).Ready):
 		condition.Status, condition.Reason, condition.Message = metav1.ConditionTrue, "Initialized", "a member holds the cluster's data"
-		if r.Origin.For == observed.ForBootstrap && r.state.Reached != "" {
-			condition.Message += "; after the bootstrap, " + r.state.Reached
+		if r.Origin.For == observed.ForBootstrap {
+			condition.Message += "; after the bootstrap, " + cmp.Or(r.state.Reached, unknownReach)
 		}
 	case r.Bootstrapping() != nil:
 		condition.Reason, condition.Message = "Bootstrapping", "spec.bootstrap has not filled the first member yet"
@@ -61,6 +64,8 @@ func (r restorer) restored() metav1.Condition {
 	}
 	if detail := cmp.Or(r.state.Message, r.state.Reached); detail != "" {
 		condition.Message += ": " + detail
+	} else if condition.Status == metav1.ConditionTrue {
+		condition.Message += ": " + unknownReach
 	}
 	return condition
 }

@@ -22,7 +22,7 @@ import (
 // turn runs the step, saves the state, and applies its patches to the first object.
 func (s *scene) turn() []metav1.Condition {
 	c := s.resolved()
-	v, err := observed.Read(c, plan.Observe(observed.Queries(c), s.objects), time.Time{})
+	v, err := observed.Read(c, plan.Observe(append(observed.Queries(c), restoring.Queries(c)...), s.objects), time.Time{})
 	s.must(err)
 	drafted := draft.New(v, &s.state)
 	drafted.FilesCurrent = true
@@ -69,6 +69,11 @@ func TestTheStatusSaysHowFarTheDataGoesAfterTheJobHasGone(t *testing.T) {
 		s.turn()
 		if got := meta.FindStatusCondition(s.turn(), condition); got == nil || !strings.HasSuffix(got.Message, reached) {
 			t.Errorf("%s: got %v", condition, got)
+		}
+		if s.state.Restore.Reached = ""; condition == plan.ConditionDataInitialized {
+			if got := meta.FindStatusCondition(s.turn(), condition); !strings.Contains(got.Message, "no record") {
+				t.Errorf("without the Job's message: got %v", got)
+			}
 		}
 	}
 }

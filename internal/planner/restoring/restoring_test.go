@@ -199,6 +199,7 @@ func TestBootstrapFromASnapshot(t *testing.T) {
 	}
 
 	s.objects = append(s.objects, claim)
+	status["creationTime"] = "2030-03-04T05:06:07Z"
 	plain, _ := s.want("", "Create data-shop-1", "Patch data-shop-0").Actions[0].Object.(*corev1.PersistentVolumeClaim)
 	if size := plain.Spec.Resources.Requests.Storage().String(); size != "3Gi" || plain.Spec.DataSource != nil {
 		t.Errorf("the second member's claim asks for %s of %v", size, plain.Spec.DataSource)
@@ -206,6 +207,11 @@ func TestBootstrapFromASnapshot(t *testing.T) {
 
 	s.cluster.Spec.Bootstrap.Snapshot["data"] = "tuesday"
 	s.says(s.want(""), plan.Blocked, "was not made from snapshot tuesday")
+
+	s.cluster.Spec.Bootstrap.Snapshot["data"] = "monday"
+	if s.turn(); !strings.Contains(s.state.Restore.Reached, "up to 2030-03-04T05:06:07Z") {
+		t.Errorf("the state says %q of the data", s.state.Restore.Reached)
+	}
 }
 
 func TestAReplicaKeepsItsOldDataUntilTheRestoredMemberServes(t *testing.T) {

@@ -3,6 +3,7 @@ package restoring
 import (
 	"maps"
 	"slices"
+	"time"
 
 	"github.com/podwright/podwright/internal/build"
 	"github.com/podwright/podwright/internal/converge"
@@ -49,10 +50,23 @@ func (r restorer) fromSnapshots(m *observed.Member) {
 		}
 	}
 	if usable && len(creates) == 0 {
+		r.state.Reached = reachedBy(snapshots)
 		r.finishBootstrap(m, "")
 	} else if usable {
 		r.plan.Do(creates...)
 	}
+}
+
+// reachedBy says how recent the data of a set of snapshots is, if they tell.
+func reachedBy(snapshots []*build.VolumeSnapshot) string {
+	if len(snapshots) == 0 {
+		return ""
+	}
+	earliest := slices.MinFunc(snapshots, func(a, b *build.VolumeSnapshot) int { return a.Status.CreationTime.Compare(b.Status.CreationTime.Time) })
+	if earliest.Status.CreationTime.IsZero() {
+		return ""
+	}
+	return "the data goes up to " + earliest.Status.CreationTime.UTC().Format(time.RFC3339) + ", when snapshot " + earliest.Name + " was taken"
 }
 
 func (r restorer) readySnapshot(snapshots []*build.VolumeSnapshot, name, path string) *build.VolumeSnapshot {
