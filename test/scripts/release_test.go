@@ -30,6 +30,8 @@ func (n patroniNode) useLastRelease() (upgrade func()) {
 	today := n.engine
 	n.engine = func(c *model.Cluster) (model.Engine, error) {
 		engine, err := today(c)
+		// That release shipped every file to every cluster.
+		engine.OptionalScripts = nil
 		maps.DeleteFunc(engine.Scripts, func(name, _ string) bool {
 			return slices.Contains([]string{".sh", ".py"}, filepath.Ext(name))
 		})
