@@ -36,6 +36,7 @@ type Input struct {
 	Invalid string
 	// Now is the present time, since a plan reads no clock. With it, a wait that has lasted too long becomes Blocked,
 	// and a check that is too old is made again. If it is zero, neither happens. Package driver sets it.
+	// Under a spec.rollout.window it is needed, and must be in the window's timeZone if that is set.
 	Now time.Time
 }
 

@@ -12,6 +12,7 @@ import (
 
 	"github.com/podwright/podwright"
 	"github.com/podwright/podwright/internal/kind"
+	"github.com/podwright/podwright/internal/zone"
 	"github.com/podwright/podwright/model"
 	"github.com/podwright/podwright/plan"
 )
@@ -71,7 +72,7 @@ func (t *clusterPass) run(ctx context.Context, d *Driver, owner Owner[model.Stat
 	types := conditionTypes{
 		optional: []string{
 			plan.ConditionBackedUp, plan.ConditionBackupVerified, plan.ConditionArchiving,
-			plan.ConditionReplicating, plan.ConditionDeclared, plan.ConditionUpgraded, plan.ConditionFollowing,
+			plan.ConditionReplicating, plan.ConditionDeclared, plan.ConditionUpgraded, plan.ConditionFollowing, plan.ConditionDiskSpace,
 		},
 		lasting: append([]string{plan.ConditionDataInitialized, plan.ConditionRestored, plan.ConditionCloned}, t.reported...),
 	}
@@ -156,6 +157,7 @@ func (t *clusterPass) next(ctx context.Context, d *Driver, observed plan.Observa
 	if input.Now.IsZero() {
 		input.Now = time.Now()
 	}
+	input.Now = zone.OfWindow(input.Cluster, input.Now)
 	if t.result, err = podwright.Next(input); err != nil {
 		return step[model.State]{}, err
 	}

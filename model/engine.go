@@ -138,6 +138,8 @@ type Mount struct {
 	Optional bool `json:"optional,omitempty"`
 	// Scratch says that the volume holds nothing that must be kept, restored or cloned.
 	Scratch bool `json:"scratch,omitempty"`
+	// Measured says that members state in their annotation facts how full the volume is, so that it can have a maxSize.
+	Measured bool `json:"measured,omitempty"`
 }
 
 // Credential is one key of the cluster's Secret. Its value is a password, which an operator may generate.

@@ -149,6 +149,12 @@ type Volume struct {
 	// Size can grow, if the storage class allows it. A claim shrinks only by being replaced: see claims.whenChanged.
 	Size resource.Quantity `json:"size"`
 
+	// +kubebuilder:validation:XIntOrString
+	// +kubebuilder:validation:Pattern=`^\+?([0-9.]*[1-9][0-9.]*[A-Za-z].*|[0-9.]{7,})$`
+
+	// MaxSize lets the PVCs grow by half whenever one is 80% full, up to this size. It needs an operator, and a storage class that allows expansion.
+	MaxSize *resource.Quantity `json:"maxSize,omitempty"`
+
 	// +kubebuilder:validation:MaxLength=253
 	// +kubebuilder:validation:Pattern=`^([a-z0-9]([-a-z0-9.]*[a-z0-9])?)?$`
 
@@ -225,6 +231,29 @@ type Rollout struct {
 
 	// RestartID restarts every member, one at a time, whenever it changes.
 	RestartID string `json:"restartID,omitempty"`
+	// Window holds restarts, switchovers and upgrades until it opens. Repairs never wait for it. It needs an operator.
+	Window *Window `json:"window,omitempty"`
+}
+
+// Window is a time for maintenance that comes round regularly.
+type Window struct {
+	// +kubebuilder:validation:MinLength=1
+	// +kubebuilder:validation:MaxLength=1024
+
+	// Start says when it opens. It is a five-field cron expression, or a macro such as @daily.
+	Start string `json:"start"`
+
+	// +kubebuilder:validation:MaxLength=32
+	// +kubebuilder:validation:Pattern=`^([0-9.]+[hms])+$`
+
+	// Duration says how long it stays open, from 5m to 168h. A step that has begun by then is finished.
+	Duration string `json:"duration"`
+
+	// +kubebuilder:validation:MaxLength=255
+	// +kubebuilder:validation:Pattern=`^([A-Z][-+A-Za-z0-9_]*(/[A-Z][-+A-Za-z0-9_]*)*)?$`
+
+	// TimeZone is the zone of Start, such as Europe/Berlin. It defaults to UTC.
+	TimeZone string `json:"timeZone,omitempty"`
 }
 
 // ScaleOut says how new members get their data.

@@ -15,6 +15,7 @@ import (
 // combined checks how the engine's and the user's parts fit together in the objects that they share.
 func (c *checker) combined(cluster *Cluster) {
 	c.volumesFit(cluster)
+	c.unattendedFits(cluster)
 	c.existingFits(cluster)
 	c.agentObjectsFit(cluster)
 	c.configFits(cluster)
@@ -48,6 +49,19 @@ func (c *checker) holdsNoCredential(list *validate.Path, env []corev1.EnvVar, en
 			c.Invalid(list.Index(i).Child("name"), name,
 				"this variable holds one of the engine's passwords: remove it, and put the password in the Secret of spec.secretName")
 		}
+	}
+}
+
+// unattendedFits refuses a maxSize or a window that the engine cannot honour.
+func (c *checker) unattendedFits(cluster *Cluster) {
+	spec, engine := validate.Top("spec"), &cluster.Engine
+	for i, volume := range cluster.Spec.Volumes {
+		if volume.MaxSize != nil && !slices.ContainsFunc(engine.Mounts, func(mount Mount) bool { return mount.Volume == volume.Name && mount.Measured }) {
+			c.Forbidden(spec.Child("volumes").Index(i).Child("maxSize"), "the engine does not report how full this volume is, so it would never grow: remove it, and raise size yourself")
+		}
+	}
+	if _, reconfigures := engine.Tasks[TaskReconfigure]; cluster.Spec.Rollout.Window != nil && engine.Primary.By == ByCaller && !reconfigures {
+		c.Forbidden(spec.Child("rollout").Child("window"), "this engine moves its primary by restarting every member, which must never wait: remove it, and use spec.rollout.paused")
 	}
 }
 

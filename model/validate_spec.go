@@ -59,6 +59,10 @@ func (c *checker) spec(p *validate.Path, spec *Spec) {
 		c.Between(p.Child("primary"), int64(*spec.Primary), 0, MaxMembers-1)
 	}
 	c.Allow(p.Child("rollout").Child("restartID"), spec.Rollout.RestartID, validate.OneLine)
+	if window, at := spec.Rollout.Window, p.Child("rollout").Child("window"); window != nil {
+		c.Window(at, window.Start, window.Duration)
+		c.Allow(at.Child("timeZone"), window.TimeZone, validate.TimeZone)
+	}
 	c.recovery(p, spec)
 	c.moves(p, spec)
 	c.scaleOut(p.Child("scaleOut"), &spec.ScaleOut)
@@ -99,6 +103,7 @@ func (c *checker) pvcs(list *validate.Path, volumes []Volume) {
 			c.Duplicate(p.Child("name"), volume.Name, "give each volume its own name")
 		}
 		c.Storage(p, volume.Size, volume.StorageClassName)
+		c.MaxSize(p.Child("maxSize"), volume.MaxSize, volume.Size)
 		for j, mode := range volume.AccessModes {
 			validate.NeedOneOf(&c.Checker, p.Child("accessModes").Index(j), mode,
 				corev1.ReadWriteOnce, corev1.ReadWriteOncePod, corev1.ReadWriteMany, corev1.ReadOnlyMany)

@@ -29,6 +29,13 @@ func TestSpec(t *testing.T) {
 	}, `engine.primary: {by: Caller}`)
 }
 
+func TestMaxSize(t *testing.T) {
+	checkFaults(t, "spec", []fault{
+		{"a limit above the size", `volumes: [{name: data, size: 1Gi, maxSize: 2Gi}]`, ""},
+		{"one below it", `volumes: [{name: data, size: 2Gi, maxSize: 1Gi}]`, "volumes[0].maxSize | at least"},
+	}, `engine.mounts: [{volume: data, path: /data, measured: true}]`)
+}
+
 func TestVolumes(t *testing.T) {
 	const data = `{name: data, size: 1Gi}`
 	checkFaults(t, "spec", []fault{
@@ -45,6 +52,10 @@ func TestVolumes(t *testing.T) {
 		{"a negative size", `volumes: [{name: data, size: -1Gi}]`, "volumes[0].size"},
 		{"an absurd exponent", `volumes: [{name: data, size: "1e999999999"}]`, "volumes[0].size"},
 		{"an empty class means none", `volumes: [{name: data, size: 1Gi, storageClassName: ""}]`, ""},
+		{"a limit on a volume that nobody measures", `volumes: [{name: data, size: 1Gi, maxSize: 2Gi}]`, "volumes[0].maxSize"},
+		{"a window with no time of day", `rollout: {window: {start: "@every 6h", duration: 1h}}`, "rollout.window.start"},
+		{"a window in days", `rollout: {window: {start: "@daily", duration: 1d}}`, "rollout.window.duration"},
+		{"a window in a zone's short name", `rollout: {window: {start: "@daily", duration: 1h, timeZone: PST}}`, "rollout.window.timeZone"},
 		{"an abbreviated mode", `volumes: [{name: data, size: 1Gi, accessModes: [RWO]}]`, "volumes[0].accessModes[0]"},
 		{"an exclusive mode", `volumes: [{name: data, size: 1Gi, accessModes: [ReadWriteOncePod, ReadWriteOnce]}]`, "volumes[0].accessModes"},
 		{"a misspelt volume would stay empty", `volumes: [` + data + `, {name: logs, size: 1Gi}]`, `volumes[1].name | "log"`},

@@ -14,6 +14,8 @@ const (
 	ConditionBackedUp = "BackedUp"
 	// ConditionBackupVerified says whether the latest verification could restore and query a backup.
 	ConditionBackupVerified = "BackupVerified"
+	// ConditionDiskSpace says whether every volume that the members measure has room left.
+	ConditionDiskSpace = "DiskSpace"
 )
 
 // These are the types of the conditions that the presets' members report. Each is false while something is wrong.

@@ -11,6 +11,7 @@ const (
 	ReasonNoQuorum            = "NoQuorum"            // Fewer than a majority of the peers are ready.
 	ReasonNoLeaderAddress     = "NoLeaderAddress"     // The leader Service has no cluster IP yet.
 	ReasonPrimaryBehind       = "PrimaryBehind"       // The member that spec.primary names has yet to catch up.
+	ReasonWindowClosed        = "WindowClosed"        // A change is due, and waits for spec.rollout.window to open.
 	ReasonRolloutWaiting      = "RolloutWaiting"      // A Pod is out of date, and cannot be replaced yet.
 	ReasonTrialWaiting        = "TrialWaiting"        // A new image is tried once the cluster is available.
 	ReasonResizing            = "Resizing"            // The kubelet has yet to resize a Pod.
@@ -31,6 +32,7 @@ const (
 	ReasonDeletingClaims    = "DeletingClaims"    // A PVC is being deleted.
 	ReasonReplacingClaims   = "ReplacingClaims"   // PVCs are replaced one member at a time.
 	ReasonClaimNotBound     = "ClaimNotBound"     // A PVC has no volume yet.
+	ReasonVolumeNotMeasured = "VolumeNotMeasured" // A volume has a maxSize, and a ready member has not said how full it is.
 	ReasonClaimGrowing      = "ClaimGrowing"      // A volume is being expanded.
 	ReasonClaimNeedsRestart = "ClaimNeedsRestart" // A volume may grow only when it is mounted again.
 

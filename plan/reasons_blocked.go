@@ -5,6 +5,7 @@ package plan
 const (
 	ReasonInvalid           = "Invalid"           // The spec fails validation.
 	ReasonChangeRefused     = "ChangeRefused"     // The spec changes something that is fixed for a cluster that exists.
+	ReasonWindowUnknown     = "WindowUnknown"     // A change is due, and the caller's time cannot show whether spec.rollout.window is open.
 	ReasonRolloutPaused     = "RolloutPaused"     // A change is due, and spec.rollout.paused holds it.
 	ReasonPrimaryHeld       = "PrimaryHeld"       // The primary is next, and spec.rollout.holdPrimary holds it.
 	ReasonPrimaryHasNoData  = "PrimaryHasNoData"  // The member that spec.primary names has no current data.
@@ -26,6 +27,7 @@ const (
 	ReasonOutdatedData     = "OutdatedData"     // A member's data is from before the last restore or upgrade.
 	ReasonUnusableClaims   = "UnusableClaims"   // A StatefulSet cannot grow onto the PVCs that a new member has.
 	ReasonClaimsInUse      = "ClaimsInUse"      // PVCs are to be replaced, and the cluster cannot do without them.
+	ReasonVolumeNearlyFull = "VolumeNearlyFull" // A volume is nearly full. It blocks unless the volume is growing, or its file system is shared.
 	ReasonExpansionFailed  = "ExpansionFailed"  // The storage driver has given up on growing a volume.
 
 	ReasonMemberCannotStart      = "MemberCannotStart"      // The kubelet or the scheduler cannot start a member's Pod.

@@ -47,6 +47,7 @@ func check(cluster *model.Cluster, preset Preset, walks Walks) error {
 	// These would hold the life up. The walks turn them on and off.
 	spec := &profile.Cluster.Spec
 	spec.Hibernate, spec.Rollout.Paused, spec.Rollout.HoldPrimary = false, false, false
+	spec.Rollout.Window = nil
 	s, err := sim.Open(profile)
 	if err != nil {
 		return err

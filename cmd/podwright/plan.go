@@ -9,6 +9,7 @@ import (
 	"github.com/podwright/podwright"
 	"github.com/podwright/podwright/clusterfile"
 	"github.com/podwright/podwright/internal/decode"
+	"github.com/podwright/podwright/internal/zone"
 	"github.com/podwright/podwright/model"
 	"github.com/podwright/podwright/plan"
 )
@@ -27,7 +28,8 @@ Flags:
   --state FILE          the output of the last plan in YAML or JSON, or only its state
   --deleting            plan the cluster's teardown
   --now TIME            the present time, such as 2030-01-02T15:04:05Z. Without it,
-                        no wait ever becomes Blocked, and no check grows stale
+                        no wait ever becomes Blocked, no check grows stale,
+                        and no window opens
   -o, --output FORMAT   text (the default), yaml or json
 
 Examples:
@@ -54,7 +56,7 @@ Examples:
 			if len(documents) > 1 {
 				return nil, documents[1].Locate(errors.New("a plan is for one cluster: move this second one to a file of its own"))
 			}
-			result, err := next(documents[0], podwright.Input{State: state, Deleting: *deleting, Now: now}, seen, *observedFile)
+			result, err := next(documents[0], podwright.Input{State: state, Deleting: *deleting, Now: zone.OfWindow(documents[0].Cluster, now)}, seen, *observedFile)
 			if err != nil {
 				return nil, err
 			}

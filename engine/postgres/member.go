@@ -21,8 +21,8 @@ func (b *builder) addMember() {
 		{Name: "patroni", Port: apiPort, AppProtocol: strings.ToLower(string(cmp.Or(b.apiScheme(), corev1.URISchemeHTTP))), Internal: true},
 	}
 	e.Mounts = []model.Mount{
-		{Volume: dataVolume, Path: dataMount},
-		{Volume: walVolume, Path: walMount, Optional: true},
+		{Volume: dataVolume, Path: dataMount, Measured: true},
+		{Volume: walVolume, Path: walMount, Optional: true, Measured: true},
 	}
 	// Patroni is never told the roles' passwords: it splices them into SQL in a way that breaks on $$
 	// and on most non-ASCII text. The scripts set them, and write a password file for libpq.

@@ -33,7 +33,7 @@ func Engine(cluster *model.Cluster, options Options) (model.Engine, error) {
 	}
 	engine.Template.Spec = memberPod(cluster, options)
 	engine.Ports = []model.Port{{Name: "valkey", Port: serverPort, AppProtocol: "redis"}}
-	engine.Mounts = []model.Mount{{Volume: dataVolume, Path: dataMount}}
+	engine.Mounts = []model.Mount{{Volume: dataVolume, Path: dataMount, Measured: true}}
 	engine.Files = map[string]string{"server.conf": config}
 	engine.Credentials = []model.Credential{
 		// The client reads this variable, so a bare valkey-cli works in a member.

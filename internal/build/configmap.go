@@ -132,6 +132,12 @@ func digestFiles(files map[string]string) string {
 // KeepFiles gives a cluster's engine the settings and scripts that a ConfigMap holds, and reports whether any differed.
 // It needs only a shallow copy of the cluster.
 func KeepFiles(c *resolve.Resolved, live *corev1.ConfigMap) bool {
+	settingsDiffered := KeepSettings(c, live)
+	return keepScripts(c, live) || settingsDiffered
+}
+
+// KeepSettings is [KeepFiles] for the settings alone.
+func KeepSettings(c *resolve.Resolved, live *corev1.ConfigMap) bool {
 	differed := keepGroupFiles(c, live)
 	c.Engine.Files, c.Engine.LiveFiles, c.Engine.ConfigFile = maps.Clone(startFiles(c)), maps.Clone(c.Engine.LiveFiles), ""
 	for _, files := range []map[string]string{c.Engine.Files, c.Engine.LiveFiles} {
@@ -141,7 +147,7 @@ func KeepFiles(c *resolve.Resolved, live *corev1.ConfigMap) bool {
 			}
 		}
 	}
-	return keepScripts(c, live) || differed
+	return differed
 }
 
 // keepScripts takes every file of a ConfigMap for a script, unless it is a group's or one that a plan writes.

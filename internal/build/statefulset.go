@@ -71,7 +71,13 @@ func UnfitForStatefulSet(c *resolve.Resolved) field.ErrorList {
 	if c.Spec.Services.PerMember != nil {
 		errs = append(errs, field.Forbidden(spec.Child("services", "perMember"), "each of these Services selects on the label "+c.Keys.Member+", which one template cannot set: render Pods"))
 	}
+	if c.Spec.Rollout.Window != nil {
+		errs = append(errs, field.Forbidden(spec.Child("rollout", "window"), "a StatefulSet restarts its Pods as soon as it is applied: use an operator, or spec.rollout.paused"))
+	}
 	for i, volume := range c.Volumes {
+		if volume.MaxSize != nil {
+			errs = append(errs, field.Forbidden(spec.Child("volumes").Index(i).Child("maxSize"), "nothing grows the PVCs of a StatefulSet: use an operator, or remove it"))
+		}
 		if len(volume.ClaimNames) > 0 {
 			errs = append(errs, field.Forbidden(spec.Child("volumes").Index(i).Child("claimNames"), "a StatefulSet names its claims itself, and would start on empty ones: render Pods"))
 		}

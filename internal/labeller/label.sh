@@ -213,7 +213,9 @@ state_facts() {
   done
   facts="\\\"conditions\\\":{$conditions}"
   if [ -e "$run_dir/lost" ] && read -r lost <"$run_dir/lost"; then facts="$facts,\\\"lost\\\":\\\"$lost\\\""; fi
-  [ -n "$conditions" ] && [ "$facts" != "$stated" ] || return 0
+  volumes=''
+  if [ -e "$run_dir/volumes" ] && read -r volumes <"$run_dir/volumes"; then facts="$facts,\\\"volumes\\\":{$volumes}"; fi
+  [ -n "$conditions$volumes" ] && [ "$facts" != "$stated" ] || return 0
   patch "$POD_NAME" "{\"annotations\":{\"$PODWRIGHT_LABEL_DOMAIN/facts\":\"{$facts}\"}}" && stated=$facts
 }
 

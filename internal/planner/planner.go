@@ -42,7 +42,11 @@ type Result struct {
 
 // Queries returns what [Next] needs to see, in the order in which to fetch it.
 func Queries(c *resolve.Resolved, state *model.State) []plan.Query {
-	return slices.Concat(syncing.Queries(c, state), restoring.Queries(c), cloning.Queries(c, state), rollout.Queries(c, state), observed.Queries(c), adoption.Queries(c, state))
+	clones := cloning.Queries(c, state)
+	disks := slices.DeleteFunc(health.Queries(c), func(query plan.Query) bool {
+		return slices.ContainsFunc(clones, func(other plan.Query) bool { return other.Kind == query.Kind })
+	})
+	return slices.Concat(syncing.Queries(c, state), restoring.Queries(c), clones, disks, rollout.Queries(c, state), observed.Queries(c), adoption.Queries(c, state))
 }
 
 // Next makes one of four kinds of plan: for a spec that is refused, a teardown, an adoption, or the cluster's ordinary life.
@@ -66,7 +70,9 @@ func Next(v *observed.View, state *model.State, deleting bool, invalid string) (
 func advance(spec inforce.Result, state *model.State) (Result, error) {
 	v, p := spec.View, begin(spec.View, state)
 	p.ReportForeignMembers()
-	p.Note(spec.Notes...)
+	if p.Note(spec.Notes...); spec.SettingsAwaitWindow {
+		p.AwaitWindow("the change of settings")
+	}
 	changeover.Record(spec, p)
 
 	objects := syncing.New(v, p)

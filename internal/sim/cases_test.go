@@ -34,7 +34,7 @@ const (
 	movedAndAsleep = "settle; failover 1; settle; hibernate; settle"
 )
 
-var cases = slices.Concat(custodyCases, memberCases, adoptionCases, moveCases, evidenceCases, requestCases, engineCases, disasterCases)
+var cases = slices.Concat(custodyCases, memberCases, adoptionCases, moveCases, evidenceCases, requestCases, engineCases, disasterCases, unattendedCases)
 
 var custodyCases = []plannerCase{
 	{name: "claims are replaced one member at a time", steps: "postgres+wal/3: settle; migrate slow; settle",

@@ -119,12 +119,19 @@ var editSteps = map[string]func(s *Sim, c *model.Cluster, value string){
 			c.Spec.Backup.RequestID = id
 		}
 	},
-	"restore":   askForRestore,
-	"abandon":   abandon,
-	"upgrade":   askForUpgrade,
-	"standby":   askForRole,
-	"promote":   func(_ *Sim, c *model.Cluster, _ string) { c.Spec.Standby = nil },
-	"takeover":  setTakeOver,
+	"restore":  askForRestore,
+	"abandon":  abandon,
+	"upgrade":  askForUpgrade,
+	"standby":  askForRole,
+	"promote":  func(_ *Sim, c *model.Cluster, _ string) { c.Spec.Standby = nil },
+	"takeover": setTakeOver,
+	"window":   setWindow,
+	"limit":    setMaxSize,
+	"verify": func(_ *Sim, c *model.Cluster, _ string) {
+		if c.Spec.Backup != nil {
+			c.Spec.Backup.VerifySchedule = "@weekly"
+		}
+	},
 	"rebuild":   askToRebuild,
 	"undo":      undo,
 	"bootstrap": bootstrap,
@@ -143,8 +150,10 @@ var editSteps = map[string]func(s *Sim, c *model.Cluster, value string){
 	"wake":      func(_ *Sim, c *model.Cluster, _ string) { c.Spec.Hibernate = false },
 	"pause":     func(_ *Sim, c *model.Cluster, _ string) { c.Spec.Rollout.Paused = true },
 	"hold":      func(_ *Sim, c *model.Cluster, _ string) { c.Spec.Rollout.HoldPrimary = true },
-	"resume":    func(_ *Sim, c *model.Cluster, _ string) { c.Spec.Rollout = model.Rollout{} },
-	"delete":    func(s *Sim, _ *model.Cluster, _ string) { s.Deleting = true },
+	"resume": func(_ *Sim, c *model.Cluster, _ string) {
+		c.Spec.Rollout = model.Rollout{Window: c.Spec.Rollout.Window}
+	},
+	"delete": func(s *Sim, _ *model.Cluster, _ string) { s.Deleting = true },
 	// remake does not wait for the teardown, as a user who takes the finalizer off does not.
 	"remake": func(s *Sim, _ *model.Cluster, _ string) {
 		if s.Deleting {

@@ -22,7 +22,7 @@ const (
 	dead faultKind = "dead"
 	// severed goes with dead, and says that the member runs all the same.
 	severed faultKind = "severed"
-	// stalled is a member, or "jobs", whose new Pods are never scheduled.
+	// stalled is a member, or "jobs", whose new Pods are never scheduled; or "facts", which the members no longer renew.
 	stalled faultKind = "stalled"
 	// unready is a member that fails one probe.
 	unready faultKind = "unready"
@@ -238,6 +238,7 @@ func (s *Sim) dropService(name string) bool {
 func (s *Sim) mend(string) bool {
 	mended, unnoticed := len(s.faults) > 0, s.misleads()
 	clear(s.faults)
+	s.usedBytes = 0
 	for _, pod := range s.MemberPods() {
 		if !Ready(pod) && len(pod.Status.Conditions) > 1 {
 			// Its kubelet reports again.

@@ -27,6 +27,9 @@ func (s *Sim) tick() {
 			s.runMember(pod)
 		}
 	}
+	for _, pod := range s.MemberPods() {
+		s.measure(pod)
+	}
 	s.runAgent()
 	s.writeRow()
 }

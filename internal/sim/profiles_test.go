@@ -21,6 +21,7 @@ func backupsOnNFS() *model.Backup {
 // profile returns the cluster that a name such as postgres/2 stands for: an engine, and a number of members.
 func profile(name string) sim.Profile {
 	form, members, _ := strings.Cut(name, "/")
+	form, unattended := strings.CutSuffix(form, "+unattended")
 	form, cuts := strings.CutSuffix(form, "+cuts")
 	form, disasters := strings.CutSuffix(form, "+disasters")
 	form, moves := strings.CutSuffix(form, "+moves")
@@ -80,7 +81,10 @@ func profile(name string) sim.Profile {
 	default:
 		panic("there is no profile " + name)
 	}
-	return sim.Profile{Name: name, Cluster: cluster, Engine: slim(preset), Inherited: form == "adopted", Moves: moves, Partitions: cuts, BindsAtOnce: bound, Disasters: disasters}
+	return sim.Profile{
+		Name: name, Cluster: cluster, Engine: slim(preset), Inherited: form == "adopted", Moves: moves, Partitions: cuts, BindsAtOnce: bound,
+		Disasters: disasters, Unattended: unattended,
+	}
 }
 
 // slim keeps of an engine what a plan depends on. Most of a call of Next goes into the rest.
@@ -97,7 +101,7 @@ func slim(preset sim.Preset) sim.Preset {
 				files[name] = hash.Strings(text).Hex()
 			}
 		}
-		e.GroupFiles = nil
+		e.GroupFiles, e.Mounts[0].Measured = nil, true
 		for name, task := range e.Tasks {
 			e.Tasks[name] = model.Task{FromPeer: task.FromPeer, EveryMember: task.EveryMember, Resumes: task.Resumes, SecondRepository: task.SecondRepository,
 				Container: corev1.Container{Command: []string{string(name)}}}

@@ -13,6 +13,7 @@ import (
 	"slices"
 	"time"
 
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
@@ -49,6 +50,8 @@ type Sim struct {
 	now time.Time
 	// clockless says that the operator passes no time.
 	clockless bool
+	// usedBytes is how much of its first volume each member needs.
+	usedBytes int64
 	// jumps counts how often it has done so since the last step.
 	jumps int
 	// earlier holds the cluster as it was before each edit.
@@ -166,7 +169,7 @@ func (s *Sim) reconcileOnce(m mishap) {
 }
 
 func (s *Sim) next() {
-	input := podwright.Input{Cluster: s.Cluster, State: s.State, Deleting: s.Deleting, Now: s.now}
+	input := podwright.Input{Cluster: s.Cluster, State: s.State, Deleting: s.Deleting, Now: s.clock()}
 	if s.clockless {
 		input.Now = time.Time{}
 	}
@@ -202,6 +205,12 @@ func (s *Sim) act(action plan.Action, informed bool) error {
 		return err
 	}
 	s.checkAction(action, live, informed)
+	if informed {
+		s.checkWindow(action, live)
+	}
+	if pvc, isPVC := action.Object.(*corev1.PersistentVolumeClaim); isPVC && informed {
+		s.checkNewPVC(pvc)
+	}
 	s.noteAction(action, live)
 	if action.Verb == plan.Create {
 		action.Object.SetCreationTimestamp(metav1.NewTime(s.now))

@@ -23,6 +23,7 @@ import (
 //	stale N     it plans from a view that is N writes old
 //	old KIND N  it plans from a view in which only that kind is N writes old
 //	wait        an hour passes, in which nothing moves
+//	fill N      the data grows to N percent of the first member's PVC, until the faults are mended
 //	clockless   the operator passes no time from now on
 //	race        the world moves on between its observation and its actions
 //	recover     the faults are mended, and the user follows each remedy until the plan is Settled
@@ -103,6 +104,9 @@ func (s *Sim) pass(verb, word string) {
 		s.setBack = map[string]int{kind: int(*number(writes))}
 		s.reconcileOnce(mishap{})
 		s.setBack = nil
+	case "fill":
+		s.transcript.event("the data grows to %d%% of the first PVC", n)
+		s.fill(int64(n))
 	case "clockless":
 		s.clockless = true
 	case "wait":
@@ -129,6 +133,8 @@ type Profile struct {
 	Moves bool
 	// Partitions adds nodes that are cut off and go on running.
 	Partitions bool
+	// Unattended adds a window, and data that grows.
+	Unattended bool
 	// BindsAtOnce gives it storage that binds a claim before any Pod uses it.
 	BindsAtOnce bool
 	// PlansTwice makes each plan from the model as well as from the compiled one, and requires them to be equal.

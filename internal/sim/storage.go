@@ -46,7 +46,8 @@ func (s *Sim) mustMove(member string) bool {
 	otherClass := volume.StorageClassName != nil && !ptr.Equal(volume.StorageClassName, pvc.Spec.StorageClassName)
 	// The simulated driver rounds a snapshot up, so a claim made from one may be larger.
 	rounded := pvc.Spec.DataSource != nil && pvc.Annotations[s.Private.MadeFor] == ptr.Deref(volume.StorageClassName, "")+"/"+volume.Size.String()
-	return otherClass || !rounded && volume.Size.Cmp(*pvc.Spec.Resources.Requests.Storage()) < 0
+	largest := ptr.Deref(volume.MaxSize, volume.Size)
+	return otherClass || !rounded && largest.Cmp(*pvc.Spec.Resources.Requests.Storage()) < 0
 }
 
 func pvcsOf(pod *corev1.Pod) []string {

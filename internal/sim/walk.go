@@ -71,15 +71,18 @@ func withAdoption(seed uint64, steps []Step) []Step {
 	return mixed
 }
 
-var walkPartitions = Steps(`sever #; sever #; sever #; isolate #; force #; run 8; run 12; mend`)
+var (
+	walkPartitions = Steps(`sever #; sever #; sever #; isolate #; force #; run 8; run 12; mend`)
+	walkUnattended = Steps(`wait; wait; wait; window; window off; restart; image 2; fill 85; fill 85; fill 100; limit 25Gi; limit 60Gi; limit; stall facts`)
+)
 
-// withPartitions mixes partitions into a walk.
-func withPartitions(seed uint64, members int, steps []Step) []Step {
+// mixIn puts one of the extra steps before one in so many of a walk's.
+func mixIn(extra []Step, oneIn int, seed uint64, members int, steps []Step) []Step {
 	dice := rand.New(rand.NewPCG(seed, 3))
 	mixed := []Step{steps[0]}
 	for _, step := range steps[1:] {
-		if dice.IntN(4) == 0 {
-			mixed = append(mixed, walkPartitions[dice.IntN(len(walkPartitions))].of(dice.IntN(members)))
+		if dice.IntN(oneIn) == 0 {
+			mixed = append(mixed, extra[dice.IntN(len(extra))].of(dice.IntN(members)))
 		}
 		mixed = append(mixed, step)
 	}
@@ -150,7 +153,10 @@ func (w *Walker) Walk(seed uint64) (Excused, *Failure) {
 		steps = withAdoption(seed, steps)
 	}
 	if w.profile.Partitions {
-		steps = withPartitions(seed, int(w.settled.members()), steps)
+		steps = mixIn(walkPartitions, 4, seed, int(w.settled.members()), steps)
+	}
+	if w.profile.Unattended {
+		steps = slices.Insert(mixIn(walkUnattended, 2, seed, int(w.settled.members()), steps), 1, "window", "limit 40Gi")
 	}
 	if w.profile.Disasters {
 		steps = withDisasters(seed, steps)

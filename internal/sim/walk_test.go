@@ -45,6 +45,13 @@ func TestWalksWithDisasters(t *testing.T) {
 	walk(t, []string{"postgres+disasters/1", "postgres+disasters/2", "postgres+wal+disasters/3", "postgres+bound+moves+disasters/2"}, *walks/8)
 }
 
+func TestWalksUnattended(t *testing.T) {
+	walk(t, []string{
+		"postgres+unattended/1", "postgres+moves+unattended/3", "postgres+csi+unattended/2", "postgres+wal+moves+unattended/2", "valkey+unattended/3",
+		"named+unattended/2", "quorum+unattended/3", "replicaset+unattended/3",
+	}, *walks/5)
+}
+
 func TestWalksOfPeersWithATaskAfterTheirStart(t *testing.T) {
 	walk(t, []string{"late/3", "rebalancing/3"}, *walks/20)
 }

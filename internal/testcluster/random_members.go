@@ -17,7 +17,8 @@ func FitsStatefulSet(c *model.Cluster) bool {
 		return has
 	})
 	named := slices.ContainsFunc(c.Spec.Volumes, func(v model.Volume) bool { return len(v.ClaimNames) > 0 })
-	return c.Engine.Primary.By != model.ByCaller && len(c.Spec.Groups) == 0 && c.Spec.Services.PerMember == nil && !sequenced && !named
+	unattended := c.Spec.Rollout.Window != nil || slices.ContainsFunc(c.Spec.Volumes, func(v model.Volume) bool { return v.MaxSize != nil })
+	return c.Engine.Primary.By != model.ByCaller && len(c.Spec.Groups) == 0 && c.Spec.Services.PerMember == nil && !sequenced && !named && !unattended
 }
 
 func (d dice) peers(cluster *model.Cluster) func() model.Engine {

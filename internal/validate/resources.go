@@ -75,13 +75,31 @@ func spell(q resource.Quantity) string {
 
 // Storage checks the fields size and storageClassName of something that asks for a PVC.
 func (c *Checker) Storage(p *Path, size resource.Quantity, class *string) {
-	switch bytes := size.AsApproximateFloat64(); {
+	switch {
 	case size.IsZero():
 		c.Required(p.Child("size"), "use a Kubernetes quantity such as 10Gi")
-	case !(bytes >= 1e6 && bytes <= maxQuantity):
-		c.Invalid(p.Child("size"), spell(size), "use a size with its unit, from 1M to 1E, such as 10Gi")
+	case !isStorageSize(size):
+		c.Invalid(p.Child("size"), spell(size), storageRemedy)
 	}
 	if class != nil {
 		c.Allow(p.Child("storageClassName"), *class, ObjectName)
+	}
+}
+
+const storageRemedy = "use a size with its unit, from 1M to 1E, such as 10Gi"
+
+func isStorageSize(size resource.Quantity) bool {
+	bytes := size.AsApproximateFloat64()
+	return bytes >= 1e6 && bytes <= maxQuantity
+}
+
+// MaxSize checks the limit, if there is one, to which a volume of a size may grow.
+func (c *Checker) MaxSize(p *Path, limit *resource.Quantity, size resource.Quantity) {
+	switch {
+	case limit == nil:
+	case !isStorageSize(*limit):
+		c.Invalid(p, spell(*limit), storageRemedy)
+	case isStorageSize(size) && size.Cmp(*limit) > 0:
+		c.Invalid(p, spell(*limit), "use at least the volume's size, which is "+spell(size))
 	}
 }

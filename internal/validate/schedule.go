@@ -1,29 +1,12 @@
 package validate
 
 import (
-	"fmt"
+	"errors"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
-)
 
-// cronField is one column of a schedule. The grammar is that of Kubernetes' CronJobs.
-type cronField struct {
-	name      string
-	low, high int
-	words     []string
-}
-
-var (
-	cronFields = [...]cronField{
-		{"minute", 0, 59, nil},
-		{"hour", 0, 23, nil},
-		{"day of the month", 1, 31, nil},
-		{"month", 1, 12, []string{"jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"}},
-		{"day of the week", 0, 6, []string{"sun", "mon", "tue", "wed", "thu", "fri", "sat"}},
-	}
-	cronMacros = []string{"@hourly", "@daily", "@midnight", "@weekly", "@monthly", "@yearly", "@annually"}
+	"github.com/podwright/podwright/internal/cron"
 )
 
 // Schedule checks a CronJob's schedule, which may be empty.
@@ -38,7 +21,6 @@ func (c *Checker) Schedule(p *Path, schedule string) {
 
 // scheduleRemedy returns what to do about a schedule, or nothing if it is valid.
 func scheduleRemedy(schedule string) string {
-	const shape = `use five fields (minute, hour, day, month, day of the week) as in "0 3 * * *", or a macro such as @daily`
 	if strings.Contains(schedule, "TZ") {
 		return "move the zone to timeZone"
 	}
@@ -48,74 +30,40 @@ func scheduleRemedy(schedule string) string {
 		}
 		return ""
 	}
-	if slices.Contains(cronMacros, schedule) {
+	return cronRemedy(schedule)
+}
+
+// cronRemedy does the same for a schedule of fixed times.
+func cronRemedy(schedule string) string {
+	_, err := cron.Parse(schedule)
+	var bad *cron.FieldError
+	switch {
+	case err == nil && isText(schedule):
 		return ""
+	case !isText(schedule) || errors.Is(err, cron.ErrShape):
+		return cron.ErrShape.Error()
+	case errors.As(err, &bad):
+		bad.Text = shorten(bad.Text)
 	}
-	columns := strings.Fields(schedule)
-	if len(columns) != len(cronFields) || !isText(schedule) {
-		return shape
-	}
-	var sets [len(cronFields)]uint64
-	for i, f := range cronFields {
-		if sets[i] = f.parse(columns[i]); sets[i] == 0 {
-			return fmt.Sprintf("the %s is %q: use *, numbers from %d to %d, rising ranges, lists or steps", f.name, shorten(columns[i]), f.low, f.high)
-		}
-	}
-	// A named weekday fires whatever the day of the month is.
-	if anyWeekday := columns[4] == "*" || columns[4] == "?"; anyWeekday && !hasDate(sets[2], sets[3]) {
-		return "no such date exists, so no backup would be taken: change the day or the month"
-	}
-	return ""
+	return err.Error()
 }
 
-func hasDate(days, months uint64) bool {
-	for i, length := range [...]int{31, 29, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31} {
-		if months&(2<<i) != 0 && days&(2<<length-1) != 0 {
-			return true
-		}
-	}
-	return false
-}
+// The bounds of a window. A shorter one could close before a busy operator has looked.
+const minWindow, maxWindow = 5 * time.Minute, 7 * 24 * time.Hour
 
-// parse returns a bit for each value that the column matches, or none if it is malformed.
-func (f cronField) parse(column string) uint64 {
-	var set uint64
-	for item := range strings.SplitSeq(column, ",") {
-		span, stepText, stepped := strings.Cut(item, "/")
-		first, last, step := f.low, f.high, 1
-		if from, to, ranged := strings.Cut(span, "-"); ranged {
-			first, last = f.value(from), f.value(to)
-		} else if span != "*" && span != "?" {
-			if first = f.value(span); !stepped {
-				last = first
-			}
-		}
-		if stepped {
-			step = cronNumber(stepText)
-		}
-		if first < f.low || last > f.high || first > last || step < 1 {
-			return 0
-		}
-		for n := first; n <= last; n += step {
-			set |= 1 << n
-		}
+// Window checks the times at which a window opens, and how long it stays open.
+func (c *Checker) Window(p *Path, start, duration string) {
+	switch {
+	case start == "":
+		c.Required(p.Child("start"), `say when the window opens, as in "0 2 * * 6"`)
+	case strings.HasPrefix(start, "@every"):
+		c.Invalid(p.Child("start"), start, `a period has no time of day: use five fields, as in "0 2 * * 6"`)
+	default:
+		c.Schedule(p.Child("start"), start)
 	}
-	return set
-}
-
-func (f cronField) value(text string) int {
-	if i := slices.Index(f.words, strings.ToLower(text)); i >= 0 {
-		return f.low + i
+	if length, err := time.ParseDuration(duration); err != nil || length < minWindow || length > maxWindow {
+		c.Invalid(p.Child("duration"), duration, "use a duration from 5m to 168h, such as 3h")
 	}
-	return cronNumber(text)
-}
-
-func cronNumber(text string) int {
-	n, err := strconv.ParseUint(text, 10, 16)
-	if err != nil {
-		return -1
-	}
-	return int(n)
 }
 
 var (

@@ -75,6 +75,8 @@ type nodeBench struct {
 }
 
 type nodeRun struct {
+	// now is zero for the real time.
+	now     time.Time
 	state   model.State
 	result  podwright.Result
 	refusal error
@@ -198,7 +200,7 @@ func (b nodeBench) await(what string, step func() bool) {
 // turn is one turn of an operator, which goes on after a refusal.
 func (b nodeBench) turn() plan.Status {
 	owner := driver.Owner[model.State]{Save: func(_ context.Context, state model.State) error { b.state = state; return nil }}
-	result, err := (&driver.Driver{Client: b.Client}).Cluster(b.Context(), podwright.Input{Cluster: b.cluster, State: b.state}, owner)
+	result, err := (&driver.Driver{Client: b.Client}).Cluster(b.Context(), podwright.Input{Cluster: b.cluster, State: b.state, Now: b.now}, owner)
 	if b.result = result.Result; err != nil {
 		b.refusal = err
 	}

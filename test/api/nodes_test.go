@@ -42,6 +42,8 @@ func TestOnNodes(t *testing.T) {
 		{"a drain costs one switchover", drains, nil},
 		{"a refused resize replaces the Pods", refusedResize, nil},
 		{"a failed expansion is lowered", failedExpansion, nil},
+		{"a volume grows up to its maxSize", growsToLimit, nil},
+		{"a rollout waits for its window", awaitsWindow, nil},
 		{"claims are replaced by smaller ones", shrinks, nil},
 		{"a StatefulSet gets other labels and a larger size", changedSet, nil},
 		{"a fork of a Pod on the host's network runs beside it", forksBesideParent, nil},

@@ -23,12 +23,12 @@ const layoutModule = "github.com/podwright/podwright"
 // layoutRows lists the root module's packages. Each may import only from the
 // rows above its own. A name also stands for the directories below it.
 var layoutRows = [][]string{
-	{"internal/quantity", "internal/jsonpatch"},
+	{"internal/quantity", "internal/jsonpatch", "internal/cron"},
 	{"hash", "internal/invalid", "internal/manifest", "internal/decode", "internal/podrefs", "internal/validate", "internal/annotation", "internal/workload", "internal/labeller"},
 	{"naming"},
 	{"internal/kind"},
 	{"model"},
-	{"plan"},
+	{"plan", "internal/zone"},
 	{"overlay", "internal/converge", "internal/tenant"},
 	{"internal/resolve", "internal/podedit", "internal/drift"},
 	{"internal/build", "internal/fill", "internal/cost"},
@@ -52,7 +52,7 @@ var layoutRows = [][]string{
 
 var (
 	// layoutImpure may do I/O. So may any program, since nothing can import it.
-	layoutImpure = []string{"internal/sim", "cmd", "examples", "internal/testcluster", "golden"}
+	layoutImpure = []string{"internal/zone", "internal/sim", "cmd", "examples", "internal/testcluster", "golden"}
 	// layoutKnowsEngines may name an engine.
 	layoutKnowsEngines = []string{"cmd", "examples", "internal/testcluster", "engine", "clusterfile"}
 

@@ -11,6 +11,7 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 
+import disks
 import exclusion
 import member
 import named_primary
@@ -129,6 +130,7 @@ class Watcher:
             lambda: sweeper.update(self.now),
             lambda: witness.update(self.now, self.config, self.streaming, self.ttl, self.loop_wait),
             lambda: self.losses.as_replica(self.now) if self.streaming else None,
+            lambda: disks.measure(self.facts),
             self.facts.publish,
         ]
         if "PODWRIGHT_MONITOR_DIR" in os.environ:

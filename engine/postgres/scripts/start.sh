@@ -103,6 +103,7 @@ if [[ -n ${PODWRIGHT_JSON_LOGS:-} ]]; then
   mkfifo "$run_dir"/server.{json,log}
   exec &> >(exec "$files/json_logs.py" "$run_dir"/server.{json,log})
 fi
+agent disks.py
 settle_upgrade
 # What stands beside the data directory under its name was set aside on purpose, and keeps no replica from being copied.
 if has_data; then check_version; else refuse_other_database "$data_dir.*"; fi

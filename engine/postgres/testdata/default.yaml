@@ -107,9 +107,11 @@ liveFiles:
     {"ttl":30,"loop_wait":10,"retry_timeout":10,"maximum_lag_on_failover":1048576,"check_timeline":true,"failsafe_mode":true,"synchronous_mode":true,"synchronous_mode_strict":false,"synchronous_node_count":1,"postgresql":{"use_slots":true,"use_pg_rewind":true,"pg_hba":["local all postgres peer","local replication replicator peer map=podwright","host replication replicator all scram-sha-256","host all postgres all scram-sha-256","local all all scram-sha-256","host all all all scram-sha-256"],"parameters":{"max_connections":"100","max_locks_per_transaction":"64","max_prepared_transactions":"0","max_replication_slots":"32","max_slot_wal_keep_size":"4096MB","max_wal_senders":"32","max_wal_size":"1024MB","max_worker_processes":"8","podwright.revision":"9ada1dc281dad6e894866e824f8c1b21","wal_keep_size":"1536MB","wal_level":"replica"}}}
 liveSecrets: true
 mounts:
-- path: /pgdata
+- measured: true
+  path: /pgdata
   volume: data
-- optional: true
+- measured: true
+  optional: true
   path: /pgwal
   volume: wal
 name: postgres

@@ -3,6 +3,8 @@
 # Sentinel's own file is never read again: after a restart the addresses in it belong to other Pods.
 # shellcheck source=lib.sh
 source "${0%/*}/lib.sh"
+# shellcheck source=disk.sh
+source "$files/disk.sh"
 # shellcheck source=election.sh
 source "$files/election.sh"
 # shellcheck source=handover.sh
@@ -222,6 +224,7 @@ watch_server() {
     # Answers pile up while a step runs, and only the last is true.
     while read -r -t 0 -u "$roles" && read -r -u "$roles" newer; do line=$newer; done
     follow_secrets
+    measure_disk
     IFS=, read -r role primary _ state _ <<<"${line//\"/}"
     case $role/$state in
     master/*) on_serving primary "$POD_IP" ;;
@@ -248,5 +251,6 @@ trust_authority
 while :; do
   load_history
   follow_secrets
+  measure_disk
   watch_server
 done

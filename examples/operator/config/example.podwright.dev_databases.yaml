@@ -5956,6 +5956,24 @@ spec:
                     type: string
                   skipTrial:
                     type: boolean
+                  window:
+                    properties:
+                      duration:
+                        maxLength: 32
+                        pattern: ^([0-9.]+[hms])+$
+                        type: string
+                      start:
+                        maxLength: 1024
+                        minLength: 1
+                        type: string
+                      timeZone:
+                        maxLength: 255
+                        pattern: ^([A-Z][-+A-Za-z0-9_]*(/[A-Z][-+A-Za-z0-9_]*)*)?$
+                        type: string
+                    required:
+                    - duration
+                    - start
+                    type: object
                 type: object
               scaleOut:
                 properties:
@@ -7634,6 +7652,14 @@ spec:
                         type: string
                       maxItems: 1000
                       type: array
+                    maxSize:
+                      allOf:
+                      - pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                      - pattern: ^\+?([0-9.]*[1-9][0-9.]*[A-Za-z].*|[0-9.]{7,})$
+                      anyOf:
+                      - type: integer
+                      - type: string
+                      x-kubernetes-int-or-string: true
                     mountPath:
                       maxLength: 4096
                       pattern: ^(/|$)

@@ -41,8 +41,8 @@ func Step(v *observed.View, p *draft.Plan, replacing bool) []*batchv1.CronJob {
 	default:
 		b.backUp(replacing)
 	}
-	suspend := replacing || b.isStandby()
-	schedules, err := resolve.MemoFor(v.Cluster, "CronJobs", suspend, func() ([]*batchv1.CronJob, error) { return build.CronJobs(v.Cluster, suspend) })
+	suspend, grown := replacing || b.isStandby(), v.GrownCluster()
+	schedules, err := resolve.MemoFor(grown, "CronJobs", suspend, func() ([]*batchv1.CronJob, error) { return build.CronJobs(grown, suspend) })
 	p.Fail(err)
 	return schedules
 }

@@ -104,12 +104,26 @@ func (c changer) mayBegin(next *change) bool {
 		c.plan.Block(plan.ReasonRolloutPaused, "spec.rollout.paused", next.what+" is due, and the rollout is paused")
 	case c.Cluster.Spec.Rollout.HoldPrimary:
 		c.plan.Block(plan.ReasonPrimaryHeld, "spec.rollout.holdPrimary", next.what+" stops the primary: release it")
+	case c.awaitsWindow(next):
+		// What it has found would be stale by then.
+		c.plan.RemoveJob(next.check.Name, "the window is closed")
+		c.plan.AwaitWindow(next.what)
 	case safety.RecordedPrimary(c.View) == nil || c.Some(c.plan.Held):
 		c.plan.Wait(plan.ReasonChangeWaiting, next.what+" begins once there is a primary, and no other step is at work")
 	default:
 		return true
 	}
 	return false
+}
+
+// awaitsWindow holds an upgrade back, unless it has begun to stop the replicas. A change of role may be the answer to a disaster.
+//
+//guard:return false breaks TestCases/an upgrade waits for the window
+func (c changer) awaitsWindow(next *change) bool {
+	live := c.Jobs[next.check.Name]
+	passed := workload.PhaseOf(live) == workload.JobComplete && !observed.Deleting(live) && c.RequestOf(live) == c.checkID(next)
+	hasBegun := passed && c.SomeOther(c.Primary, func(m *observed.Member) bool { return m.Wanted && !m.Running() })
+	return c.Window.Closed && next.check.Task == model.TaskRehearsal && !hasBegun
 }
 
 // checkPasses keeps a change that cannot succeed, or would lose writes, from stopping anything.

@@ -20,12 +20,6 @@ const (
 	classField  = "spec.scaleOut.snapshotClassName"
 )
 
-// StorageClass is the part of that kind which the choice reads. The whole would bring its API group into every program.
-type StorageClass struct {
-	metav1.ObjectMeta `json:"metadata"`
-	Provisioner       string `json:"provisioner"`
-}
-
 // VolumeSnapshotClass is the part of that kind which the choice reads.
 type VolumeSnapshotClass struct {
 	metav1.ObjectMeta `json:"metadata"`
@@ -46,16 +40,12 @@ type choice struct {
 func Queries(c *resolve.Resolved, state *model.State) []plan.Query {
 	var queries []plan.Query
 	if maySnapshot(c) {
-		queries = append(queries, storageClassQuery(), snapshotClassQuery())
+		queries = append(queries, observed.StorageClassQuery(), snapshotClassQuery())
 	}
 	if name := snapshotName(c, state); name != "" {
 		queries = append(queries, observed.SnapshotQuery(c, name))
 	}
 	return queries
-}
-
-func storageClassQuery() plan.Query {
-	return plan.Query{APIVersion: "storage.k8s.io/v1", Kind: "StorageClass", All: true, Optional: true}
 }
 
 func snapshotClassQuery() plan.Query {
@@ -149,7 +139,7 @@ func (c *cloner) trySnapshot() choice {
 	if target == nil {
 		return choice{}
 	}
-	classes := observed.Find[StorageClass](c.View, storageClassQuery())
+	classes := observed.Find[observed.StorageClass](c.View, observed.StorageClassQuery())
 	source := c.source.PVCs[volumes[0]]
 	driver := provisioner(classes, ptr.Deref(source.Spec.StorageClassName, ""))
 	switch {
@@ -169,8 +159,8 @@ func (c *cloner) trySnapshot() choice {
 // PersistentVolumes would take another right.
 var localDrivers = []string{"topolvm.io", "topolvm.cybozu.com", "local.csi.openebs.io", "zfs.csi.openebs.io", "hostpath.csi.k8s.io"}
 
-func (c *cloner) nodeLocal(classes []*StorageClass, name string) bool {
-	return slices.ContainsFunc(classes, func(class *StorageClass) bool {
+func (c *cloner) nodeLocal(classes []*observed.StorageClass, name string) bool {
+	return slices.ContainsFunc(classes, func(class *observed.StorageClass) bool {
 		said := class.Annotations[c.Cluster.Keys.NodeLocal]
 		byDriver := said != "false" && slices.Contains(localDrivers, class.Provisioner)
 		local := said == "true" || byDriver
@@ -178,16 +168,16 @@ func (c *cloner) nodeLocal(classes []*StorageClass, name string) bool {
 	})
 }
 
-func provisioner(classes []*StorageClass, name string) string {
-	if i := slices.IndexFunc(classes, func(class *StorageClass) bool { return class.Name == name }); i >= 0 {
+func provisioner(classes []*observed.StorageClass, name string) string {
+	if i := slices.IndexFunc(classes, func(class *observed.StorageClass) bool { return class.Name == name }); i >= 0 {
 		return classes[i].Provisioner
 	}
 	return ""
 }
 
 // defaultClass returns the class that a PVC without one gets. Of several defaults, Kubernetes takes the newest.
-func defaultClass(classes []*StorageClass) string {
-	newest := &StorageClass{}
+func defaultClass(classes []*observed.StorageClass) string {
+	newest := &observed.StorageClass{}
 	for _, class := range classes {
 		newer := newest.Name == "" || newest.CreationTimestamp.Before(&class.CreationTimestamp)
 		if newer && class.Annotations["storageclass.kubernetes.io/is-default-class"] == "true" {

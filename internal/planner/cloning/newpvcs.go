@@ -35,12 +35,39 @@ func CheckRefill(v *observed.View, p *draft.Plan) {
 		if c.source = c.chooseSource(m); c.source == nil {
 			return
 		}
+		if pvc := c.tooSmall(m); pvc != nil {
+			p.Block(plan.ReasonClaimsInUse, "spec.volumes", "no PVC is replaced, because the data of "+c.source.Name+" does not fit into "+
+				pvc.Spec.Resources.Requests.Storage().String()+": raise the volume's size or maxSize, or set spec.claims.whenChanged to Retain")
+			p.CannotRefill = true
+			return
+		}
 		if choice := c.choose(); choice.field != "" {
 			p.Block(plan.ReasonCloneMethodUnusable, choice.field, "no claim is replaced, because "+choice.reason)
 			p.CannotRefill = true
 			return
 		}
 	}
+}
+
+// tooSmall returns a PVC that a member would get, and that could not hold what its source says that it uses.
+//
+//guard:return nil breaks TestCases/no PVC is replaced by one that
+func (c *cloner) tooSmall(m *observed.Member) *corev1.PersistentVolumeClaim {
+	for i, volume := range c.Cluster.Volumes {
+		usage := c.UsageOf(c.source, i)
+		if !volume.Data || usage.Bytes == 0 || usage.IsShared(c.source.PVCs[i]) {
+			continue
+		}
+		pvc := c.plan.NewPVC(m, i)
+		if pvc == nil {
+			continue
+		}
+		size := pvc.Spec.Resources.Requests.Storage()
+		if shrinks := size.Cmp(observed.SizeOf(c.source.PVCs[i])) < 0; shrinks && size.Value() < usage.Bytes/100*int64(usage.UsedPercent) {
+			return pvc
+		}
+	}
+	return nil
 }
 
 // isStoppedForNewPVCs reports whether a member's data PVCs are due to be replaced, and the rollout has stopped its Pod.

@@ -15,8 +15,8 @@ import (
 // A data PVC gets the annotations, after those that it inherits from the cluster.
 func (p *Plan) NewPVC(m *observed.Member, volume int, annotations ...observed.Annotation) *corev1.PersistentVolumeClaim {
 	c := p.view.Cluster
-	pvc, err := build.PVC(c, c.Volumes[volume], m.Number)
-	if p.Fail(err) || !c.Volumes[volume].Data {
+	pvc := p.view.DesiredPVC(m, volume).DeepCopy()
+	if pvc == nil || !c.Volumes[volume].Data {
 		return pvc
 	}
 	for key, value := range p.encode(append(p.inherited(), annotations...)) {

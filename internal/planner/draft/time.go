@@ -64,3 +64,11 @@ func (p *Plan) AwaitsRetry(snapshot *build.VolumeSnapshot) bool {
 	p.Wait(plan.ReasonSnapshotNotReady, "VolumeSnapshot "+snapshot.Name+" reports an error, and its controller tries again: "+snapshot.Status.Error.Message)
 	return true
 }
+
+// AwaitWindow says that something waits for spec.rollout.window, which is closed.
+func (p *Plan) AwaitWindow(what string) {
+	window := p.view.Window
+	if p.Note(window.Note(what)); !window.Opens.IsZero() {
+		p.LookAgainIn(window.Opens.Sub(p.view.Now))
+	}
+}

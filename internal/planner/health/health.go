@@ -35,6 +35,7 @@ func Step(v *observed.View, p *draft.Plan) {
 			p.Wait(condition.Reason, condition.Message)
 		}
 	}
+	reportDiskSpace(v, p)
 	p.Note(warning.All(v.Cluster)...)
 	remarkOnOldPods(v, p)
 	reportLostNodes(v, p)

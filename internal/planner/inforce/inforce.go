@@ -1,6 +1,6 @@
 // Package inforce works out the spec in force: the user's spec, less what the members must not be given yet. That is
 // an image for which the data has yet to be upgraded, a role that has yet to be proved safe, a primary that lacks writes,
-// and the files of a paused rollout. This happens once, before any step, and nothing changes the result.
+// and the files of a rollout that is paused or waits for its window. This happens once, before any step, and nothing changes the result.
 package inforce
 
 import (
@@ -27,6 +27,8 @@ type Result struct {
 	UsedWaivers observed.UsedWaivers
 	// Notes tell the user what is held back.
 	Notes []plan.Note
+	// SettingsAwaitWindow says that changed settings are held back until spec.rollout.window opens.
+	SettingsAwaitWindow bool
 }
 
 // resolver edits its own copy of the spec, which the view reads.
@@ -46,6 +48,7 @@ func Resolve(requested *observed.View) Result {
 	r.holdClusterRole()
 	r.holdPrimary()
 	r.resolveFiles()
+	r.holdSettings(requested)
 	r.askAgentToPromote()
 	r.listMembers()
 	build.GrantLeaving(spec, r.Names(runsOnAfterScaleIn))

@@ -66,7 +66,7 @@ func (v *View) DesiredPVC(m *Member, volume int) *corev1.PersistentVolumeClaim {
 	if v.failed(err) {
 		return nil
 	}
-	return pvc
+	return v.withGrownSize(pvc, m, volume)
 }
 
 // NeedsReplacing reports whether the spec asks to have one of a member's PVCs, which may be nil, replaced.
@@ -126,4 +126,19 @@ func (v *View) AwaitsSnapshot(m *Member) bool {
 		}
 	}
 	return false
+}
+
+// ExpansionFailed reports whether the driver has given up on the size that a PVC asks for now.
+// The statuses that end in Failed are those of Kubernetes before 1.31.
+func ExpansionFailed(pvc *corev1.PersistentVolumeClaim) bool {
+	switch pvc.Status.AllocatedResourceStatuses[corev1.ResourceStorage] {
+	case corev1.PersistentVolumeClaimNodeResizeInfeasible, "NodeResizeFailed":
+		return true
+	case corev1.PersistentVolumeClaimControllerResizeInfeasible, "ControllerResizeFailed":
+		// The controller tries again for another size. The node does not.
+		tried := pvc.Status.AllocatedResources.Storage()
+		return tried.IsZero() || tried.Cmp(*pvc.Spec.Resources.Requests.Storage()) == 0
+	default:
+		return false
+	}
 }

@@ -4,6 +4,8 @@ import (
 	"maps"
 	"slices"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
 	"github.com/podwright/podwright/internal/converge"
 	"github.com/podwright/podwright/internal/kind"
 	"github.com/podwright/podwright/internal/resolve"
@@ -121,4 +123,16 @@ func Live[T any](v *View, k *kind.Kind, name string) *T {
 		return nil
 	}
 	return found[0]
+}
+
+// StorageClass is the part of that kind which a plan reads. The whole would bring its API group into every program.
+type StorageClass struct {
+	metav1.ObjectMeta    `json:"metadata"`
+	Provisioner          string `json:"provisioner"`
+	AllowVolumeExpansion bool   `json:"allowVolumeExpansion"`
+}
+
+// StorageClassQuery asks for every storage class, if the caller may read them.
+func StorageClassQuery() plan.Query {
+	return plan.Query{APIVersion: "storage.k8s.io/v1", Kind: "StorageClass", All: true, Optional: true}
 }

@@ -22,6 +22,8 @@ type View struct {
 	Cluster *resolve.Resolved
 	// Now is the caller's time, or zero.
 	Now time.Time
+	// Window is how spec.rollout.window stands at that time.
+	Window Window
 	// RequestedPrimary is spec.primary as the user wrote it. Cluster may still name the last primary.
 	RequestedPrimary int32
 	// Refused says that the spec has a change that must not be made. Cluster is then what it was before, as far as
@@ -73,7 +75,7 @@ func ReadStatefulSet(c *resolve.Resolved, answers plan.Observation) (*View, erro
 }
 
 func read(c *resolve.Resolved, answers plan.Observation, now time.Time, inSet bool) (*View, error) {
-	v := &View{Cluster: c, Now: now, RequestedPrimary: c.NamedPrimary(), answers: answers, inSet: inSet, err: new(error)}
+	v := &View{Cluster: c, Now: now, Window: readWindow(c.Spec.Rollout.Window, now), RequestedPrimary: c.NamedPrimary(), answers: answers, inSet: inSet, err: new(error)}
 	own := ownQueries(c)
 	v.PVCs = Find[corev1.PersistentVolumeClaim](v, own.pvcs)
 	v.allJobs, v.allPods = Find[batchv1.Job](v, own.jobs), Find[corev1.Pod](v, own.pods)

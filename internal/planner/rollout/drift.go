@@ -1,6 +1,7 @@
 package rollout
 
 import (
+	"slices"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
@@ -19,6 +20,13 @@ type change struct {
 }
 
 func (c change) scaledAway() bool { return c.desired == nil }
+
+// restarts is false for a resize in place, unless a container asks to be restarted for one.
+func (c change) restarts() bool {
+	return c.drift.Kind != drift.Resize || slices.ContainsFunc(c.Pod.Spec.Containers, func(container corev1.Container) bool {
+		return slices.ContainsFunc(container.ResizePolicy, func(policy corev1.ContainerResizePolicy) bool { return policy.RestartPolicy == corev1.RestartContainer })
+	})
+}
 
 func (c change) reason() string {
 	if c.scaledAway() {

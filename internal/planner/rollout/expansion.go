@@ -72,7 +72,7 @@ func (r rollout) reportExpansion(pvc *corev1.PersistentVolumeClaim, path string)
 		}
 	}
 	switch {
-	case expansionFailed(pvc):
+	case observed.ExpansionFailed(pvc):
 		r.plan.Block(plan.ReasonExpansionFailed, path, message+". Ask for a size above "+has+" that the storage can give"+replaceInstead)
 	case r.Hibernates():
 		r.plan.Remark(plan.ReasonClaimGrowing, "spec.hibernate", message)
@@ -81,20 +81,5 @@ func (r rollout) reportExpansion(pvc *corev1.PersistentVolumeClaim, path string)
 		r.plan.Wait(plan.ReasonClaimNeedsRestart, message+". If that lasts, its driver grows a file system only as it mounts it: change spec.rollout.restartID")
 	default:
 		r.plan.Wait(plan.ReasonClaimGrowing, message)
-	}
-}
-
-// expansionFailed reports whether the driver has given up on the size that a PVC asks for now.
-// The statuses that end in Failed are those of Kubernetes before 1.31.
-func expansionFailed(pvc *corev1.PersistentVolumeClaim) bool {
-	switch pvc.Status.AllocatedResourceStatuses[corev1.ResourceStorage] {
-	case corev1.PersistentVolumeClaimNodeResizeInfeasible, "NodeResizeFailed":
-		return true
-	case corev1.PersistentVolumeClaimControllerResizeInfeasible, "ControllerResizeFailed":
-		// The controller tries again for another size. The node does not.
-		tried := pvc.Status.AllocatedResources.Storage()
-		return tried.IsZero() || tried.Cmp(*pvc.Spec.Resources.Requests.Storage()) == 0
-	default:
-		return false
 	}
 }

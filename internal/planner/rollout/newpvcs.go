@@ -43,6 +43,8 @@ func (r rollout) reportNewPVCs(m *observed.Member) {
 		block("the majority of two members needs the claims of " + m.Name + ": raise spec.members to 3")
 	case m == r.Primary && !r.canHandOver() && !r.SomeOther(m, goesFirst):
 		block("only the claims of the primary " + m.Name + " are left to replace, and it cannot hand over: make another member the primary")
+	case safety.AwaitsWindow(r.View, m):
+		r.plan.AwaitWindow("replacing the PVCs")
 	default:
 		r.plan.Wait(plan.ReasonReplacingClaims, "the claims of "+m.Name+" are replaced in their turn, while every other member is ready")
 	}

@@ -67,7 +67,9 @@ func (r rollout) updatePVCs(m *observed.Member) {
 			continue
 		}
 		r.relabel(live, desired)
-		if !r.NeedsReplacing(m, live) {
+		// Its turn to be replaced may be long in coming, and it must not fill up meanwhile.
+		outgrown := r.Cluster.Volumes[i].MaxSize != nil && desired.Spec.Resources.Requests.Storage().Cmp(*live.Spec.Resources.Requests.Storage()) > 0
+		if outgrown || !r.NeedsReplacing(m, live) {
 			r.resizePVC(live, desired, func() string { return fmt.Sprintf("spec.volumes[%d]", i) })
 		}
 	}

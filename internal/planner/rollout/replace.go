@@ -20,9 +20,12 @@ func (r rollout) replace(changes []change, configured bool) {
 	}
 	var stops, resizes []change
 	for _, c := range changes {
-		if c.drift.Kind == drift.Resize {
+		switch {
+		case c.restarts() && safety.AwaitsWindow(r.View, c.Member):
+			r.plan.AwaitWindow("the rollout")
+		case c.drift.Kind == drift.Resize:
 			resizes = append(resizes, c)
-		} else if !r.spared(c) {
+		case !r.spared(c):
 			stops = append(stops, c)
 		}
 	}

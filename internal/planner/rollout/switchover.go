@@ -31,6 +31,8 @@ func (r rollout) barredPrimary(stops []change) []change {
 			"make another member the primary, or turn neverPrimary off")
 	case r.Paused():
 		r.blockOnPause("members are out of date")
+	case safety.AwaitsWindow(r.View, r.Primary):
+		r.plan.AwaitWindow("the rollout")
 	case !slices.ContainsFunc(stops, func(c change) bool { return c.Member == r.Primary }):
 		return []change{{Member: r.Primary}}
 	}

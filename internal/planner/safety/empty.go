@@ -112,7 +112,7 @@ func MayReplacePVCs(v *observed.View, m *observed.Member) bool {
 }
 
 func asksForNewPVCs(v *observed.View, m *observed.Member) bool {
-	return v.NeedsNewPVCs(m) && !v.Paused() && !v.Hibernates()
+	return v.NeedsNewPVCs(m) && !v.Paused() && !v.Hibernates() && !AwaitsWindow(v, m)
 }
 
 // leavesEnoughCopies takes members one at a time, so that the primary is never left as the only copy by choice.
@@ -133,7 +133,7 @@ func leavesEnoughCopies(v *observed.View, m *observed.Member) bool {
 
 // MayLeaveForNewPVCs reports whether a peer may now leave, to have its PVCs replaced and join again.
 func MayLeaveForNewPVCs(v *observed.View, m *observed.Member) bool {
-	return v.Cluster.Has(model.TaskLeave) && v.NeedsNewPVCs(m) && !v.Paused() && peersCanDoWithout(v, m)
+	return v.Cluster.Has(model.TaskLeave) && v.NeedsNewPVCs(m) && !v.Paused() && !AwaitsWindow(v, m) && peersCanDoWithout(v, m)
 }
 
 // MayDeleteScaledAway reports whether the PVCs of a member beyond spec.members may be deleted.

@@ -95,3 +95,13 @@ func MayLeadUnrecognised(v *observed.View) *observed.Member {
 		return m.Ready() && v.HasLeftoverLabel(m) && v.DoubtedUntil(m).After(v.Now)
 	})
 }
+
+// AwaitsWindow reports whether a member is neither restarted nor made to hand over until spec.rollout.window opens. Clients would
+// notice that, while they have lost an unready member already. A rebuild is a repair, and removing a replica restarts nothing.
+//
+//guard:return false breaks TestCases/a rollout waits for its window
+func AwaitsWindow(v *observed.View, m *observed.Member) bool {
+	hasLeft := v.Membership != nil && !v.InMembership(m)
+	staysOrLeads := m.Wanted || m == v.Primary
+	return v.Window.Closed && m.Ready() && staysOrLeads && !hasLeft && !v.NeedsRebuild(m)
+}

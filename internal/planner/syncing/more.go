@@ -54,7 +54,7 @@ func (o *Objects) SyncMore() {
 			continue
 		}
 		kinds = append(kinds, k)
-		if k == kind.Deployment && o.sparesRepositoryServer(desired.GetName()) {
+		if k == kind.Deployment && o.sparesDeployment(desired) {
 			o.keep(k, desired.GetName())
 		} else if o.sync(desired, needsFiles) && k == kind.Deployment {
 			o.await(o.find(k, desired.GetName()))
@@ -66,23 +66,6 @@ func (o *Objects) SyncMore() {
 		}
 	}
 	o.plan.State.Kinds = spell(kinds, o.view.Cluster.Naming())
-}
-
-// sparesRepositoryServer reports whether a repository's server that works stays as it is, because no member is ready on the new
-// spec yet. It has one Pod, so an image that does not start would end the archiving while the members are still spared.
-//
-//guard:return false breaks TestARepositoryServerFollowsTheFirstMember
-func (o *Objects) sparesRepositoryServer(name string) bool {
-	v, live := o.view, o.find(kind.Deployment, name)
-	if server := v.Cluster.Engine.RepositoryServer; server == nil || server.Name != name || live == nil || !v.Ours(live) {
-		return false
-	}
-	deployment, err := converge.As[appsv1.Deployment](live.Object)
-	if o.plan.Fail(err) || deployment.Status.AvailableReplicas == 0 {
-		return false
-	}
-	isProven := v.Some(func(m *observed.Member) bool { return m.Ready() && v.UpToDate(m) })
-	return v.Some((*observed.Member).Ready) && !isProven
 }
 
 // await keeps the plan from being Settled while a Deployment is not ready. That may pass by itself, and so never blocks.

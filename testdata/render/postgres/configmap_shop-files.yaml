@@ -93,7 +93,7 @@ kind: ConfigMap
 metadata:
   annotations:
     kustomize.toolkit.fluxcd.io/substitute: disabled
-    podwright.dev/digest: v1-f8be5456f5e13b12a656812d9aeb2ace
+    podwright.dev/digest: v1-d23aa2ac115783b8a0b4adf3331d3348
   labels:
     app.kubernetes.io/instance: shop
     app.kubernetes.io/managed-by: podwright

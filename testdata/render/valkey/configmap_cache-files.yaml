@@ -13,7 +13,7 @@ kind: ConfigMap
 metadata:
   annotations:
     kustomize.toolkit.fluxcd.io/substitute: disabled
-    podwright.dev/digest: v1-fd8273e8ac645910738e91af533ac0c2
+    podwright.dev/digest: v1-0748c4c7fe50d8ad88bab3f6f1575547
   labels:
     app.kubernetes.io/instance: cache
     app.kubernetes.io/managed-by: podwright
