@@ -46,6 +46,7 @@ func Engine(cluster *model.Cluster, options Options) (model.Engine, error) {
 	engine.SnapshotSafe = true
 	engine.ComparesData, engine.TLSNeedsStop = true, true
 	engine.Tasks = tasks()
+	addS3(&cluster.Spec, options, &engine)
 	warn(cluster, options, &engine)
 	if options.Metrics != nil {
 		if err := addMetrics(cluster, &engine, preset.Metrics(*options.Metrics)); err != nil {

@@ -73,8 +73,8 @@ func TestRefusals(t *testing.T) {
 		{reason: "a NUL cuts a value short", want: "spec.config[logfile]", change: config("logfile", "a\x00b")},
 		{reason: "start.sh must know whether the log is on", want: "spec.config[appendonly]", change: config("appendonly", "true")},
 		{reason: "one setting in two cases", want: "spec.config[hz]", change: func(s *model.Spec) { s.Config = map[string]string{"HZ": "1", "hz": "2"} }},
-		{reason: "backups to an object store", want: "spec.backup.repository", change: func(s *model.Spec) { s.Backup = &model.Backup{Repository: *bucket} }},
-		{reason: "a bootstrap from an object store", want: "spec.bootstrap.repository", change: func(s *model.Spec) {
+		{reason: "backups to a bucket with no key", want: "spec.backup.repository.s3.secretName", change: func(s *model.Spec) { s.Backup = &model.Backup{Repository: *bucket} }},
+		{reason: "a bootstrap from one", want: "spec.bootstrap.repository.s3.secretName", change: func(s *model.Spec) {
 			s.Bootstrap = &model.Bootstrap{Source: model.Source{Repository: bucket}}
 		}},
 		{reason: "a point in time", want: "spec.restore.target.time", change: restore(model.Source{Target: model.Target{Time: "2030-03-04T05:06:07Z"}})},

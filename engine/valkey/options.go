@@ -12,7 +12,7 @@ import (
 type Options struct {
 	// +kubebuilder:validation:MaxLength=1024
 
-	// LabellerImage runs the sidecar that labels each Pod with its role. It needs sh and curl, and the
+	// LabellerImage runs the sidecar that labels each Pod with its role, and the one that reaches S3. It needs sh and curl, and the
 	// official Valkey and Redis images have no curl. It defaults to spec.image.
 	LabellerImage string `json:"labellerImage,omitempty"`
 

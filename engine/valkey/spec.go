@@ -36,13 +36,18 @@ func validateSpec(spec *model.Spec) field.ErrorList {
 }
 
 func validateRepository(path *field.Path, repository *model.Location) field.ErrorList {
-	if repository != nil && repository.EncryptionKey != nil {
-		return field.ErrorList{field.Forbidden(path.Child("encryptionKey"), "Valkey's programs cannot encrypt a dump: use an encrypted volume")}
+	switch {
+	case repository == nil:
+	case repository.EncryptionKey != nil:
+		return field.ErrorList{field.Forbidden(path.Child("encryptionKey"), "Valkey's programs cannot encrypt a dump: use an encrypted volume or bucket")}
+	case repository.GCS != nil || repository.Azure != nil:
+		return field.ErrorList{field.Forbidden(path, "Valkey's backups reach no object store but by S3's protocol: use s3 or volume")}
+	case repository.S3 != nil && repository.S3.WorkloadIdentity:
+		return field.ErrorList{field.Forbidden(path.Child("s3", "workloadIdentity"), "curl signs Valkey's requests, and cannot use a Pod's identity: give an access key")}
+	case repository.S3 != nil && repository.S3.SecretName == "" && repository.S3.SecretKey == nil:
+		return field.ErrorList{field.Required(path.Child("s3", "secretName"), "curl signs Valkey's requests, and cannot use a node's identity: name a Secret with access-key and secret-key")}
 	}
-	if repository == nil || repository.S3 == nil && repository.GCS == nil && repository.Azure == nil {
-		return nil
-	}
-	return field.ErrorList{field.Forbidden(path, "Valkey's programs cannot reach an object store: use a volume repository")}
+	return nil
 }
 
 func validateSource(path *field.Path, source *model.Source) field.ErrorList {

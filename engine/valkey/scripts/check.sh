@@ -5,6 +5,8 @@ source "${0%/*}/lib.sh"
 # shellcheck source=archive.sh
 source "$files/archive.sh"
 
+# The restore reads this too. If that store is down, it must show before any member is stopped.
+read_own_origin
 choose_backup
 verify "$backup"
-log "${backup##*/} can be restored"
+log "$id.rdb can be restored"

@@ -10,6 +10,7 @@ load_history
 if [[ ${PODWRIGHT_REPLACE:-} != true ]] && [[ $term != 0 || -e $data_dir/appendonlydir || -e $data_dir/dump.rdb && $origin == none ]]; then
   refuse "$PODWRIGHT_MEMBER holds data, and this restore was not asked to replace it"
 fi
+read_own_origin
 choose_backup
 
 final_dir=$data_dir data_dir=$data_dir.new
@@ -19,10 +20,9 @@ cp "$backup" "$data_dir/dump.rdb"
 verify "$data_dir/dump.rdb"
 sync "$data_dir/dump.rdb"
 # A restore is deliberate, so the restored data may go on backing up to the cluster's archive.
-origin=$(new_origin) term=0 last_role=none
-if [[ -n ${PODWRIGHT_REPOSITORY_PATH:-} && -s $own_archive/origin ]]; then origin=$(<"$own_archive/origin"); fi
+origin=${archived_origin:-$(new_origin)} term=0 last_role=none
 save_history
 rm -rf "$final_dir"
 mv "$data_dir" "$final_dir"
 sync "${final_dir%/*}"
-log "restored ${backup##*/}"
+log "restored $id.rdb"

@@ -13,7 +13,7 @@ kind: ConfigMap
 metadata:
   annotations:
     kustomize.toolkit.fluxcd.io/substitute: disabled
-    podwright.dev/digest: v1-0748c4c7fe50d8ad88bab3f6f1575547
+    podwright.dev/digest: v1-c184cb58ad3e5ce2c42c86a31d67b4bd
   labels:
     app.kubernetes.io/instance: cache
     app.kubernetes.io/managed-by: podwright
