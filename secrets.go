@@ -94,6 +94,9 @@ func secretsOf(c *resolve.Resolved) ([]Secret, error) {
 		needed := slices.Compact(slices.Sorted(slices.Values(keys[name])))
 		// Its other keys are not passwords, if the user keeps several things in one Secret.
 		generated := name == c.Spec.SecretName && len(needed) > 0 && slices.Equal(needed, passwords) && c.Spec.Standby == nil
+		// A standby's roles have the passwords of the cluster that it follows.
+		isRoles := len(needed) == 1 && slices.Contains(c.Engine.GeneratedPasswords, model.SecretKey{Name: name, Key: needed[0]})
+		generated = generated || isRoles && c.Spec.Standby == nil
 		secret := Secret{Name: name, Keys: needed, Generated: generated}
 		if c.MakesCertificate() && name == naming.Certificate(c.Name) {
 			secret.DNSNames = slices.Compact(slices.Sorted(slices.Values(build.CertificateNames(c, objects))))

@@ -49,10 +49,14 @@ func (r *reconciliation[R]) syncSecrets(ctx context.Context, t *clusterPass, sec
 		return nil, err
 	}
 	var lost *plan.Note
+	var lostRoles []plan.Note
 	var passwordsErr, certificateErr error
 	switch {
 	case r.Passwords && started:
 		lost, passwordsErr = r.keeper.lostPasswords(ctx, cluster, secrets, r.reporter())
+		var rolesErr error
+		lostRoles, rolesErr = r.keeper.rolePasswords(ctx, cluster, secrets, r.reporter())
+		t.causes, passwordsErr = append(t.causes, lostRoles...), errors.Join(passwordsErr, rolesErr)
 	case r.Passwords:
 		if hold, err := r.keeper.awaitSecrets(ctx, cluster, secrets, r.reporter()); hold != nil || err != nil {
 			return hold, err
@@ -70,7 +74,7 @@ func (r *reconciliation[R]) syncSecrets(ctx context.Context, t *clusterPass, sec
 	t.noteFailure(passwordsErr)
 	// Running members have a certificate, or stay as they are until the first new one is ready.
 	t.noteFailure(certificateErr)
-	if lost == nil && errors.Join(passwordsErr, certificateErr) == nil {
+	if lost == nil && len(lostRoles) == 0 && errors.Join(passwordsErr, certificateErr) == nil {
 		r.history.secretsInOrder = secretsLook{r.specVersion(), time.Now()}
 	}
 	return nil, nil

@@ -40,6 +40,8 @@ func (d secretKeeper) awaitSecrets(ctx context.Context, cluster *model.Cluster, 
 		case err != nil:
 			return nil, err
 		case there:
+		case isRoleSecret(cluster, needed):
+			return askForRolePassword(cluster, needed), nil
 		case mayGenerate(cluster, needed, kept):
 			return askForPasswords(cluster, needed), nil
 		default:
@@ -97,6 +99,9 @@ func (d secretKeeper) ensureSecret(ctx context.Context, cluster *model.Cluster, 
 
 // mayGenerate reports whether a Secret is the driver's to make, and new passwords in it would open the cluster's data.
 func mayGenerate(cluster *model.Cluster, needed podwright.Secret, hasOwnData bool) bool {
+	if isRoleSecret(cluster, needed) {
+		return true
+	}
 	spec := &cluster.Spec
 	ours := needed.Generated && spec.SecretName == ""
 	hasData := hasOwnData || spec.Bootstrap != nil

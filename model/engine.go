@@ -58,6 +58,8 @@ type Engine struct {
 	// ReadSecrets are keys that members read through the API, so that the list can change while they run.
 	// Their Role gets that right, which the operator must therefore have too.
 	ReadSecrets []SecretKey `json:"readSecrets,omitempty"`
+	// GeneratedPasswords are those of ReadSecrets for which any random password will do. Each is the only key of its Secret.
+	GeneratedPasswords []SecretKey `json:"generatedPasswords,omitempty"`
 	// Reports lists the types of the conditions that members state in their annotation facts, such as Archiving.
 	Reports []string `json:"reports,omitempty"`
 	// Warnings are what a preset found in the cluster that is valid but cannot be meant. Each plan remarks on them.
@@ -94,6 +96,9 @@ type Engine struct {
 	// Objects are more objects for the cluster's namespace, of almost any kind. They get the cluster's labels,
 	// owner and overlays, and are repaired and pruned. You may add to those of a preset.
 	Objects []Object `json:"objects,omitempty"`
+	// Placements holds, by the name of a Deployment among the objects, where the user wants its Pods. Unlike the
+	// Deployment's own template, these are held to the rules for tenants.
+	Placements map[string]Placement `json:"placements,omitempty"`
 	// Connections tell applications how to log in.
 	Connections []Connection `json:"connections,omitempty"`
 }

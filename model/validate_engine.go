@@ -68,6 +68,8 @@ func (c *checker) engine(p *validate.Path, e *Engine) {
 		c.Required(p.Child("rules"), "members get the API token that readSecrets takes only if the engine has a rule")
 	}
 	c.objects(p.Child("objects"), e.Objects)
+	c.placements(p.Child("placements"), e.Placements)
+	c.generatedPasswords(p.Child("generatedPasswords"), e)
 	c.repositoryServer(p.Child("repositoryServer"), e)
 	c.connections(p.Child("connections"), e.Connections)
 }

@@ -2,6 +2,7 @@ package model
 
 import (
 	"encoding/json"
+	"maps"
 	"math"
 	"slices"
 
@@ -29,6 +30,22 @@ func (c *checker) objects(list *validate.Path, objects []Object) {
 		}
 		if !kind.Of(head.APIVersion, head.Kind).Listable() {
 			c.Invalid(p.Child("kind"), head.Kind, "a cluster cannot look after more objects of this kind: use a component")
+		}
+	}
+}
+
+func (c *checker) placements(p *validate.Path, placements map[string]Placement) {
+	for _, name := range slices.Sorted(maps.Keys(placements)) {
+		at, placement := p.Key(name), placements[name]
+		c.Scheduling(at, placement.NodeSelector, placement.Affinity, placement.Tolerations, placement.TopologySpreadConstraints)
+		c.Allow(at.Child("priorityClassName"), placement.PriorityClassName, validate.ObjectName)
+	}
+}
+
+func (c *checker) generatedPasswords(list *validate.Path, engine *Engine) {
+	for i, key := range engine.GeneratedPasswords {
+		if !slices.Contains(engine.ReadSecrets, key) {
+			c.Invalid(list.Index(i), key.Name, "list this key in readSecrets too")
 		}
 	}
 }

@@ -43,7 +43,7 @@ func TestFaultsInWhatApplicationsGet(t *testing.T) {
 		{`initdb: {locale: "C\n--auth=trust"}`, "initdb.locale", "one line"},
 		{`initdb: {sql: ["\0"]}`, "initdb.sql[0]", "NUL"},
 		{`connections: [{name: a-b}]`, "connections[0].name", "letters and digits"},
-		{`connections: [{name: a, role: postgres}]`, "connections[0].role", "has a password"},
+		{`connections: [{name: a, role: postgres}]`, "connections[0].role", "one of engine.postgres.roles"},
 		{`databases: [{name: d, drop: true}], connections: [{name: a, database: d}]`, "connections[0].database", "dropped"},
 		{`roles: [{name: app, login: false}], connections: [{name: a}]`, "connections[0].role", "login: false"},
 		{`pooler: {mode: "session\nauth_type = trust"}`, "pooler.mode", "supported"},

@@ -27,7 +27,7 @@ type Connection struct {
 
 	// +kubebuilder:validation:MaxLength=63
 
-	// Role is the owner, which is the default, or a declared role with a password.
+	// Role is the owner, which is the default, or a declared role. One that names no password gets a generated one.
 	Role string `json:"role,omitempty"`
 
 	// +kubebuilder:validation:MaxLength=63
@@ -87,12 +87,12 @@ func (b *builder) passwordOf(path *field.Path, role string) model.SecretKey {
 	if role == b.options.Owner {
 		return b.cluster.Credential("owner-password")
 	}
-	i := slices.IndexFunc(b.options.Roles, func(r Role) bool { return r.Name == role && r.Password != nil && !r.Drop })
+	i := slices.IndexFunc(b.options.Roles, func(r Role) bool { return r.Name == role && b.passwordKey(r) != nil })
 	if i < 0 {
-		b.refuse(path, role, "name the owner, or one of engine.postgres.roles that has a password")
+		b.refuse(path, role, "name the owner, or one of engine.postgres.roles")
 		return model.SecretKey{}
 	}
-	return *b.options.Roles[i].Password
+	return *b.passwordKey(b.options.Roles[i])
 }
 
 func (b *builder) hostFor(connection Connection, role, database string) string {

@@ -22,8 +22,11 @@ type Role struct {
 
 	// Name is up to 63 bytes of any text on one line.
 	Name string `json:"name"`
-	// Password names the key of a Secret, which the role's password follows. Without one, the password is left alone.
+	// Password names the key of a Secret, which the role's password follows. Without one, the password is left alone, unless it is generated.
 	Password *model.SecretKey `json:"password,omitempty"`
+	// GeneratePassword keeps the password in the Secret <cluster>.<name>-password, which the driver or podwright secrets makes.
+	// A role that a connection names gets that Secret without asking, but then a password that it had before is not replaced.
+	GeneratePassword bool `json:"generatePassword,omitempty"`
 	// Login defaults to true for the owner and for a role with a password.
 	Login *bool `json:"login,omitempty"`
 
@@ -150,8 +153,14 @@ const (
 
 // declarations is what declared.py reads. It has every default.
 type declarations struct {
-	Roles     []Role             `json:"roles,omitempty"`
+	Roles     []declaredRole     `json:"roles,omitempty"`
 	Databases []declaredDatabase `json:"databases,omitempty"`
+}
+
+// declaredRole with KeepsPassword is not given its first generated password over another, since nobody has asked for that.
+type declaredRole struct {
+	Role
+	KeepsPassword bool `json:"keepsPassword,omitempty"`
 }
 
 // An owner that the user did not name is for what is created. Given what exists, it would gain rights to someone else's data.
@@ -168,7 +177,7 @@ type (
 )
 
 func (b *builder) logsIn(role Role) bool {
-	return ptr.Deref(role.Login, role.Password != nil || role.Name == b.options.Owner)
+	return ptr.Deref(role.Login, role.Password != nil || b.generatesPassword(role) || role.Name == b.options.Owner)
 }
 
 func (b *builder) addDeclarations() error {
@@ -176,17 +185,17 @@ func (b *builder) addDeclarations() error {
 	for i := range b.options.Roles {
 		role := b.options.Roles[i].DeepCopy()
 		role.Login = ptr.To(b.logsIn(*role))
-		if role.Drop {
-			// Its Secret may be gone already.
-			role.Password = nil
-		}
-		if role.Password != nil {
+		isGenerated := b.generatesPassword(*role)
+		if role.Password = b.passwordKey(*role); role.Password != nil {
 			b.engine.ReadSecrets = append(b.engine.ReadSecrets, *role.Password)
 		}
-		wanted.Roles = append(wanted.Roles, *role)
+		if isGenerated {
+			b.engine.GeneratedPasswords = append(b.engine.GeneratedPasswords, *role.Password)
+		}
+		wanted.Roles = append(wanted.Roles, declaredRole{Role: *role, KeepsPassword: isGenerated && !role.GeneratePassword})
 	}
 	if b.options.Metrics != nil {
-		wanted.Roles = append(wanted.Roles, Role{Name: monitor, Login: ptr.To(true), InRoles: []string{"pg_monitor"}})
+		wanted.Roles = append(wanted.Roles, declaredRole{Role: Role{Name: monitor, Login: ptr.To(true), InRoles: []string{"pg_monitor"}}})
 	}
 	for _, given := range b.options.Databases {
 		database := declaredDatabase{Database: given, OwnerIsDefault: given.Owner == ""}

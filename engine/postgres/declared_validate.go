@@ -42,6 +42,9 @@ func (b *builder) validateRoles() {
 		if role.Name == b.options.Owner && (role.Password != nil || role.Drop) {
 			b.fieldErrs = append(b.fieldErrs, field.Forbidden(path, "the owner always exists, and has the cluster's owner-password: remove password and drop"))
 		}
+		if hasAnother := role.Password != nil || role.Name == b.options.Owner; role.GeneratePassword && hasAnother {
+			b.fieldErrs = append(b.fieldErrs, field.Forbidden(path.Child("generatePassword"), "this role has its password from another Secret: remove it"))
+		}
 		if key := role.Password; key != nil && len(validation.IsDNS1123Subdomain(key.Name)) > 0 {
 			b.refuse(path.Child("password", "name"), key.Name, "use the name of a Secret")
 		} else if key != nil && len(validation.IsConfigMapKey(key.Key)) > 0 {

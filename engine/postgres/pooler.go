@@ -20,6 +20,8 @@ import (
 
 	"github.com/podwright/podwright/engine/internal/preset"
 	"github.com/podwright/podwright/internal/kind"
+	"github.com/podwright/podwright/internal/validate"
+	"github.com/podwright/podwright/model"
 	"github.com/podwright/podwright/naming"
 )
 
@@ -59,6 +61,18 @@ type Pooler struct {
 	Config map[string]string `json:"config,omitempty"`
 	// Resources are PgBouncer's. By default it asks for 10m of CPU and 32Mi of memory, and may use 256Mi.
 	Resources *corev1.ResourceRequirements `json:"resources,omitempty"`
+	// Placement says where the pool's Pods run. By default they get the node selector, node affinity, tolerations and priority of spec.pod.
+	Placement *model.Placement `json:"placement,omitempty"`
+	// Metrics, even if it is empty, adds an exporter to each Pod, and a PodMonitor.
+	Metrics *PoolMetrics `json:"metrics,omitempty"`
+}
+
+// +kubebuilder:object:generate=true
+
+// PoolMetrics shapes the exporter that runs beside PgBouncer, on the pool's image.
+type PoolMetrics struct {
+	// Resources are the exporter's. By default it asks for 10m of CPU and 32Mi of memory, and may use 256Mi.
+	Resources *corev1.ResourceRequirements `json:"resources,omitempty"`
 }
 
 // +kubebuilder:validation:Enum="";Transaction;Session
@@ -79,6 +93,8 @@ const (
 	// The scripts take it as the sign that there is a pool.
 	poolFile     = "pool.ini"
 	maxInstances = 100
+
+	poolExporterPort = 9127
 
 	defaultInstances = 2
 	defaultPoolSize  = 20
@@ -121,6 +137,16 @@ func (b *builder) validatePooler() {
 	if p.Replicas {
 		b.needReplica(path.Child("replicas"))
 	}
+	if p.Metrics != nil && b.options.Port == poolExporterPort {
+		b.refuse(optionsPath.Child("port"), b.options.Port, "this is the port of the pool's exporter: choose another")
+	}
+	if place := p.Placement; place != nil {
+		var c validate.Checker
+		at := validate.Top(path.String()).Child("placement")
+		c.Scheduling(at, place.NodeSelector, place.Affinity, place.Tolerations, place.TopologySpreadConstraints)
+		c.Allow(at.Child("priorityClassName"), place.PriorityClassName, validate.ObjectName)
+		b.fieldErrs = append(b.fieldErrs, c.Errs...)
+	}
 	for _, name := range slices.Sorted(maps.Keys(p.Config)) {
 		at := path.Child("config").Key(name)
 		switch fieldErr := lineError(p.Config[name]); {
@@ -162,7 +188,19 @@ func (b *builder) addPooler() error {
 func (b *builder) addPool(replicas bool) error {
 	meta := metav1.ObjectMeta{Name: poolName(b.cluster.Name, replicas)}
 	pods := &metav1.LabelSelector{MatchLabels: b.keys().DeploymentSelector(b.cluster.Name, meta.Name)}
+	pooler, pod := b.options.Pooler, b.poolPod(replicas, pods)
+	if pooler.Placement != nil {
+		if b.engine.Placements == nil {
+			b.engine.Placements = map[string]model.Placement{}
+		}
+		b.engine.Placements[meta.Name] = *pooler.Placement.DeepCopy()
+	}
+	var monitorErr error
+	if pooler.Metrics != nil {
+		pod.Containers, monitorErr = append(pod.Containers, b.poolExporter()), preset.MonitorDeployment(b.cluster, &b.engine, meta.Name)
+	}
 	return errors.Join(
+		monitorErr,
 		preset.AddObject(&b.engine, corev1.Service{TypeMeta: kind.Service.Type(), ObjectMeta: meta, Spec: corev1.ServiceSpec{
 			Type:     corev1.ServiceTypeClusterIP,
 			Selector: pods.MatchLabels,
@@ -181,9 +219,19 @@ func (b *builder) addPool(replicas bool) error {
 		preset.AddObject(&b.engine, appsv1.Deployment{TypeMeta: kind.Deployment.Type(), ObjectMeta: meta, Spec: appsv1.DeploymentSpec{
 			Replicas: ptr.To(cmp.Or(b.options.Pooler.Instances, defaultInstances)),
 			Strategy: appsv1.DeploymentStrategy{RollingUpdate: &appsv1.RollingUpdateDeployment{MaxUnavailable: ptr.To(intstr.FromInt32(0))}},
-			Template: corev1.PodTemplateSpec{Spec: b.poolPod(replicas, pods)},
+			Template: corev1.PodTemplateSpec{Spec: pod},
 		}}),
 	)
+}
+
+// poolExporter has no password either, and reaches PgBouncer's console through the socket in /tmp.
+func (b *builder) poolExporter() corev1.Container {
+	return corev1.Container{
+		Name: "exporter", Image: b.options.Pooler.Image, Command: []string{filesDir + "/pool_metrics.py", strconv.Itoa(poolExporterPort)},
+		Env:       []corev1.EnvVar{{Name: "PGPORT", Value: strconv.Itoa(int(b.options.Port))}},
+		Ports:     []corev1.ContainerPort{{Name: "metrics", ContainerPort: poolExporterPort}},
+		Resources: preset.Resources(b.options.Pooler.Metrics.Resources),
+	}
 }
 
 // poolPod has two containers, so that the one which clients reach has no password.

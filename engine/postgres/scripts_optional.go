@@ -35,5 +35,6 @@ func (b *builder) addOptionalScripts() {
 		{Used: b.servesRepository(), Names: []string{"repository_server.py", "s3_signature.py", "volume_bucket.py"}},
 		{Used: spec.Adopt != nil, Names: []string{"inspect.sh"}},
 		{Used: options.Pooler != nil, Names: []string{"pool.sh", "pool_keeper.py"}},
+		{Used: options.Pooler != nil && options.Pooler.Metrics != nil, Names: []string{"pool_metrics.py"}},
 	}
 }

@@ -55,9 +55,12 @@ var features = map[string]feature{
 	"a standby": {func(s *model.Spec, _ *postgres.Options) {
 		s.Standby, s.SecretName = &model.Standby{Repository: bucket(), Archive: "other"}, "other"
 	}, []string{"following.py", "role.sh", "repository.sh", "push.sh", "pgbackrest.sh"}},
-	"an upgrade":         {turnOn: func(s *model.Spec, _ *postgres.Options) { s.Upgrade = &model.Upgrade{ID: 1} }},
-	"an adoption":        {func(s *model.Spec, _ *postgres.Options) { s.Adopt = &model.Adopt{Primary: new(int32)} }, []string{"inspect.sh"}},
-	"a pool":             {turnOn: func(_ *model.Spec, o *postgres.Options) { o.Pooler = &postgres.Pooler{} }},
+	"an upgrade":  {turnOn: func(s *model.Spec, _ *postgres.Options) { s.Upgrade = &model.Upgrade{ID: 1} }},
+	"an adoption": {func(s *model.Spec, _ *postgres.Options) { s.Adopt = &model.Adopt{Primary: new(int32)} }, []string{"inspect.sh"}},
+	"a pool":      {turnOn: func(_ *model.Spec, o *postgres.Options) { o.Pooler = &postgres.Pooler{} }},
+	"a pool's exporter": {turnOn: func(_ *model.Spec, o *postgres.Options) {
+		o.Pooler = &postgres.Pooler{Metrics: &postgres.PoolMetrics{}}
+	}},
 	"JSON logs":          {func(_ *model.Spec, o *postgres.Options) { o.LogFormat = postgres.LogJSON }, []string{"json_logs.py"}},
 	"restrictSuperuser":  {func(_ *model.Spec, o *postgres.Options) { o.RestrictSuperuser = true }, []string{"admission.py"}},
 	"roles and exporter": {turnOn: func(_ *model.Spec, o *postgres.Options) { o.Metrics = &postgres.Metrics{} }},

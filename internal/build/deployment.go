@@ -13,6 +13,7 @@ import (
 
 	"github.com/podwright/podwright/internal/kind"
 	"github.com/podwright/podwright/internal/resolve"
+	"github.com/podwright/podwright/model"
 )
 
 // completeDeployment has a listed Deployment's Pods run as the cluster's other Pods do, and gives it their selector.
@@ -50,6 +51,7 @@ func completeDeployment(c *resolve.Resolved, deployment *appsv1.Deployment) erro
 	if affinity := c.Spec.Pod.Affinity; affinity != nil && affinity.NodeAffinity != nil && template.Spec.Affinity == nil {
 		cluster.Spec.Pod.Affinity = &corev1.Affinity{NodeAffinity: affinity.NodeAffinity}
 	}
+	place(&cluster.Spec.Pod, deployment, c.Engine.Placements[deployment.Name])
 	spec, account := &template.Spec, template.Spec.ServiceAccountName
 	spec.AutomountServiceAccountToken = cmp.Or(spec.AutomountServiceAccountToken, ptr.To(account != ""))
 	b := newPodBuilder(&view, spec)
@@ -60,4 +62,21 @@ func completeDeployment(c *resolve.Resolved, deployment *appsv1.Deployment) erro
 		}
 	}
 	return nil
+}
+
+// place puts what a placement sets in the place of the fields of pod, which is a copy of spec.pod, and of the template's spread.
+func place(pod *model.Pod, deployment *appsv1.Deployment, placement model.Placement) {
+	pod.Affinity, pod.PriorityClassName = cmp.Or(placement.Affinity, pod.Affinity), cmp.Or(placement.PriorityClassName, pod.PriorityClassName)
+	if len(placement.NodeSelector) > 0 {
+		pod.NodeSelector = placement.NodeSelector
+	}
+	if len(placement.Tolerations) > 0 {
+		pod.Tolerations = placement.Tolerations
+	}
+	if constraints := placement.DeepCopy().TopologySpreadConstraints; len(constraints) > 0 {
+		for i := range constraints {
+			constraints[i].LabelSelector = cmp.Or(constraints[i].LabelSelector, deployment.Spec.Selector.DeepCopy())
+		}
+		deployment.Spec.Template.Spec.TopologySpreadConstraints = constraints
+	}
 }

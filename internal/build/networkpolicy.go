@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	networkingv1 "k8s.io/api/networking/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -11,7 +12,9 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/podwright/podwright/internal/kind"
+	"github.com/podwright/podwright/internal/quantity"
 	"github.com/podwright/podwright/internal/resolve"
+	"github.com/podwright/podwright/model"
 )
 
 // networkPolicy closes all of the cluster's Pods, except to each other and to those whom the spec names.
@@ -39,23 +42,25 @@ func networkPolicy(c *resolve.Resolved) *networkingv1.NetworkPolicy {
 	}
 }
 
-// MetricsPorts returns the members' ports whose names start with metrics. It gives numbers, since an exporter runs as a
-// native sidecar, and some enforcers of policies look for a port's name only in the ordinary containers.
+// MetricsPorts returns the ports whose names start with metrics, of the members and of the engine's Deployments. It gives numbers, since
+// an exporter runs as a native sidecar, and some enforcers of policies look for a port's name only in the ordinary containers.
 func MetricsPorts(c *resolve.Resolved) []networkingv1.NetworkPolicyPort {
-	var all []corev1.ContainerPort
-	for _, port := range c.Engine.Ports {
-		all = append(all, corev1.ContainerPort{Name: port.InContainer(), ContainerPort: port.Port})
-	}
-	for _, container := range slices.Concat(c.Engine.Template.Spec.InitContainers, c.Engine.Template.Spec.Containers) {
-		all = append(all, container.Ports...)
-	}
-	for _, sidecar := range slices.Concat(c.Engine.Sidecars, c.Spec.Sidecars) {
-		all = append(all, sidecar.Container.Ports...)
-	}
 	var numbers []int32
-	for _, port := range all {
-		if strings.HasPrefix(port.Name, "metrics") {
-			numbers = append(numbers, port.ContainerPort)
+	for _, port := range c.Engine.Ports {
+		if strings.HasPrefix(port.InContainer(), metricsPrefix) {
+			numbers = append(numbers, port.Port)
+		}
+	}
+	numbers = appendPodMetrics(numbers, &c.Engine.Template.Spec)
+	for _, sidecars := range [][]model.Sidecar{c.Engine.Sidecars, c.Spec.Sidecars} {
+		for i := range sidecars {
+			numbers = appendMetrics(numbers, &sidecars[i].Container)
+		}
+	}
+	for _, object := range c.Engine.Objects {
+		var deployment appsv1.Deployment
+		if quantity.Unmarshal(object.JSON, &deployment) == nil && deployment.TypeMeta == kind.Deployment.Type() {
+			numbers = appendPodMetrics(numbers, &deployment.Spec.Template.Spec)
 		}
 	}
 	slices.Sort(numbers)
@@ -64,6 +69,26 @@ func MetricsPorts(c *resolve.Resolved) []networkingv1.NetworkPolicyPort {
 		ports = append(ports, tcp(intstr.FromInt32(number)))
 	}
 	return ports
+}
+
+const metricsPrefix = "metrics"
+
+func appendPodMetrics(numbers []int32, pod *corev1.PodSpec) []int32 {
+	for _, containers := range [][]corev1.Container{pod.InitContainers, pod.Containers} {
+		for i := range containers {
+			numbers = appendMetrics(numbers, &containers[i])
+		}
+	}
+	return numbers
+}
+
+func appendMetrics(numbers []int32, container *corev1.Container) []int32 {
+	for _, port := range container.Ports {
+		if strings.HasPrefix(port.Name, metricsPrefix) {
+			numbers = append(numbers, port.ContainerPort)
+		}
+	}
+	return numbers
 }
 
 func tcp(port intstr.IntOrString) networkingv1.NetworkPolicyPort {

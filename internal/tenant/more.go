@@ -73,10 +73,14 @@ func (s *search) secret(path, name string) {
 
 // OwnSecrets returns the Secrets that a spec may use because they have its cluster's name.
 func OwnSecrets(cluster *model.Cluster) []string {
+	own := []string{naming.Credentials(cluster.Name)}
 	if cluster.MakesCertificate() {
-		return []string{naming.Credentials(cluster.Name), naming.Certificate(cluster.Name)}
+		own = append(own, naming.Certificate(cluster.Name))
 	}
-	return []string{naming.Credentials(cluster.Name)}
+	for _, key := range cluster.Engine.GeneratedPasswords {
+		own = append(own, key.Name)
+	}
+	return own
 }
 
 // ListsSecret reports whether a spec may use a Secret whoever's it is. The rules are nil for a trusted spec.

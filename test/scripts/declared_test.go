@@ -140,6 +140,34 @@ func declarations(t *testing.T, config *rest.Config) {
 	}
 }
 
+func generatedPasswords(t *testing.T, config *rest.Config) {
+	n := newPatroniNode(t, config, 1)
+	logsIn := func(role, password string) {
+		n.await(role+" to log in with "+password, n.login("shop-0", role, password, "SELECT 'in', pg_is_in_recovery()"), "in|f")
+	}
+	n.start(0)
+	logsIn("postgres", n.password("superuser-password"))
+	n.query("shop-0", "CREATE ROLE old LOGIN PASSWORD 'by hand'")
+	n.options.Roles = []postgres.Role{{Name: "old"}, {Name: "web"}}
+	n.options.Connections = []postgres.Connection{{Name: "old", Role: "old"}, {Name: "web", Role: "web"}}
+	n.putPassword("shop.old-password", "generated")
+	n.putPassword("shop.web-password", "generated")
+	n.apply("shop-0")
+	n.awaitCondition("Declared", `"old": it has another one`)
+	logsIn("old", "by hand")
+	logsIn("web", "generated")
+
+	t.Log("a role that has had its generated password follows the Secret")
+	n.putPassword("shop.web-password", "rotated")
+	logsIn("web", "rotated")
+
+	t.Log("the other gets it on request")
+	n.options.Roles[0].GeneratePassword = true
+	n.apply("shop-0")
+	logsIn("old", "generated")
+	n.awaitCondition("Declared", "True")
+}
+
 func failingFirstSQL(t *testing.T, config *rest.Config) {
 	n := newPatroniNode(t, config, 1)
 	n.options.InitDB = &postgres.InitDB{Encoding: "LATIN1", SQL: []string{"CREATE TABLE once ()", "SELECT misspelt"}}

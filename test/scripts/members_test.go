@@ -15,6 +15,7 @@ func TestMembers(t *testing.T) {
 	config := startAPIServer(t)
 	for name, scenario := range map[string]func(*testing.T, *rest.Config){
 		"roles and databases are kept as declared":       declarations,
+		"a generated password replaces none unasked":     generatedPasswords,
 		"the first SQL fails and is corrected":           failingFirstSQL,
 		"the pool holds its clients":                     pool,
 		"the exporter follows passwords and the primary": postgresMetrics,

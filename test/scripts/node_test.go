@@ -174,7 +174,7 @@ func (n *node) place(pod *corev1.Pod, ip string) *hostPod {
 func (n *node) sync(names ...string) {
 	var shared map[string]string
 	for _, obj := range n.render() {
-		if configMap, ok := obj.(*corev1.ConfigMap); ok {
+		if configMap, ok := obj.(*corev1.ConfigMap); ok && configMap.Name == naming.ConfigMap(n.cluster.Name) {
 			shared = configMap.Data
 		}
 	}

@@ -101,7 +101,7 @@ func pool(t *testing.T, config *rest.Config) {
 	n := newPatroniNode(t, config, 2)
 	primary, replicas, pool, readPool := n.network+"100", n.network+"101", n.network+"110", n.network+"111"
 	n.cluster.Spec.TLS = &model.TLS{SecretName: "tls", Issuer: &model.Issuer{Name: "own"}}
-	n.options.Pooler = &postgres.Pooler{Replicas: true, Config: map[string]string{"ignore_startup_parameters": "options"}}
+	n.options.Pooler = &postgres.Pooler{Replicas: true, Metrics: &postgres.PoolMetrics{}, Config: map[string]string{"ignore_startup_parameters": "options"}}
 	n.issue("tls", "-addext", "subjectAltName=IP:"+primary+",IP:"+replicas)
 	n.serveRole(primary, "master")
 	n.serveRole(replicas, "replica")
@@ -117,6 +117,9 @@ func pool(t *testing.T, config *rest.Config) {
 	if left, err := askAs(pool, `h "é" $$`, `p"é`, "app", "SELECT concat('<', current_setting('app.tenant', true), '>')")(); !strings.HasSuffix(left, "<>") || err != nil {
 		t.Errorf("the next client got %q and %v", left, err)
 	}
+	n.await("its series", func() (string, error) {
+		return combined(exec.CommandContext(t.Context(), "curl", "--silent", "--fail", "http://"+pool+":9127/metrics"))
+	}, `pgbouncer_pools_client_waiting_connections{database="app",user="h \"é\" $$"} 0`)
 	n.await("it on a replica", askAs(readPool, `h "é" $$`, `p"é`, "app", "SELECT pg_is_in_recovery(), current_user"), `t|h "é" $$`)
 	n.await("the superuser to be refused", askAs(pool, "postgres", n.password("superuser-password"), "app", "SELECT"), "authentication failed")
 	n.await("plain text to be refused", func() (string, error) {

@@ -201,3 +201,32 @@ spec:
       encryptionKey: {name: spare-passphrase, key: passphrase}
     schedule: "0 3 * * 0"
     differentialSchedule: "0 3 * * 3"
+---
+apiVersion: podwright.dev/v1
+kind: Cluster
+metadata: {name: unattended, namespace: store}
+engine:
+  postgres:
+    roles: [{name: jobs, generatePassword: true}, {name: app_reader}]
+    connections: [{name: reader, role: app_reader}]
+    pooler:
+      config: {query_wait_timeout: "60"}
+      placement: {nodeSelector: {workload: web}, tolerations: [{key: web, operator: Exists}], priorityClassName: high}
+      metrics: {}
+spec:
+  members: 2
+  image: registry.example/postgres-ha:17
+  volumes: [{name: data, size: 10Gi, maxSize: 100Gi}]
+  rollout: {window: {start: "0 2 * * 6", duration: 3h, timeZone: Europe/Berlin}}
+---
+apiVersion: podwright.dev/v1
+kind: Cluster
+metadata: {name: bucketed, namespace: store}
+engine: {valkey: {labellerImage: registry.example/curl:8}}
+spec:
+  members: 1
+  image: registry.example/valkey:8
+  volumes: [{name: data, size: 1Gi}]
+  backup:
+    repository: {s3: {bucket: backups, secretName: s3}}
+    schedule: "0 3 * * *"

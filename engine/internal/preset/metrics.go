@@ -141,6 +141,14 @@ func (m Metrics) Monitor(cluster *model.Cluster, engine *model.Engine, prefix st
 	return addCustom(engine, kind.PrometheusRule, base, ruleFile{[]ruleGroup{group}})
 }
 
+// MonitorDeployment adds a PodMonitor for the port called metrics of one of an engine's Deployments.
+func MonitorDeployment(cluster *model.Cluster, engine *model.Engine, name string) error {
+	return addCustom(engine, kind.PodMonitor, name+".pods", podMonitor{
+		Selector:  metav1.LabelSelector{MatchLabels: cluster.LabelKeys().DeploymentSelector(cluster.Name, name)},
+		Endpoints: []endpoint{{Port: metricsPort, Relabelings: []relabeling{{Action: "replace", Replacement: naming.Base(cluster.Name), TargetLabel: "podwright_cluster"}}}},
+	})
+}
+
 // diskAlert goes by the kubelet's figures.
 func diskAlert(cluster *model.Cluster) Alert {
 	pvcs := []string{naming.RepositoryClaim(cluster.Name)}

@@ -27,10 +27,14 @@ CONDITION = "Declared"
 FILE = "declared.json"
 ATTRIBUTES = ("login", "createdb", "createrole", "replication", "bypassrls", "superuser")
 
-CLUSTER = """SELECT json_build_object('recovering', pg_is_in_recovery(),
+# A role has this setting once it has had its generated password. From then on, a new one in its Secret is a rotation.
+FOLLOWS = "podwright.follows_secret"
+
+CLUSTER = f"""SELECT json_build_object('recovering', pg_is_in_recovery(),
   'databases', (SELECT json_object_agg(datname, pg_get_userbyid(datdba)) FROM pg_database),
   'roles', (SELECT json_object_agg(rolname, json_build_object('secret', coalesce(rolpassword, ''),
-    'limit', rolconnlimit,
+    'limit', rolconnlimit, 'follows', EXISTS (SELECT FROM pg_db_role_setting
+      WHERE setrole = a.oid AND '{FOLLOWS}=on' = ANY (setconfig)),
     'attributes', ARRAY[rolcanlogin, rolcreatedb, rolcreaterole, rolreplication, rolbypassrls, rolsuper],
     'grants', ARRAY(SELECT json_build_object('role', pg_get_userbyid(roleid), 'by', pg_get_userbyid(grantor),
       'admin', admin_option) FROM pg_auth_members WHERE member = a.oid))) FROM pg_authid a))"""
@@ -41,6 +45,7 @@ CONTENTS = """SELECT json_build_object('extensions', ARRAY(SELECT extname FROM p
 class Role(TypedDict, total=False):
     name: str
     password: dict[str, str]
+    keepsPassword: bool
     login: bool
     inRoles: list[str]
     attributes: list[str]
@@ -74,6 +79,7 @@ class Grant(TypedDict):
 
 class LiveRole(TypedDict):
     secret: str
+    follows: bool
     limit: int
     attributes: list[bool]
     grants: list[Grant]
@@ -173,9 +179,15 @@ class Pass:
             words = [word if attributes[i] else "no" + word for i, word in enumerate(ATTRIBUTES)]
             self.do(what, f"{what} {' '.join(words)} connection limit {limit:d}")
         has_password = "password" in role or role["name"] == roles.MONITOR
+        stored = live["secret"] if live else ""
+        is_first = role.get("keepsPassword") and not (live and live["follows"])
         try:
-            if has_password and passwords.send(role["name"], self.password(role), live["secret"] if live else ""):
+            if is_first and stored and not passwords.matches(stored, self.password(role)):
+                raise Refusal("it has another one: put that in its Secret, or set generatePassword to replace it")
+            if has_password and passwords.send(role["name"], self.password(role), stored):
                 log(f"as declared: set the password of {own}")
+            if is_first:
+                self.do(f"have {own} follow its Secret", f"ALTER ROLE {own} SET {FOLLOWS} = on")
         except (OSError, Refusal) as error:
             self.errors.append(f"cannot set the password of {own}: {error}")
 

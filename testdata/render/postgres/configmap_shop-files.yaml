@@ -93,7 +93,7 @@ kind: ConfigMap
 metadata:
   annotations:
     kustomize.toolkit.fluxcd.io/substitute: disabled
-    podwright.dev/digest: v1-d23aa2ac115783b8a0b4adf3331d3348
+    podwright.dev/digest: v1-f5f33013b788a77fbae2c6c19f98058d
   labels:
     app.kubernetes.io/instance: shop
     app.kubernetes.io/managed-by: podwright

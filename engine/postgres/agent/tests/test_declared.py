@@ -8,7 +8,13 @@ from tests.fakes import STATE, STORE, Exit, PodTest, Reply, state
 from tests.test_passwords import OF_OWNER
 
 WEB: declared.Role = {"name": "web", "login": True, "password": {"name": "login", "key": "password"}}
-LIVE_WEB: declared.LiveRole = {"secret": OF_OWNER, "limit": -1, "attributes": [True] + [False] * 5, "grants": []}
+LIVE_WEB: declared.LiveRole = {
+    "secret": OF_OWNER,
+    "follows": False,
+    "limit": -1,
+    "attributes": [True] + [False] * 5,
+    "grants": [],
+}
 
 
 class DeclaredTest(PodTest):
