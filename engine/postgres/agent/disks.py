@@ -1,6 +1,6 @@
 """Says how full this member's volumes are, so that the planner can grow them.
 
-start.sh runs it as a program before anything is written, since a member with a full disk may not get as far as its watcher.
+start.sh runs it before anything is written, since a member with a full disk may not get as far as its watcher.
 """
 
 import os

@@ -8,6 +8,8 @@
 #   store FILE PATH     moves a staged file in, in one step
 #   remove PATH
 
+staging=''
+
 # use_location REPOSITORY|SOURCE
 use_location() {
   local name suffix

@@ -25,4 +25,4 @@ save_history
 rm -rf "$final_dir"
 mv "$data_dir" "$final_dir"
 sync "${final_dir%/*}"
-log "restored $id.rdb"
+report "the data goes up to ${id:0:4}-${id:4:2}-${id:6:5}:${id:11:2}:${id:13}, when backup $id was taken"

@@ -64,7 +64,7 @@ promote 2
 holds 2 third
 ask 2 --raw get noise >"$work/restored"
 cmp --bytes=12000000 "$work/noise" "$work/restored" || die "the large value differs"
-ends 0 "$second" 3 PODWRIGHT_SOURCE_ARCHIVE=shop "PODWRIGHT_BACKUP_ID=$second" "$files/restore.sh"
+ends 0 "the data goes up to $(date -u -d "${second:0:8} ${second:9:2}:${second:11:2}:${second:13:2}" +%FT%TZ), when backup $second" 3 PODWRIGHT_SOURCE_ARCHIVE=shop "PODWRIGHT_BACKUP_ID=$second" "$files/restore.sh"
 promote 3
 holds 3 second
 

@@ -93,7 +93,7 @@ kind: ConfigMap
 metadata:
   annotations:
     kustomize.toolkit.fluxcd.io/substitute: disabled
-    podwright.dev/digest: v1-f5f33013b788a77fbae2c6c19f98058d
+    podwright.dev/digest: v1-8617b92113a3232398db9040452caf34
   labels:
     app.kubernetes.io/instance: shop
     app.kubernetes.io/managed-by: podwright
