@@ -65,9 +65,14 @@ func makeFolder(stream string, omit Omit) (folder, error) {
 	if err != nil {
 		return nil, err
 	}
-	files, firstPod := folder{}, ""
+	files, firstPod, namesakes := folder{}, "", map[identity][]identity{}
+	for _, o := range objects {
+		id := o.identity()
+		namesakes[id.short()] = append(namesakes[id.short()], id)
+	}
 	for i, whole := range objects {
-		name := fileName(whole.identity(), objects)
+		id := whole.identity()
+		name := fileName(id, namesakes[id.short()])
 		if whole.kind() == "" || whole.name() == "" {
 			return nil, fmt.Errorf("object %d has no kind or no name: set them, or use golden.Objects", i)
 		}
@@ -91,17 +96,13 @@ func makeFolder(stream string, omit Omit) (folder, error) {
 }
 
 // fileName has the namespace and the group only where they are needed to tell objects apart.
-func fileName(id identity, all []object) string {
+func fileName(id identity, namesakes []identity) string {
 	var namespace, group string
-	for _, o := range all {
-		if other := o.identity(); other.kind == id.kind && other.name == id.name {
-			if other.namespace != id.namespace {
-				namespace = id.namespace
-			}
-			if other.group != id.group {
-				group = id.group
-			}
-		}
+	if slices.ContainsFunc(namesakes, func(other identity) bool { return other.namespace != id.namespace }) {
+		namespace = id.namespace
+	}
+	if slices.ContainsFunc(namesakes, func(other identity) bool { return other.group != id.group }) {
+		group = id.group
 	}
 	return manifest.FileName(namespace, group, strings.ToLower(id.kind), id.name)
 }

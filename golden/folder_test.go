@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -13,6 +14,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/podwright/podwright"
+	"github.com/podwright/podwright/engine/postgres"
 	"github.com/podwright/podwright/golden"
 	"github.com/podwright/podwright/internal/testcluster"
 	"github.com/podwright/podwright/model"
@@ -194,5 +196,22 @@ func TestRandomClustersPassOnlyAgainstTheirOwnFolder(t *testing.T) {
 		if got := failure(t, "1", check) + failure(t, "0", check); got != "" {
 			t.Errorf("seed %d: %s", seed, got)
 		}
+	}
+}
+
+func BenchmarkFolder(b *testing.B) {
+	for _, members := range []int32{100, 1000} {
+		b.Run(strconv.Itoa(int(members)), func(b *testing.B) {
+			c := testcluster.Postgres(postgres.Options{}, func(c *model.Cluster) { c.Spec.Members = &members })
+			objects, dir := testcluster.Must(podwright.Render(c, podwright.Options{})), b.TempDir()
+			omit := golden.Omit{Scripts: c.Engine.Scripts, Stamps: true, Repeats: true}
+			b.Setenv("UPDATE_GOLDEN", "1")
+			golden.Folder(b, dir, objects, omit)
+			b.Setenv("UPDATE_GOLDEN", "0")
+			b.ReportAllocs()
+			for b.Loop() {
+				golden.Folder(b, dir, objects, omit)
+			}
+		})
 	}
 }

@@ -58,6 +58,9 @@ func (o object) name() string { return o.text("metadata", "name") }
 // identity is what makes two objects versions of one.
 type identity struct{ group, kind, namespace, name string }
 
+// short is the part of an identity that a file's name always has.
+func (id identity) short() identity { return identity{kind: id.kind, name: id.name} }
+
 func (o object) identity() identity {
 	id := identity{kind: o.kind(), namespace: o.text("metadata", "namespace"), name: o.name()}
 	if group, _, grouped := strings.Cut(o.text("apiVersion"), "/"); grouped {

@@ -18,22 +18,14 @@ func (o observed) checkBelonging(file string, cluster *model.Cluster, answers pl
 		return nil, nil
 	}
 	own := namespaceOf(cluster)
-	namespaces, clusterFile := map[string]bool{}, false
-	for _, object := range o {
-		if strings.HasPrefix(object.GetAPIVersion(), "podwright.dev/") {
-			clusterFile = true
-		} else if namespace := object.GetNamespace(); namespace != "" {
-			namespaces[namespace] = true
-		}
-	}
 	nothing := fmt.Sprintf("nothing in %s belongs to the cluster %s/%s", file, own, cluster.Name)
 	remedy := "give what kubectl get -n " + own + " -o yaml prints, or leave --observed out before a first install"
 	switch {
-	case namespaces[own]:
-	case clusterFile:
+	case o.namespaces[own]:
+	case o.hasClusterFile:
 		return nil, fmt.Errorf("%s, since it is a cluster file: %s", nothing, remedy)
-	case len(namespaces) > 0:
-		return nil, fmt.Errorf("%s, since its objects are in %s: %s", nothing, strings.Join(slices.Sorted(maps.Keys(namespaces)), ", "), remedy)
+	case len(o.namespaces) > 0:
+		return nil, fmt.Errorf("%s, since its objects are in %s: %s", nothing, strings.Join(slices.Sorted(maps.Keys(o.namespaces)), ", "), remedy)
 	}
 	return []plan.Note{{Status: plan.Settled, Reason: "NothingObserved", Message: nothing + ", so the plan takes it that none of its objects exists"}}, nil
 }

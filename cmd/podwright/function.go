@@ -66,7 +66,7 @@ them, or name the cluster file in args, under a generator of any other apiVersio
 			if err = errors.Join(readErr, err); err != nil {
 				return nil, withoutLines(err, embedded)
 			}
-			objects, err := render(documents, podwright.Workload(*workload), nil)
+			objects, err := render(documents, podwright.Workload(*workload), observed{})
 			if err != nil {
 				return nil, withoutLines(err, embedded)
 			}

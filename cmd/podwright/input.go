@@ -22,6 +22,8 @@ type input struct {
 	stdin    io.Reader
 	terminal bool
 	consumed bool
+	// stdout is for output that is too large to return.
+	stdout io.Writer
 }
 
 func (in *input) isEmpty() bool {
@@ -138,9 +140,13 @@ func (in *input) documents(name string) ([]*decode.Document, clusterfile.File, e
 	if err != nil {
 		return nil, file, err
 	}
+	documents, err := parseObjects(file)
+	return documents, file, err
+}
+
+func parseObjects(file clusterfile.File) ([]*decode.Document, error) {
 	// A small file of nested aliases must not cost what the largest one does.
 	limits := objectLimits
 	limits.Values = min(limits.Values, clusterfile.MaxValues+10*len(file.Data))
-	documents, err := decode.Parse(file.Name, file.Data, limits)
-	return documents, file, err
+	return decode.Parse(file.Name, file.Data, limits)
 }

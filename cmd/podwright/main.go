@@ -25,7 +25,9 @@ func main() {
 }
 
 // run returns the exit status. A command returns its whole output, so a failure prints none of it.
+// Only render prints as it goes, once it has built every object.
 func run(args []string, in *input, stdout, stderr io.Writer) int {
+	in.stdout = stdout
 	out, err := dispatch(args, in)
 	if err == nil || errors.As(err, new(verdict)) {
 		_, writeErr := stdout.Write(out)

@@ -48,15 +48,24 @@ Examples:
 				return nil, usageError("name one cluster file")
 			}
 			documents, loadErr := in.clusters(files)
-			seen, observedErr := in.observed(*observedFile)
 			state, stateErr := in.state(*stateFile)
+			request := podwright.Input{State: state, Deleting: *deleting}
+			var queries []plan.Query
+			if len(documents) > 0 {
+				var err error
+				request.Cluster, request.Now = documents[0].Cluster, zone.OfWindow(documents[0].Cluster, now)
+				queries, err = podwright.Queries(request)
+				loadErr = errors.Join(loadErr, documents[0].Locate(err))
+			}
+			seen, observedErr := in.observed(*observedFile, queries)
 			if err := errors.Join(loadErr, observedErr, stateErr); err != nil {
 				return nil, err
 			}
 			if len(documents) > 1 {
 				return nil, documents[1].Locate(errors.New("a plan is for one cluster: move this second one to a file of its own"))
 			}
-			result, err := next(documents[0], podwright.Input{State: state, Deleting: *deleting, Now: zone.OfWindow(documents[0].Cluster, now)}, seen, *observedFile)
+			request.Observed = plan.Observe(queries, seen.objects)
+			result, err := next(documents[0], request, seen, *observedFile)
 			if err != nil {
 				return nil, err
 			}
@@ -70,14 +79,9 @@ Examples:
 
 // next plans for a document's cluster. observedFile is the name that seen was read from, if any.
 func next(document clusterfile.Document, input podwright.Input, seen observed, observedFile string) (podwright.Result, error) {
-	input.Cluster = document.Cluster
-	queries, err := podwright.Queries(input)
-	if err != nil {
-		return podwright.Result{}, document.Locate(err)
-	}
-	input.Observed = seen.answer(queries)
 	var notes []plan.Note
 	if observedFile != "" {
+		var err error
 		if notes, err = seen.checkBelonging(shownName(observedFile), input.Cluster, input.Observed); err != nil {
 			return podwright.Result{}, err
 		}

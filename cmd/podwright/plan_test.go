@@ -123,6 +123,29 @@ func TestPlanTextNamesEachAction(t *testing.T) {
 	}
 }
 
+// A List of this length is read in batches.
+func TestOtherObjectsInALongListChangeNoPlan(t *testing.T) {
+	var others strings.Builder
+	for i := range 300 {
+		fmt.Fprintf(&others, "- {apiVersion: v1, kind: ConfigMap, metadata: {name: other-%d, namespace: store}, data: {a: %s}}\n", i, strings.Repeat("x", 1000))
+	}
+	const inTheWay = "- {apiVersion: v1, kind: Pod, metadata: {name: shop-0, namespace: store}}\n"
+	list := func(items string) string { return "apiVersion: v1\nitems:\n" + items + "kind: List\n" }
+	planWith := func(items string) string { return succeed(t, list(items), "plan", shopFile, "--observed", "-") }
+	want := planWith(inTheWay)
+	if want == planWith(others.String()) {
+		t.Fatal("the Pod makes no difference")
+	}
+	for _, items := range []string{inTheWay + others.String(), others.String() + inTheWay} {
+		if diff := cmp.Diff(want, planWith(items)); diff != "" {
+			t.Error(diff)
+		}
+	}
+	if status, stdout, stderr := call(list(others.String()+"- word\n"), "plan", shopFile, "--observed", "-"); status != exitInput || stdout != "" || !strings.Contains(stderr, ":303:") {
+		t.Errorf("got status %d, %q and %q, want an error in line 303", status, stdout, stderr)
+	}
+}
+
 func TestStateIsReadAloneOrFromAWholePlan(t *testing.T) {
 	want := model.State{Stopping: &model.PodVersion{Member: 1, ResourceVersion: "70"}}
 	for _, text := range []string{

@@ -49,7 +49,7 @@ Examples:
 				return writeFolder(*dir, nil)
 			}
 			documents, loadErr := in.clusters(files)
-			seen, observedErr := in.observed(*observedFile)
+			seen, observedErr := in.observed(*observedFile, everyService)
 			if err := errors.Join(loadErr, observedErr); err != nil {
 				return nil, err
 			}
@@ -62,11 +62,11 @@ Examples:
 			}
 			switch *output {
 			case "json":
-				return manifest.JSON(objects)
+				return nil, manifest.WriteJSON(in.stdout, objects)
 			case "name":
 				return objectNames(objects), nil
 			}
-			return manifest.YAML(objects)
+			return nil, manifest.WriteYAML(in.stdout, objects)
 		}
 	},
 }

@@ -133,7 +133,7 @@ func parseYAML(text string) (roots []*yaml.Node, err error) {
 	}
 }
 
-func countMarks(text string) int {
+func countMarks[T string | []byte](text T) int {
 	count := 0
 	for i := range len(text) {
 		switch text[i] {

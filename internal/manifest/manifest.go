@@ -12,36 +12,52 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
-	"slices"
+	"io"
 )
 
 // YAML returns objects as a stream with one document for each.
 func YAML[T any](objects []T) ([]byte, error) {
-	var out []byte
-	err := eachObject(objects, func(object map[string]any) {
-		if out != nil {
-			out = append(roomy(out), "---\n"...)
-		}
-		out = appendYAML(out, object, 0)
-	})
-	if err != nil {
+	var out bytes.Buffer
+	if err := WriteYAML(&out, objects); err != nil {
 		return nil, err
 	}
-	return out, nil
+	return out.Bytes(), nil
 }
 
-// JSON returns objects as an indented v1 List.
-func JSON[T any](objects []T) ([]byte, error) {
-	items := make([]map[string]any, 0, len(objects))
-	if err := eachObject(objects, func(object map[string]any) { items = append(items, object) }); err != nil {
-		return nil, err
-	}
-	var out bytes.Buffer
-	encoder := json.NewEncoder(&out)
+// WriteYAML is [YAML] that holds the text of only one object at a time.
+func WriteYAML[T any](w io.Writer, objects []T) error {
+	var text []byte
+	separator := ""
+	return eachObject(objects, func(object map[string]any) error {
+		text, separator = appendYAML(append(text[:0], separator...), object, 0), "---\n"
+		_, err := w.Write(text)
+		return err
+	})
+}
+
+// WriteJSON writes objects as an indented v1 List, and holds the text of only one at a time.
+func WriteJSON[T any](w io.Writer, objects []T) error {
+	const indent = "    "
+	text := bytes.NewBufferString("{\n  \"apiVersion\": \"v1\",\n  \"items\": [")
+	encoder, separator, end := json.NewEncoder(text), "\n", "]"
 	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	err := encoder.Encode(map[string]any{"apiVersion": "v1", "kind": "List", "items": items})
-	return out.Bytes(), err
+	encoder.SetIndent(indent, "  ")
+	err := eachObject(objects, func(object map[string]any) error {
+		text.WriteString(separator + indent)
+		separator, end = ",\n", "\n  ]"
+		if err := encoder.Encode(object); err != nil {
+			return err
+		}
+		text.Truncate(text.Len() - len("\n"))
+		_, err := text.WriteTo(w)
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	text.WriteString(end + ",\n  \"kind\": \"List\"\n}\n")
+	_, err = text.WriteTo(w)
+	return err
 }
 
 // Document returns any value that has a JSON form as one YAML document.
@@ -54,7 +70,7 @@ func Document[T any](value T) ([]byte, error) {
 }
 
 // eachObject takes one object at a time, since a tree takes many times the memory of its text.
-func eachObject[T any](objects []T, write func(map[string]any)) error {
+func eachObject[T any](objects []T, write func(map[string]any) error) error {
 	trees := newTrees()
 	for i := range objects {
 		root, err := trees.of(&objects[i])
@@ -65,16 +81,9 @@ func eachObject[T any](objects []T, write func(map[string]any)) error {
 		if !ok {
 			return fmt.Errorf("object %d: %T is nil or is not an object", i, objects[i])
 		}
-		write(object)
+		if err := write(object); err != nil {
+			return err
+		}
 	}
 	return nil
-}
-
-// roomy doubles a buffer that is nearly full. Left to itself, append grows a
-// large one by a quarter, and so copies megabytes many times over.
-func roomy(out []byte) []byte {
-	if cap(out)-len(out) < 32<<10 {
-		return slices.Grow(out, len(out))
-	}
-	return out
 }

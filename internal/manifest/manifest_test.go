@@ -1,6 +1,7 @@
 package manifest_test
 
 import (
+	"bytes"
 	"encoding/json"
 	"testing"
 
@@ -12,6 +13,12 @@ import (
 
 	"github.com/podwright/podwright/internal/manifest"
 )
+
+func listOf[T any](objects []T) ([]byte, error) {
+	var out bytes.Buffer
+	err := manifest.WriteJSON(&out, objects)
+	return out.Bytes(), err
+}
 
 func wantText(t *testing.T, got []byte, err error, want string) {
 	t.Helper()
@@ -58,7 +65,7 @@ spec:
 }
 
 func TestJSONIsAList(t *testing.T) {
-	got, err := manifest.JSON([]unstructured.Unstructured{{Object: map[string]any{
+	got, err := listOf([]unstructured.Unstructured{{Object: map[string]any{
 		"kind": "A", "metadata": map[string]any{"creationTimestamp": nil}, "status": map[string]any{}, "data": []any{1, "a && b"},
 	}}})
 	wantText(t, got, err, `{
@@ -76,7 +83,7 @@ func TestJSONIsAList(t *testing.T) {
   "kind": "List"
 }
 `)
-	got, err = manifest.JSON([]*corev1.Pod{})
+	got, err = listOf([]*corev1.Pod{})
 	wantText(t, got, err, "{\n  \"apiVersion\": \"v1\",\n  \"items\": [],\n  \"kind\": \"List\"\n}\n")
 }
 
@@ -97,12 +104,13 @@ func TestDocumentKeepsWhatIsMeant(t *testing.T) {
 	}
 }
 
-func TestWhatIsNoObjectGivesNoOutput(t *testing.T) {
+func TestWhatIsNoObjectIsAnError(t *testing.T) {
 	for _, bad := range []any{nil, (*corev1.Pod)(nil), "text", make(chan int)} {
-		for _, write := range []func([]any) ([]byte, error){manifest.YAML[any], manifest.JSON[any]} {
-			if got, err := write([]any{&corev1.Pod{}, bad}); got != nil || err == nil {
-				t.Errorf("%T: got %q and %v", bad, got, err)
-			}
+		if got, err := manifest.YAML([]any{&corev1.Pod{}, bad}); got != nil || err == nil {
+			t.Errorf("%T: got %q and %v", bad, got, err)
+		}
+		if got, err := listOf([]any{&corev1.Pod{}, bad}); json.Valid(got) || err == nil {
+			t.Errorf("%T: got the whole List %q and %v", bad, got, err)
 		}
 	}
 }
@@ -121,7 +129,7 @@ func BenchmarkPrint(b *testing.B) {
 	for range 500 {
 		objects = append(objects, pod, &corev1.PersistentVolumeClaim{ObjectMeta: meta}, &corev1.PersistentVolumeClaim{ObjectMeta: meta})
 	}
-	for name, write := range map[string]func([]metav1.Object) ([]byte, error){"yaml": manifest.YAML[metav1.Object], "json": manifest.JSON[metav1.Object]} {
+	for name, write := range map[string]func([]metav1.Object) ([]byte, error){"yaml": manifest.YAML[metav1.Object], "json": listOf[metav1.Object]} {
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
 				out, err := write(objects)

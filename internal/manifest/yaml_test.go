@@ -67,7 +67,7 @@ func roundTrip(t *testing.T, want any) {
 	}
 	object := map[string]any{"value": want}
 	var list struct{ Items []map[string]any }
-	if text, err = manifest.JSON([]any{object, object}); err == nil {
+	if text, err = listOf([]any{object, object}); err == nil {
 		err = json.Unmarshal(text, &list)
 	}
 	if err != nil || !reflect.DeepEqual(list.Items, []map[string]any{object, object}) {
