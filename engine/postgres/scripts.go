@@ -2,7 +2,6 @@ package postgres
 
 import (
 	"embed"
-	"regexp"
 	"strings"
 	"sync"
 
@@ -14,31 +13,39 @@ import (
 //go:embed scripts/*.sh scripts/*.conf agent/*.py
 var embedded embed.FS
 
-// commentLine matches a line that is all comment, in shell and in Python, and no shebang.
-var commentLine = regexp.MustCompile(`(?m)^ *#( .*)?$`)
-
-// docstring matches one of Python's, from its indentation on. No other string begins a line.
-var docstring = regexp.MustCompile(`(?ms)^ *""".*?"""$`)
-
-// emptied keeps a docstring's place, since it may be all that a class or a function has.
-func emptied(text string) string {
-	indentation, _, _ := strings.Cut(text, `"`)
-	return indentation + `""` + strings.Repeat("\n", strings.Count(text, "\n"))
-}
-
-// pythonIndent matches the four spaces of each level that a line of Python begins with.
-var pythonIndent = regexp.MustCompile(`(?m)^(    )+`)
-
-// scripts leaves comment lines and docstrings blank, and indents Python by one space,
-// since client-side apply allows the ConfigMap only 256 KiB. A traceback's line numbers are still those of the source.
+// scripts are shipped short, since client-side apply allows the ConfigMap only 256 KiB.
 var scripts = sync.OnceValues(func() (map[string]string, error) {
 	texts, err := preset.Load(embedded)()
 	for name, text := range texts {
-		if strings.HasSuffix(name, ".py") {
-			text = docstring.ReplaceAllStringFunc(text, emptied)
-			text = pythonIndent.ReplaceAllStringFunc(text, func(spaces string) string { return spaces[:len(spaces)/4] })
-		}
-		texts[name] = commentLine.ReplaceAllString(text, "")
+		texts[name] = shorten(text, strings.HasSuffix(name, ".py"))
 	}
 	return texts, err
 })
+
+// shorten leaves comment lines and docstrings blank, and indents Python by one space in place of four.
+// A traceback's line numbers are still those of the source. No string but a docstring may begin a line with three quotes.
+//
+// Each run of the command pays for this, and regular expressions would take most of its time.
+func shorten(source string, isPython bool) string {
+	const quotes = `"""`
+	lines, inDocstring := strings.Split(source, "\n"), false
+	for i, line := range lines {
+		code := strings.TrimLeft(line, " ")
+		indent := line[:len(line)-len(code)]
+		if isPython {
+			indent = indent[:len(indent)/4+len(indent)%4]
+		}
+		switch {
+		case inDocstring:
+			lines[i], inDocstring = "", !strings.HasSuffix(code, quotes)
+		case isPython && strings.HasPrefix(code, quotes):
+			// An empty one keeps its place, since it may be all that a class or a function has.
+			lines[i], inDocstring = indent+`""`, !strings.HasSuffix(code[len(quotes):], quotes)
+		case code == "#" || strings.HasPrefix(code, "# "):
+			lines[i] = ""
+		case isPython:
+			lines[i] = indent + code
+		}
+	}
+	return strings.Join(lines, "\n")
+}
