@@ -96,6 +96,7 @@ test-install:
 
 bench:
 	go test -p 1 -run '^$$' -bench '$(BENCH)' -benchmem ./...
+	go test -C driver -run '^$$' -bench '$(BENCH)' -benchmem .
 
 build:
 	$(call each,$(MODULES),go build -o /dev/null ./... && go vet -tags $(TAGS) ./...)

@@ -193,6 +193,22 @@ func BenchmarkCompile(b *testing.B) {
 	}
 }
 
+// BenchmarkFeatures times the preset, Compile and the first plan of a new cluster.
+func BenchmarkFeatures(b *testing.B) {
+	for _, feature := range testcluster.Features() {
+		b.Run(feature.Name, func(b *testing.B) {
+			b.ReportAllocs()
+			for b.Loop() {
+				cluster := &model.Cluster{Name: "shop", Namespace: "store", Spec: feature.Spec}
+				cluster.Engine = testcluster.Must(postgres.Engine(cluster, feature.Options))
+				input := podwright.Input{Compiled: testcluster.Must(podwright.Compile(cluster))}
+				input.Observed = plan.Observe(testcluster.Must(podwright.Queries(input)), nil)
+				testcluster.Must(podwright.Next(input))
+			}
+		})
+	}
+}
+
 func planSettled(b *testing.B, input podwright.Input) {
 	if _, err := podwright.Queries(input); err != nil {
 		b.Fatal(err)
@@ -211,7 +227,8 @@ func settled(b *testing.B, cluster *model.Cluster) podwright.Input {
 		if backup, ok := action.Object.(*batchv1.Job); ok {
 			backup.Status.Conditions = []batchv1.JobCondition{{Type: batchv1.JobComplete, Status: corev1.ConditionTrue}}
 		}
-		objects = append(slices.DeleteFunc(objects, func(obj plan.Object) bool { return plan.RefOf(obj) == plan.RefOf(action.Object) }), action.Object)
+		action.Object.SetUID(action.Ref.UID)
+		objects = append(slices.DeleteFunc(objects, func(obj plan.Object) bool { return plan.RefOf(obj) == action.Ref }), action.Object)
 	}
 	return observing(b, cluster, objects)
 }

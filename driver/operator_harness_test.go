@@ -46,7 +46,7 @@ func (d *database) DeepCopyObject() runtime.Object {
 // bench is an operator on a fake client and a made-up clock, for what takes minutes or months. It looks after the resource store/shop.
 type bench struct {
 	*reconciler[*database]
-	t *testing.T
+	t testing.TB
 	// kube goes past the hooks.
 	kube client.Client
 
@@ -78,30 +78,32 @@ func (c benchCache) Get(ctx context.Context, key client.ObjectKey, obj client.Ob
 var shop = request("store", "shop")
 
 func withBench(t *testing.T, test func(*bench)) {
-	synctest.Test(t, func(t *testing.T) {
-		b := &bench{t: t, secretReads: map[string]int{}}
-		kind, kinds := schema.GroupVersionKind{Group: "example.com", Version: "v1", Kind: "Database"}, runtime.NewScheme()
-		b.must(scheme.AddToScheme(kinds))
-		kinds.AddKnownTypeWithName(kind, &database{})
-		kube := fake.NewClientBuilder().WithScheme(kinds).WithStatusSubresource(&database{}).WithObjects(&database{
-			ObjectMeta: metav1.ObjectMeta{Namespace: shop.Namespace, Name: shop.Name, UID: "shop", Generation: 1},
-			Spec:       model.Spec{Image: "db", Volumes: []model.Volume{{Name: "data", Size: resource.MustParse("1Gi")}}},
-		}).Build()
-		b.kube, b.reconciler = kube, &reconciler[*database]{
-			Operator: Operator[*database]{
-				Model: func(db *database, cluster *model.Cluster) (err error) {
-					cluster.Spec = db.Spec
-					cluster.Engine, err = postgres.Engine(cluster, postgres.Options{Connections: []postgres.Connection{{Name: "web"}}})
-					return err
-				},
-				Status:    func(db *database) *Status { return &db.Status },
-				Passwords: true,
+	synctest.Test(t, func(t *testing.T) { test(newBench(t)) })
+}
+
+func newBench(t testing.TB) *bench {
+	b := &bench{t: t, secretReads: map[string]int{}}
+	kind, kinds := schema.GroupVersionKind{Group: "example.com", Version: "v1", Kind: "Database"}, runtime.NewScheme()
+	b.must(scheme.AddToScheme(kinds))
+	kinds.AddKnownTypeWithName(kind, &database{})
+	kube := fake.NewClientBuilder().WithScheme(kinds).WithStatusSubresource(&database{}).WithObjects(&database{
+		ObjectMeta: metav1.ObjectMeta{Namespace: shop.Namespace, Name: shop.Name, UID: "shop", Generation: 1},
+		Spec:       model.Spec{Image: "db", Volumes: []model.Volume{{Name: "data", Size: resource.MustParse("1Gi")}}},
+	}).Build()
+	b.kube, b.reconciler = kube, &reconciler[*database]{
+		Operator: Operator[*database]{
+			Model: func(db *database, cluster *model.Cluster) (err error) {
+				cluster.Spec = db.Spec
+				cluster.Engine, err = postgres.Engine(cluster, postgres.Options{Connections: []postgres.Connection{{Name: "web"}}})
+				return err
 			},
-			driver:  &Driver{Client: interceptor.NewClient(kube, interceptor.Funcs{Get: b.hookGet, Create: b.hookCreate, SubResourceUpdate: updateInTime})},
-			watches: &watches{manager: benchManager{kube: kube}, queue: newQueue(1), kind: kind, keys: naming.KeysFor("")},
-		}
-		test(b)
-	})
+			Status:    func(db *database) *Status { return &db.Status },
+			Passwords: true,
+		},
+		driver:  &Driver{Client: interceptor.NewClient(kube, interceptor.Funcs{Get: b.hookGet, Create: b.hookCreate, SubResourceUpdate: updateInTime})},
+		watches: &watches{manager: benchManager{kube: kube}, queue: newQueue(1), kind: kind, keys: naming.KeysFor("")},
+	}
+	return b
 }
 
 func (b *bench) hookGet(ctx context.Context, c client.WithWatch, key client.ObjectKey, obj client.Object, options ...client.GetOption) error {
@@ -167,22 +169,28 @@ func (b *bench) edit(change func(*model.Spec)) {
 	b.must(b.kube.Update(b.t.Context(), db))
 }
 
-// rest reconciles, and plays the kubelet and Patroni, for as long as a start takes.
+// rest takes as many steps as a start does.
 func (b *bench) rest() {
 	b.t.Helper()
 	for range 6 {
 		time.Sleep(time.Second)
-		_, err := b.Reconcile(b.t.Context(), shop)
-		b.must(err)
-		var pods corev1.PodList
-		b.must(b.kube.List(b.t.Context(), &pods))
-		for _, pod := range pods.Items {
-			if pod.Status.Phase == "" {
-				pod.Labels[b.watches.keys.Role] = cmp.Or(map[string]string{"shop-0": "master"}[pod.Name], "replica")
-				b.must(b.kube.Update(b.t.Context(), &pod))
-				pod.Status = corev1.PodStatus{Phase: corev1.PodRunning, Conditions: []corev1.PodCondition{{Type: corev1.PodReady, Status: corev1.ConditionTrue}}}
-				b.must(b.kube.Status().Update(b.t.Context(), &pod))
-			}
+		b.step()
+	}
+}
+
+// step reconciles once, and then plays the kubelet and Patroni.
+func (b *bench) step() {
+	b.t.Helper()
+	_, err := b.Reconcile(b.t.Context(), shop)
+	b.must(err)
+	var pods corev1.PodList
+	b.must(b.kube.List(b.t.Context(), &pods))
+	for _, pod := range pods.Items {
+		if pod.Status.Phase == "" {
+			pod.Labels[b.watches.keys.Role] = cmp.Or(map[string]string{"shop-0": "master"}[pod.Name], "replica")
+			b.must(b.kube.Update(b.t.Context(), &pod))
+			pod.Status = corev1.PodStatus{Phase: corev1.PodRunning, Conditions: []corev1.PodCondition{{Type: corev1.PodReady, Status: corev1.ConditionTrue}}}
+			b.must(b.kube.Status().Update(b.t.Context(), &pod))
 		}
 	}
 }

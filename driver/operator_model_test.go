@@ -41,3 +41,38 @@ func TestTheLastValidSpecStaysValidWithWhatIsHeldBack(t *testing.T) {
 		t.Errorf("got %v, and paused is %t", err, last.Spec.Rollout.Paused)
 	}
 }
+
+// Model may read anything, so a change that reaches the preset by any way must end the reuse.
+func TestACompiledModelIsKeptUntilAnythingThatItWasMadeFromChanges(t *testing.T) {
+	withBench(t, func(b *bench) {
+		var options postgres.Options
+		b.Model = func(db *database, cluster *model.Cluster) (err error) {
+			cluster.Spec = db.Spec
+			cluster.Engine, err = postgres.Engine(cluster, options)
+			return err
+		}
+		compiled := func() *podwright.Compiled {
+			b.step()
+			past, _ := b.histories.Load(shop)
+			return past.(*history).compiled
+		}
+		b.settle()
+		for _, test := range []struct {
+			reason string
+			change func()
+		}{
+			{"the spec", func() { b.edit(func(spec *model.Spec) { spec.Labels = map[string]string{"team": "payments"} }) }},
+			{"an option from outside the resource", func() { options.HBA = []string{"host all all 192.0.2.0/24 reject"} }},
+			{"the environment", func() { b.Environment.DNSDomain = "example.test" }},
+			{"whom the operator trusts", func() { b.TrustSpecs = true }},
+		} {
+			before := compiled()
+			if before == nil || compiled() != before {
+				t.Fatalf("before a change to %s: an unchanged model was not kept", test.reason)
+			}
+			if test.change(); compiled() == before {
+				t.Errorf("the model was kept after a change to %s", test.reason)
+			}
+		}
+	})
+}
