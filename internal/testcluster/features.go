@@ -34,7 +34,7 @@ func Features() []Feature {
 			o.Slots = append(o.Slots, postgres.Slot{Name: fmt.Sprint("slot", i), Database: "app", Plugin: "pgoutput"})
 		}},
 		{"roles", func(_ *model.Spec, o *postgres.Options, i int32) {
-			o.Roles = append(o.Roles, postgres.Role{Name: fmt.Sprint("role", i), Login: ptr.To(true)})
+			o.Roles = append(o.Roles, postgres.Role{Name: fmt.Sprint("role", i), GeneratePassword: true})
 			o.Databases = append(o.Databases, postgres.Database{Name: fmt.Sprint("database", i), Owner: fmt.Sprint("role", i)})
 		}},
 		{"pooler", func(_ *model.Spec, o *postgres.Options, _ int32) {
