@@ -28,11 +28,11 @@ type Input struct {
 	State model.State
 	// Observed answers the queries. [Queries] ignores it.
 	Observed plan.Observation
-	// Deleting tears the cluster down. The plan is Settled once only kept claims are left.
+	// Deleting tears the cluster down. The plan is Settled once only kept PVCs are left.
 	Deleting bool
 	// Invalid is for a second try, after a first has failed on a fault in the spec. Set it to that error's text.
-	// The plan is then Blocked with it, and only brings members back as the Pods that their claims record.
-	// A teardown goes ahead, even without an engine, and keeps the claims.
+	// The plan is then Blocked with it, and only brings members back as the Pods that their PVCs record.
+	// A teardown goes ahead, even without an engine, and keeps the PVCs.
 	Invalid string
 	// Now is the present time, since a plan reads no clock. With it, a wait that has lasted too long becomes Blocked,
 	// and a check that is too old is made again. If it is zero, neither happens. Package driver sets it.

@@ -18,7 +18,7 @@ type Workload string
 
 // The choices of Workload.
 const (
-	// Pods gives bare Pods and their claims. Only an operator replaces one that is evicted.
+	// Pods gives bare Pods and their PVCs. Only an operator replaces one that is evicted.
 	Pods Workload = "pods"
 	// StatefulSet gives one StatefulSet, for those who run no operator.
 	StatefulSet Workload = "statefulset"
@@ -118,7 +118,7 @@ func unrenderable(c *resolve.Resolved, options Options) field.ErrorList {
 			errs = append(errs, field.Forbidden(field.NewPath("environment", "watchNodes"), "handing over before a drain"+needsNext))
 		}
 		if c.Spec.Claims.WhenChanged == model.Delete {
-			errs = append(errs, field.Forbidden(spec.Child("claims", "whenChanged"), "replacing a member's claims"+needsNext))
+			errs = append(errs, field.Forbidden(spec.Child("claims", "whenChanged"), "replacing a member's PVCs"+needsNext))
 		}
 		if admitsByTask(c) || c.Has(model.TaskLeave) {
 			errs = append(errs, field.Forbidden(field.NewPath("engine", "tasks"), "having members join and leave"+needsNext))

@@ -164,6 +164,6 @@ func TestAStatefulSetFindsTheClaimsOfBarePods(t *testing.T) {
 	set := renderedOf[*appsv1.StatefulSet](mustRender(t, cluster, podwright.StatefulSet))[0]
 	claim := renderedOf[*corev1.PersistentVolumeClaim](mustRender(t, cluster, podwright.Pods))[0]
 	if want := set.Spec.VolumeClaimTemplates[0].Name + "-" + set.Name + "-0"; claim.Name != want {
-		t.Errorf("the claim is %s, and the StatefulSet looks for %s", claim.Name, want)
+		t.Errorf("the PVC is %s, and the StatefulSet looks for %s", claim.Name, want)
 	}
 }

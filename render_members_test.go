@@ -73,7 +73,7 @@ func TestAGroupChangesOnlyItsOwnMembers(t *testing.T) {
 	}
 	claims := renderedAs[corev1.PersistentVolumeClaim](t, cluster)
 	if got := claims["data-shop-1"].Spec.Resources.Requests.Storage().String() + " " + claims["data-shop-2"].Spec.Resources.Requests.Storage().String(); got != "1Gi 5Gi" {
-		t.Errorf("the last two claims ask for %s", got)
+		t.Errorf("the last two PVCs ask for %s", got)
 	}
 }
 

@@ -23,7 +23,7 @@ type Secret struct {
 	// Keys are the keys that it must hold, sorted. There are none if it is used as a whole.
 	Keys []string `json:"keys,omitempty"`
 	// Generated says that any random password will do for each key, as long as the cluster has no data.
-	// With data from kept claims or from a backup, new passwords lock out the clients that have the old ones.
+	// With data from kept PVCs or from a backup, new passwords lock out the clients that have the old ones.
 	Generated bool `json:"generated,omitempty"`
 	// DNSNames, if there are any, say that it holds a certificate for these names, which any authority may sign.
 	DNSNames []string `json:"dnsNames,omitempty"`

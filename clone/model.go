@@ -52,12 +52,12 @@ func Snapshot(cluster *model.Cluster, member int32, name string) (*unstructured.
 	return build.Snapshot(c, build.SnapshotRequest{Name: name, Volume: data[0], Member: member, Class: c.Spec.ScaleOut.SnapshotClassName})
 }
 
-// Claims returns a new member's claims, in the order of spec.volumes. Each data claim is a copy of the
-// VolumeSnapshot that snapshots holds under the volume's name, and at least as large. Other claims are empty.
+// Claims returns a new member's PVCs, in the order of spec.volumes. Each data PVC is a copy of the
+// VolumeSnapshot that snapshots holds under the volume's name, and at least as large. Other PVCs are empty.
 //
 // Pass the snapshots as the API server returns them once they are ready to use. If any data volume
-// lacks one, there is an error and no claim. Several snapshots must be of one moment, such as those of
-// a stopped member. Keep them until the claims are bound.
+// lacks one, there is an error and no PVC. Several snapshots must be of one moment, such as those of
+// a stopped member. Keep them until the PVCs are bound.
 func Claims(cluster *model.Cluster, member int32, snapshots map[string]*unstructured.Unstructured) ([]*corev1.PersistentVolumeClaim, error) {
 	c, err := resolveMember(cluster, member)
 	if err != nil {
@@ -107,7 +107,7 @@ func readSnapshot(c *resolve.Resolved, obj *unstructured.Unstructured, path *fie
 	}
 }
 
-// Job returns the Job that fills a new member's claims, which must exist and be in no Pod's use.
+// Job returns the Job that fills a new member's PVCs, which must exist and be in no Pod's use.
 //
 // It restores the backup that spec.scaleOut.backupID names, or else the latest. For an engine whose
 // clone task copies from a peer, it copies the running member source, which is otherwise ignored.

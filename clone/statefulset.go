@@ -49,7 +49,7 @@ func Queries(input Input) ([]plan.Query, error) {
 	return slices.Concat(cloning.Queries(c, &model.State{Clone: input.State}), observed.Queries(c)), nil
 }
 
-// Next prepares the claims that a StatefulSet from podwright.Render picks up when it grows, and says
+// Next prepares the PVCs that a StatefulSet from podwright.Render picks up when it grows, and says
 // when to raise its count. Run it in the same loop as podwright.Next until the plan is Settled, and set
 // the StatefulSet's replicas to those of each result. It never writes to the StatefulSet.
 func Next(input Input) (Result, error) {
@@ -106,7 +106,7 @@ func mayStart(v *observed.View, p *draft.Plan, m *observed.Member, current int32
 	case p.Held(m):
 		return false
 	case m.HoldsData() && !v.HasCurrentData(m):
-		p.Block(plan.ReasonUnusableClaims, "", "the claims of "+m.Name+" are not a whole set of current data: delete them")
+		p.Block(plan.ReasonUnusableClaims, "", "the PVCs of "+m.Name+" are not a whole set of current data: delete them")
 		return false
 	case m.HasDataPVC() || !slices.ContainsFunc(v.Cluster.Volumes, func(volume resolve.Volume) bool { return volume.Data }):
 		return true

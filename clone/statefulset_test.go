@@ -17,7 +17,7 @@ import (
 	"github.com/podwright/podwright/volumes"
 )
 
-// runningAlone returns the claim and the Pod of a StatefulSet's one member, which is the ready primary.
+// runningAlone returns the PVC and the Pod of a StatefulSet's one member, which is the ready primary.
 func runningAlone(cluster *model.Cluster) []plan.Object {
 	pod := testcluster.Must(podspec.Pod(cluster, 0))
 	pod.Labels["podwright.dev/role"] = "primary"
@@ -61,19 +61,19 @@ func TestTheCountRisesToTheFirstMemberThatMustWait(t *testing.T) {
 		reason   string
 		replicas int32
 		policy   model.KeptClaims
-		// claims holds the two marks on the claims of members 1 and 2.
+		// PVCs holds the two marks on the PVCs of members 1 and 2.
 		claims []string
 		want   int32
 		phase  model.ClonePhase
 		status plan.Status
 	}{
-		{reason: "no claim yet", replicas: 1, want: 1, phase: model.CloneInProgress, status: plan.Progressing},
+		{reason: "no PVC yet", replicas: 1, want: 1, phase: model.CloneInProgress, status: plan.Progressing},
 		{reason: "only the first is filled", replicas: 1, claims: []string{filled, filling}, want: 2, phase: model.CloneReady, status: plan.Progressing},
 		{reason: "only the second is filled", replicas: 1, claims: []string{filling, filled}, want: 1, phase: model.CloneInProgress, status: plan.Progressing},
 		{reason: "both are filled", replicas: 1, claims: []string{filled, filled}, want: 3, phase: model.CloneReady, status: plan.Progressing},
-		{reason: "kept claims are reused", replicas: 1, claims: []string{kept, kept}, want: 3, phase: model.CloneReused, status: plan.Progressing},
-		{reason: "kept claims are replaced", replicas: 1, policy: model.ReplaceClaims, claims: []string{kept, kept}, want: 1, phase: model.CloneNotStarted, status: plan.Progressing},
-		{reason: "the set's own claims are never replaced", replicas: 3, policy: model.ReplaceClaims, claims: []string{kept, kept}, want: 3, status: plan.Settled},
+		{reason: "kept PVCs are reused", replicas: 1, claims: []string{kept, kept}, want: 3, phase: model.CloneReused, status: plan.Progressing},
+		{reason: "kept PVCs are replaced", replicas: 1, policy: model.ReplaceClaims, claims: []string{kept, kept}, want: 1, phase: model.CloneNotStarted, status: plan.Progressing},
+		{reason: "the set's own PVCs are never replaced", replicas: 3, policy: model.ReplaceClaims, claims: []string{kept, kept}, want: 3, status: plan.Settled},
 		{reason: "the count was raised too early", replicas: 3, claims: []string{filling, filled}, want: 3, phase: model.CloneFailed, status: plan.Blocked},
 	} {
 		t.Run(test.reason, func(t *testing.T) {
@@ -81,7 +81,7 @@ func TestTheCountRisesToTheFirstMemberThatMustWait(t *testing.T) {
 			input.Cluster.Spec.ScaleOut.KeptClaims = test.policy
 			objects := runningAlone(input.Cluster)
 			for i, marks := range test.claims {
-				claim := testcluster.Must(volumes.Claims(input.Cluster, int32(i)+1))[0] //nolint:gosec // Two claims.
+				claim := testcluster.Must(volumes.Claims(input.Cluster, int32(i)+1))[0] //nolint:gosec // Two PVCs.
 				data, request, _ := strings.Cut(marks, " ")
 				claim.Annotations = map[string]string{"podwright.dev/data": data, "podwright.dev/request": request}
 				objects = append(objects, claim)

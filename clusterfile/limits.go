@@ -28,7 +28,7 @@ const maxClusters = 500
 const maxOutput = 128 << 20
 
 // outputSize is a generous estimate of the bytes that a valid cluster's members take. A short file
-// can ask for gigabytes, since each member, claim and inheriting sidecar repeats parts of the spec.
+// can ask for gigabytes, since each member, PVC and inheriting sidecar repeats parts of the spec.
 func outputSize(cluster *model.Cluster) int {
 	spec := cluster.Spec
 	spec.Config = nil

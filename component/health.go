@@ -26,7 +26,7 @@ func failed(condition map[string]any) health {
 }
 
 // healthOf judges workloads and CRDs. Anything else is ready once it exists: a
-// claim may bind only when a Pod uses it, and custom kinds share no convention.
+// PVC may bind only when a Pod uses it, and custom kinds share no convention.
 func healthOf(ref plan.Ref, live plan.Object) (health, error) {
 	var judge func(workload) health
 	switch ref.GroupKind().String() {

@@ -89,7 +89,7 @@ func recreation(ref plan.Ref, live, desired map[string]any) (_ metav1.DeletionPr
 			return metav1.DeletePropagationOrphan, ""
 		}
 		if text(live, "spec", "persistentVolumeClaimRetentionPolicy", "whenDeleted") == "Delete" {
-			return "", "recreating it would delete its claims; first set persistentVolumeClaimRetentionPolicy.whenDeleted to Retain, without this change"
+			return "", "recreating it would delete its PVCs; first set persistentVolumeClaimRetentionPolicy.whenDeleted to Retain, without this change"
 		}
 		return metav1.DeletePropagationForeground, ""
 	case "Deployment.apps", "DaemonSet.apps", "ReplicaSet.apps", "Job.batch":

@@ -111,7 +111,7 @@ func TestAClusterSettlesAndIsTornDown(t *testing.T) {
 	must(t, server.List(t.Context(), &pods, client.InNamespace(cluster.Namespace)))
 	must(t, server.List(t.Context(), &claims, client.InNamespace(cluster.Namespace)))
 	if len(pods.Items) != 0 || len(claims.Items) == 0 || claims.Items[0].DeletionTimestamp != nil {
-		t.Errorf("%d Pods and %d claims are left", len(pods.Items), len(claims.Items))
+		t.Errorf("%d Pods and %d PVCs are left", len(pods.Items), len(claims.Items))
 	}
 }
 

@@ -112,7 +112,7 @@ func TestAComponentsWholeLife(t *testing.T) {
 
 	o.Component.Mode = component.Disabled
 	if result := o.reach(component.PhaseRemoved); len(result.Skipped) != 3 {
-		t.Errorf("skipped %v; want the claim, the CRD and the Namespace", result.Skipped)
+		t.Errorf("skipped %v; want the PVC, the CRD and the Namespace", result.Skipped)
 	}
 	for _, manifest := range append(all, foreign) {
 		live := fetch(t, namespace, manifest)

@@ -31,7 +31,7 @@ type Operator[R client.Object] struct {
 	// the operator's role. Set it only if they are all administrators. Environment.Tenant must then be nil.
 	TrustSpecs bool
 	// Finalizer, if set, keeps a deleted resource until its members have stopped in order and the
-	// agent's objects are gone. Without one, garbage collection takes what it owns, and every claim stays.
+	// agent's objects are gone. Without one, garbage collection takes what it owns, and every PVC stays.
 	Finalizer string
 	// Passwords makes a new cluster's passwords, unless its spec names their Secret, and holds the
 	// cluster back until its other Secrets exist. It also keeps a Secret, with the password, for each of the

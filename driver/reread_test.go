@@ -77,9 +77,9 @@ func TestAClusterIsNotPlannedFromACacheThatLacksSomething(t *testing.T) {
 		unseen         client.Object
 	}{
 		{"someone else's Service", "shop-primary", &corev1.Service{ObjectMeta: named("shop-primary", nil)}},
-		{"someone else's claim", "shop-0", &corev1.PersistentVolumeClaim{ObjectMeta: named("data-shop-2", nil)}},
+		{"someone else's PVC", "shop-0", &corev1.PersistentVolumeClaim{ObjectMeta: named("data-shop-2", nil)}},
 		{"the data of a member that is scaled away", "shop-0", &corev1.PersistentVolumeClaim{ObjectMeta: named("data-shop-7", ours)}},
-		{"a Job on the first member's claims", "shop-0", &batchv1.Job{ObjectMeta: named("shop-0-clone", ours)}},
+		{"a Job on the first member's PVCs", "shop-0", &batchv1.Job{ObjectMeta: named("shop-0-clone", ours)}},
 		{"an agent's record of lost data", "shop-0", &corev1.ConfigMap{ObjectMeta: named("shop-ha-config", ours)}},
 		{"nothing", "", &corev1.ConfigMap{ObjectMeta: named("unrelated", nil)}},
 	} {

@@ -86,7 +86,7 @@ func TestAFailureSaysWhatDiffersAndWhatItCosts(t *testing.T) {
 		{"fewer members", "", func(c *model.Cluster) { *c.Spec.Members = 2 }, "Pod shop-2: no longer made\n", "the stop of shop-2."},
 		{"more members", "", func(c *model.Cluster) { *c.Spec.Members = 4 }, "Pod shop-3: new\n", "the start of shop-3."},
 		{"a StatefulSet knows no resize", podwright.StatefulSet, memory("2Gi"), "StatefulSet shop: spec.template.spec", "a restart of shop-2, shop-1, shop-0."},
-		{"nor can its claims grow", podwright.StatefulSet, size("1Ti"), "  + 1Ti\n", "a change to StatefulSet shop that cannot"},
+		{"nor can its PVCs grow", podwright.StatefulSet, size("1Ti"), "  + 1Ti\n", "a change to StatefulSet shop that cannot"},
 	} {
 		for form, check := range map[string]func(golden.T, string, []plan.Object){
 			"stream": func(t golden.T, path string, objects []plan.Object) { golden.Objects(t, path, objects) },

@@ -47,7 +47,7 @@ type Backup struct {
 	// +kubebuilder:validation:MaxLength=1024
 	// +kubebuilder:validation:XValidation:rule="self.matches(r'^$|^@(hourly|daily|midnight|weekly|monthly|yearly|annually|every .+)$|^[\\s\\v\\x85\\pZ]*(\\b(0*[1-5]?\\d)\\b|[-,*?]|/\\d+)+[\\s\\v\\x85\\pZ]+(\\b(0*(1?\\d|2[0-3]))\\b|[-,*?]|/\\d+)+[\\s\\v\\x85\\pZ]+(\\b(0*([1-9]|[12]\\d|3[01]))\\b|[-,*?]|/\\d+)+[\\s\\v\\x85\\pZ]+(\\b(0*([1-9]|1[0-2])|[A-Za-z]{3})\\b|[-,*?]|/\\d+)+[\\s\\v\\x85\\pZ]+(\\b(0*[0-6]|[A-Za-z]{3})\\b|[-,*?]|/\\d+)+[\\s\\v\\x85\\pZ]*$')",message="use five fields (minute 0-59, hour 0-23, day 1-31, month 1-12, day of the week 0-6), or a macro such as @daily"
 
-	// VerifySchedule says when to prove that the latest backup can be restored, on scratch claims of the members' size.
+	// VerifySchedule says when to prove that the latest backup can be restored, on scratch PVCs of the members' size.
 	VerifySchedule string `json:"verifySchedule,omitempty"`
 
 	// +kubebuilder:validation:MaxLength=255
@@ -99,7 +99,7 @@ func (c *Cluster) IsOwnArchive(source *Source) bool {
 }
 
 // +kubebuilder:validation:XValidation:rule="!(has(self.cluster) && size(self.cluster) > 0) || !has(self.repository) && !(has(self.archive) && size(self.archive) > 0)",message="cluster cannot be combined with repository or archive"
-// +kubebuilder:validation:XValidation:rule="!has(self.repository) || !has(self.repository.volume) || !has(self.repository.volume.size)",message="a new claim holds no backup: name the existing one in claimName"
+// +kubebuilder:validation:XValidation:rule="!has(self.repository) || !has(self.repository.volume) || !has(self.repository.volume.size)",message="a new PVC holds no backup: name the existing one in claimName"
 
 // Source says which backup to restore, and how far to recover.
 type Source struct {

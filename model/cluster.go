@@ -15,7 +15,7 @@ type Cluster struct {
 	Name string `json:"name"`
 	// Namespace defaults to "default". It is part of the members' DNS names.
 	Namespace string `json:"namespace,omitempty"`
-	// Owner, if set, becomes the owner reference of every object except claims.
+	// Owner, if set, becomes the owner reference of every object except PVCs.
 	Owner *metav1.OwnerReference `json:"owner,omitempty"`
 	// Names keeps the names and labels of a cluster that exists already.
 	Names Names `json:"names,omitempty,omitzero"`

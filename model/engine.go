@@ -258,13 +258,13 @@ const (
 	TaskBackup TaskName = "backup"
 	// TaskCheck finds out, while the cluster still runs, whether a restore can succeed.
 	TaskCheck TaskName = "check"
-	// TaskRestore fills a stopped member's claims from a source, to start as the primary.
+	// TaskRestore fills a stopped member's PVCs from a source, to start as the primary.
 	TaskRestore TaskName = "restore"
-	// TaskDiscard empties a stopped member's claims.
+	// TaskDiscard empties a stopped member's PVCs.
 	TaskDiscard TaskName = "discard"
-	// TaskClone fills a new member's claims, to start as a replica.
+	// TaskClone fills a new member's PVCs, to start as a replica.
 	TaskClone TaskName = "clone"
-	// TaskVerify restores the latest backup onto scratch claims, and succeeds if the database works there.
+	// TaskVerify restores the latest backup onto scratch PVCs, and succeeds if the database works there.
 	TaskVerify TaskName = "verify"
 	// TaskTrial finds out, while the cluster still runs on another image, whether spec.image can run its data.
 	TaskTrial TaskName = "trial"
@@ -273,9 +273,9 @@ const (
 	// TaskStarted runs once a new member's containers have started, whether or not it is ready. It adds a member
 	// that the others must be able to reach first, or moves data to it.
 	TaskStarted TaskName = "started"
-	// TaskLeave has the running members do without one, before its Pod or its claims go.
+	// TaskLeave has the running members do without one, before its Pod or its PVCs go.
 	TaskLeave TaskName = "leave"
-	// TaskInspect reads claims that something else has used, and may still use, and succeeds if a member can start on them.
+	// TaskInspect reads PVCs that something else has used, and may still use, and succeeds if a member can start on them.
 	TaskInspect TaskName = "inspect"
 	// TaskRehearsal finds out, while the cluster still runs, whether an upgrade can succeed.
 	TaskRehearsal TaskName = "rehearsal"
@@ -287,7 +287,7 @@ const (
 	TaskImport TaskName = "import"
 )
 
-// OnMember reports whether the task mounts the claims of a stopped member.
+// OnMember reports whether the task mounts the PVCs of a stopped member.
 func (t TaskName) OnMember() bool {
 	return t == TaskRestore || t == TaskDiscard || t == TaskClone || t == TaskUpgrade || t == TaskImport || t == TaskInspect
 }

@@ -9,7 +9,7 @@ import (
 
 const maxGroups = 16
 
-// Group is some members with settings of their own, and a Service. A member keeps its name and its claims
+// Group is some members with settings of their own, and a Service. A member keeps its name and its PVCs
 // when it enters or leaves a group.
 type Group struct {
 	// +kubebuilder:validation:MaxLength=15

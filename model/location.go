@@ -159,7 +159,7 @@ type VolumeLocation struct {
 	// +kubebuilder:validation:MaxLength=253
 	// +kubebuilder:validation:Pattern=`^([a-z0-9]([-a-z0-9.]*[a-z0-9])?)?$`
 
-	// ClaimName names an existing claim. Unless it is ReadWriteMany, set AccessMode too.
+	// ClaimName names an existing PVC. Unless it is ReadWriteMany, set AccessMode too.
 	ClaimName string `json:"claimName,omitempty"`
 	// NFS mounts an export directly.
 	NFS *corev1.NFSVolumeSource `json:"nfs,omitempty"`
@@ -167,7 +167,7 @@ type VolumeLocation struct {
 	// +kubebuilder:validation:XIntOrString
 	// +kubebuilder:validation:Pattern=`^\+?([0-9.]*[1-9][0-9.]*[A-Za-z].*|[0-9.]{7,})$`
 
-	// Size makes Podwright create the claim <cluster>-repository, which it never deletes.
+	// Size makes Podwright create the PVC <cluster>-repository, which it never deletes.
 	// It is allowed only in a cluster's own repository.
 	Size *resource.Quantity `json:"size,omitempty"`
 

@@ -70,7 +70,7 @@ type Import struct {
 	Databases []string `json:"databases,omitempty"`
 }
 
-// Rebuild asks for one member's data claims to be replaced, and filled from the other members or a backup.
+// Rebuild asks for one member's data PVCs to be replaced, and filled from the other members or a backup.
 // That happens only while another member serves as the primary. A primary hands over first.
 type Rebuild struct {
 	// +kubebuilder:validation:Minimum=0

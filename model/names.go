@@ -41,12 +41,12 @@ type Names struct {
 	RoleLabel string `json:"roleLabel,omitempty"`
 }
 
-// Adopt takes over the claims and Services of a database that something else has run.
+// Adopt takes over the PVCs and Services of a database that something else has run.
 type Adopt struct {
 	// +kubebuilder:validation:Minimum=0
 	// +kubebuilder:validation:Maximum=999
 
-	// Primary is the number of the member whose claims the last primary used. It starts first.
+	// Primary is the number of the member whose PVCs the last primary used. It starts first.
 	Primary *int32 `json:"primary"`
 }
 
@@ -65,7 +65,7 @@ func (c *Cluster) PeerService() string {
 	return cmp.Or(c.Names.PeerService, naming.PeerService(c.Name))
 }
 
-// ClaimName returns the name of a member's claim for a volume.
+// ClaimName returns the name of a member's PVC for a volume.
 func (c *Cluster) ClaimName(volume string, member int32) string {
 	for i := range c.Spec.Volumes {
 		if v := &c.Spec.Volumes[i]; v.Name == volume && member >= 0 && int(member) < len(v.ClaimNames) {

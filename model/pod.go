@@ -153,13 +153,13 @@ type Jobs struct {
 
 	// Annotations go on Jobs and their Pods, for instance to keep a service mesh out.
 	Annotations map[string]string `json:"annotations,omitempty"`
-	// Resources are those of a task's container. A task that works on a member's claims defaults to
+	// Resources are those of a task's container. A task that works on a member's PVCs defaults to
 	// the member's resources.
 	Resources corev1.ResourceRequirements `json:"resources,omitempty,omitzero"`
 
 	// +kubebuilder:validation:MaxProperties=1024
 
-	// NodeSelector takes the place of the members', for a Job that mounts no member's claims.
+	// NodeSelector takes the place of the members', for a Job that mounts no member's PVCs.
 	NodeSelector map[string]string `json:"nodeSelector,omitempty"`
 	// Affinity takes the place of the members', for such a Job.
 	Affinity *corev1.Affinity `json:"affinity,omitempty"`

@@ -61,9 +61,9 @@ type Spec struct {
 	// +listMapKey=name
 	// +kubebuilder:validation:MaxItems=64
 
-	// Volumes gives each member a claim for each entry.
+	// Volumes gives each member a PVC for each entry.
 	Volumes []Volume `json:"volumes,omitempty"`
-	// Claims says when claims are deleted. By default they never are.
+	// Claims says when PVCs are deleted. By default they never are.
 	Claims ClaimPolicy `json:"claims,omitempty,omitzero"`
 	// Pod shapes the members' Pods. Jobs share its security context, scheduling and pull settings.
 	Pod Pod `json:"pod,omitempty,omitzero"`
@@ -97,13 +97,13 @@ type Spec struct {
 	Primary *int32 `json:"primary,omitempty"`
 	// Rollout controls how members are replaced.
 	Rollout Rollout `json:"rollout,omitempty,omitzero"`
-	// Hibernate stops every member and keeps the claims.
+	// Hibernate stops every member and keeps the PVCs.
 	Hibernate bool `json:"hibernate,omitempty"`
 	// Backup turns backups on.
 	Backup *Backup `json:"backup,omitempty"`
-	// Bootstrap fills a new cluster from a backup or a running server. It is ignored once any claim holds data.
+	// Bootstrap fills a new cluster from a backup or a running server. It is ignored once any PVC holds data.
 	Bootstrap *Bootstrap `json:"bootstrap,omitempty"`
-	// Adopt takes over a database that something else has run, on its claims. It does nothing once the cluster has data.
+	// Adopt takes over a database that something else has run, on its PVCs. It does nothing once the cluster has data.
 	Adopt *Adopt `json:"adopt,omitempty"`
 	// Restore replaces the data of an existing cluster.
 	Restore *Restore `json:"restore,omitempty"`
@@ -135,7 +135,7 @@ type Metadata struct {
 	Annotations map[string]string `json:"annotations,omitempty"`
 }
 
-// Volume asks for one claim for each member.
+// Volume asks for one PVC for each member.
 type Volume struct {
 	// +kubebuilder:validation:MaxLength=20
 	// +kubebuilder:validation:Pattern=`^[a-z0-9]([-a-z0-9]*[a-z0-9])?$`
@@ -146,7 +146,7 @@ type Volume struct {
 	// +kubebuilder:validation:XIntOrString
 	// +kubebuilder:validation:Pattern=`^\+?([0-9.]*[1-9][0-9.]*[A-Za-z].*|[0-9.]{7,})$`
 
-	// Size can grow, if the storage class allows it. A claim shrinks only by being replaced: see claims.whenChanged.
+	// Size can grow, if the storage class allows it. A PVC shrinks only by being replaced: see claims.whenChanged.
 	Size resource.Quantity `json:"size"`
 
 	// +kubebuilder:validation:XIntOrString
@@ -177,27 +177,27 @@ type Volume struct {
 	// +kubebuilder:validation:items:MinLength=1
 	// +kubebuilder:validation:items:MaxLength=253
 
-	// ClaimNames names the claims, by member. Later members get the usual names. A claim that exists keeps its name.
+	// ClaimNames names the PVCs, by member. Later members get the usual names. A PVC that exists keeps its name.
 	ClaimNames []string `json:"claimNames,omitempty"`
 }
 
-// ClaimPolicy says when a member's claims are deleted.
+// ClaimPolicy says when a member's PVCs are deleted.
 type ClaimPolicy struct {
 	// WhenScaled applies to the members that a scale-in removes. It defaults to Retain.
 	WhenScaled Retention `json:"whenScaled,omitempty"`
 	// WhenDeleted applies when the cluster is torn down. It defaults to Retain.
 	WhenDeleted Retention `json:"whenDeleted,omitempty"`
-	// WhenChanged applies to data claims that have another storage class than their volume names, or are larger.
+	// WhenChanged applies to data PVCs that have another storage class than their volume names, or are larger.
 	// Delete replaces them, one member at a time, and copies the data again. It defaults to Retain.
 	WhenChanged Retention `json:"whenChanged,omitempty"`
-	// WhenNodeLost applies to the data claims of a replica whose Node has been deleted, and that no other node can run.
+	// WhenNodeLost applies to the data PVCs of a replica whose Node has been deleted, and that no other node can run.
 	// Delete has them replaced, beside a healthy primary. It needs environment.watchNodes.
 	WhenNodeLost Retention `json:"whenNodeLost,omitempty"`
 }
 
 // +kubebuilder:validation:Enum="";Retain;Delete
 
-// Retention says whether claims are kept.
+// Retention says whether PVCs are kept.
 type Retention string
 
 // The choices of Retention.
@@ -272,7 +272,7 @@ type ScaleOut struct {
 
 	// BackupID makes the Backup method use this backup in place of a fresh one.
 	BackupID string `json:"backupID,omitempty"`
-	// KeptClaims says what becomes of claims left by an earlier scale-in. It defaults to Reuse.
+	// KeptClaims says what becomes of PVCs left by an earlier scale-in. It defaults to Reuse.
 	KeptClaims KeptClaims `json:"keptClaims,omitempty"`
 
 	// +kubebuilder:validation:MaxLength=1024
@@ -290,23 +290,23 @@ type CloneMethod string
 const (
 	// CloneAuto takes the first usable one of Snapshot, Backup and Empty.
 	CloneAuto CloneMethod = "Auto"
-	// CloneEmpty makes plain claims and lets the engine copy the data itself.
+	// CloneEmpty makes plain PVCs and lets the engine copy the data itself.
 	CloneEmpty CloneMethod = "Empty"
-	// CloneSnapshot makes the claims from CSI snapshots of a member.
+	// CloneSnapshot makes the PVCs from CSI snapshots of a member.
 	CloneSnapshot CloneMethod = "Snapshot"
-	// CloneBackup fills the claims with the engine's clone task.
+	// CloneBackup fills the PVCs with the engine's clone task.
 	CloneBackup CloneMethod = "Backup"
 )
 
 // +kubebuilder:validation:Enum="";Reuse;Replace
 
-// KeptClaims is the policy for claims that a returning member finds.
+// KeptClaims is the policy for PVCs that a returning member finds.
 type KeptClaims string
 
 // The choices of KeptClaims.
 const (
 	// ReuseClaims starts the member on its old data, from which the engine catches up.
 	ReuseClaims KeptClaims = "Reuse"
-	// ReplaceClaims deletes the old claims and clones new ones.
+	// ReplaceClaims deletes the old PVCs and clones new ones.
 	ReplaceClaims KeptClaims = "Replace"
 )

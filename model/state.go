@@ -1,7 +1,7 @@
 package model
 
 // State is what the caller saves between calls of Next, usually in its resource's status.
-// It holds intentions and observed facts. Losing it costs no data: what matters is written on the claims.
+// It holds intentions and observed facts. Losing it costs no data: what matters is written on the PVCs.
 type State struct {
 	// Stopping is the Pod that a rollout or a scale-in means to delete, until the outcome has been seen.
 	Stopping *PodVersion `json:"stopping,omitempty"`
@@ -13,7 +13,7 @@ type State struct {
 	Clone CloneState `json:"clone,omitempty,omitzero"`
 	// Changeover says that an upgrade or a change of role has been asked for, so that a Pod is made only from a current view.
 	Changeover bool `json:"changeover,omitempty"`
-	// Adopted says that the cluster has adopted claims, so that the next queries still ask for whatever may use them.
+	// Adopted says that the cluster has adopted PVCs, so that the next queries still ask for whatever may use them.
 	Adopted bool `json:"adopted,omitempty"`
 	// Nodes names the members' nodes, separated by spaces, under environment.watchNodes. The next queries ask for them.
 	Nodes string `json:"nodes,omitempty"`

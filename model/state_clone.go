@@ -1,6 +1,6 @@
 package model
 
-// CloneState remembers the latest scale-out. How far each member has come is written on its claims.
+// CloneState remembers the latest scale-out. How far each member has come is written on its PVCs.
 type CloneState struct {
 	// Method is the method that was chosen.
 	Method CloneMethod `json:"method,omitempty"`
@@ -29,11 +29,11 @@ type ClonePhase string
 const (
 	// CloneNotStarted means that nothing has been copied for the member yet.
 	CloneNotStarted ClonePhase = "NotStarted"
-	// CloneInProgress means that the copy is being taken, or written to the member's claims.
+	// CloneInProgress means that the copy is being taken, or written to the member's PVCs.
 	CloneInProgress ClonePhase = "InProgress"
-	// CloneReady means that the member's claims are filled, and it may start.
+	// CloneReady means that the member's PVCs are filled, and it may start.
 	CloneReady ClonePhase = "Ready"
-	// CloneReused means that the member starts on the claims that a scale-in left, and nothing is cloned.
+	// CloneReused means that the member starts on the PVCs that a scale-in left, and nothing is cloned.
 	CloneReused ClonePhase = "Reused"
 	// CloneFailed means that a person has to act.
 	CloneFailed ClonePhase = "Failed"

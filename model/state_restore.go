@@ -14,7 +14,7 @@ type RestoreState struct {
 	ID int64 `json:"id,omitempty"`
 	// Phase is how far it was seen to have come.
 	Phase RestorePhase `json:"phase,omitempty"`
-	// Member is the member to restore on, where that is not the one that the claims alone suggest.
+	// Member is the member to restore on, where that is not the one that the PVCs alone suggest.
 	Member *int32 `json:"member,omitempty"`
 	// Message is the reason for a failure.
 	Message string `json:"message,omitempty"`

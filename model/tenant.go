@@ -37,7 +37,7 @@ type Tenant struct {
 	// +kubebuilder:validation:MaxItems=256
 	// +kubebuilder:validation:items:MaxLength=512
 
-	// Snapshots may fill a claim, as in a bootstrap.
+	// Snapshots may fill a PVC, as in a bootstrap.
 	Snapshots []string `json:"snapshots,omitempty"`
 
 	// +kubebuilder:validation:MaxItems=256

@@ -41,7 +41,7 @@ func ValidateSpec(spec *Spec, path *field.Path) field.ErrorList {
 }
 
 // ValidateUpdate refuses a change to what identifies a cluster or its data. Call it beside [Validate].
-// A smaller size or another storage class is no fault here: a plan reports it and keeps the claim.
+// A smaller size or another storage class is no fault here: a plan reports it and keeps the PVC.
 func ValidateUpdate(old, updated *Cluster, path *field.Path) field.ErrorList {
 	was, now := Default(old), Default(updated)
 	c := checkerUnder(path)

@@ -90,7 +90,7 @@ func (c *checker) source(p *validate.Path, s *Source) {
 	if s.Repository != nil {
 		c.location(p.Child("repository"), s.Repository)
 		if v := s.Repository.Volume; v != nil && v.Size != nil {
-			c.Forbidden(p.Child("repository").Child("volume").Child("size"), "a new claim holds no backup: name the existing one in claimName")
+			c.Forbidden(p.Child("repository").Child("volume").Child("size"), "a new PVC holds no backup: name the existing one in claimName")
 		}
 	}
 	c.Allow(p.Child("cluster"), s.Cluster, validate.ObjectName)

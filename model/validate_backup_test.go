@@ -31,7 +31,7 @@ func TestLocations(t *testing.T) {
 		{"awkward text in a path", `gcs: {bucket: a, path: "a b/$(c)/größe..", secretName: a}`, ""},
 		{"no credentials", `azure: {account: a, container: a}`, "azure | secretName, workloadIdentity"},
 		{"both credentials", `azure: {account: a, container: a, secretName: a, workloadIdentity: true}`, "azure.workloadIdentity"},
-		{"a claim and a size", `volume: {claimName: a, size: 1Gi}`, "volume.size"},
+		{"a PVC and a size", `volume: {claimName: a, size: 1Gi}`, "volume.size"},
 		{"a class without a size", `volume: {claimName: a, storageClassName: a}`, "volume.storageClassName"},
 		{"a read-only export", `volume: {nfs: {server: a, path: /a, readOnly: true}}`, "volume.nfs.readOnly"},
 	})
@@ -78,7 +78,7 @@ func TestABootstrapNeverReadsWhereTheClusterArchives(t *testing.T) {
 	}, ownBackup)
 	checkFaults(t, "spec.bootstrap", []fault{
 		{"its old archive, while it writes a new one", `cluster: shop`, ""},
-		{"the claim that Podwright made", `repository: {volume: {claimName: shop-repository}}`, both},
+		{"the PVC that Podwright made", `repository: {volume: {claimName: shop-repository}}`, both},
 	}, `spec.backup: {archive: new, repository: {volume: {size: 1Gi}}}`)
 	checkFaults(t, "spec.bootstrap", []fault{
 		{"one export, split differently", `repository: {volume: {nfs: {server: nas, path: /}, path: export/db}}`, both},

@@ -16,7 +16,7 @@ func TestEngine(t *testing.T) {
 		{"a probe on the engine's port", `template: {spec: {containers: [{name: a, readinessProbe: {tcpSocket: {port: client}}}]}}`, ""},
 		{"hiding its own files", `template: {spec: {containers: [{name: a, volumeMounts: [{name: data, mountPath: /podwright/files}]}]}}`,
 			"template.spec.containers[0].volumeMounts[0].mountPath"},
-		{"a volume called like a claim", `template: {spec: {volumes: [{name: data}]}}`, "spec.volumes[0].name"},
+		{"a volume called like a PVC", `template: {spec: {volumes: [{name: data}]}}`, "spec.volumes[0].name"},
 		{"its own volume with the reserved prefix", `template: {spec: {volumes: [{name: podwright-shm}]}}`, ""},
 		{"one of Podwright's volumes", `template: {spec: {volumes: [{name: podwright-tmp}]}}`, "template.spec.volumes[0].name"},
 		{"a condition of its own", `reports: [Archiving]`, ""},

@@ -49,6 +49,6 @@ func TestPeers(t *testing.T) {
 		{"the same among peers", `engine: {quorum: true, scripts: {members: a}}`, "engine.scripts[members]"},
 		{"what only a primary has", `{engine.primary: {by: None}, spec: {primary: 0, rollout: {holdPrimary: true}, services: {primary: {type: NodePort}}}}`,
 			"spec.primary spec.rollout.holdPrimary spec.services.primary"},
-		{"a quorum with no claims", `{engine: {quorum: true, mounts: []}, spec.volumes: []}`, "spec.volumes | roster"},
+		{"a quorum with no PVCs", `{engine: {quorum: true, mounts: []}, spec.volumes: []}`, "spec.volumes | roster"},
 	})
 }

@@ -113,7 +113,7 @@ func (c *checker) volumeLocation(p *validate.Path, v *VolumeLocation) {
 	if v.Size != nil {
 		c.Storage(p, *v.Size, v.StorageClassName)
 	} else if v.StorageClassName != nil {
-		c.Forbidden(p.Child("storageClassName"), "applies only to a claim that Podwright makes: remove it, or set size")
+		c.Forbidden(p.Child("storageClassName"), "applies only to a PVC that Podwright makes: remove it, or set size")
 	}
 	validate.OneOf(&c.Checker, p.Child("accessMode"), v.AccessMode, corev1.ReadWriteMany, corev1.ReadWriteOnce)
 	if v.AccessMode != "" && v.NFS != nil {

@@ -133,7 +133,7 @@ func (pod *podParts) addShared(list *validate.Path, sidecars []Sidecar) {
 	}
 }
 
-// addData mounts the claims and the user's volumes in the main container.
+// addData mounts the PVCs and the user's volumes in the main container.
 func (pod *podParts) addData(table mountTable) {
 	spec, p := &pod.cluster.Spec, validate.Top("spec")
 	for i, mount := range pod.cluster.Engine.Mounts {

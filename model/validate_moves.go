@@ -31,7 +31,7 @@ func (c *checker) moves(p *validate.Path, spec *Spec) {
 		c.Required(at.Child("archive"), "name the other cluster's archive, which by default has that cluster's name")
 	}
 	if spec.Adopt != nil {
-		c.Forbidden(at, "adopted data starts as a primary: remove spec.adopt first, or make the standby on new claims")
+		c.Forbidden(at, "adopted data starts as a primary: remove spec.adopt first, or make the standby on new PVCs")
 	}
 	if spec.Restore != nil && spec.Restore.Enabled && !s.TakeOver {
 		c.Forbidden(p.Child("restore").Child("enabled"), "a standby has the data of the cluster that it follows: restore that one, or promote this one first")

@@ -56,7 +56,7 @@ func (c *checker) serviceNames(p *validate.Path, cluster *Cluster) {
 	}
 }
 
-// existing checks the fields that lead to claims and Secrets which exist already.
+// existing checks the fields that lead to PVCs and Secrets which exist already.
 func (c *checker) existing(p *validate.Path, spec *Spec) {
 	var pvcs validate.NameSet
 	for i := range spec.Volumes {
@@ -67,7 +67,7 @@ func (c *checker) existing(p *validate.Path, spec *Spec) {
 		}
 		for member, name := range names {
 			if c.Need(list.Index(member), name, validate.ObjectName); pvcs.Repeats(name) {
-				c.Duplicate(list.Index(member), name, "give each member and volume a claim of its own")
+				c.Duplicate(list.Index(member), name, "give each member and volume a PVC of its own")
 			}
 		}
 	}
@@ -84,7 +84,7 @@ func (c *checker) existing(p *validate.Path, spec *Spec) {
 	case spec.Bootstrap != nil:
 		c.Forbidden(p.Child("adopt"), "cannot be set beside spec.bootstrap: keep one of them")
 	case spec.Adopt.Primary == nil:
-		c.Required(primary, "give the number of the member whose claims the last primary used")
+		c.Required(primary, "give the number of the member whose PVCs the last primary used")
 	default:
 		c.Between(primary, int64(*spec.Adopt.Primary), 0, MaxMembers-1)
 	}
@@ -99,7 +99,7 @@ func (c *checker) existingFits(cluster *Cluster) {
 			own := volume == spec.Volumes[i].Name && int(other) == member
 			taken := usual && !own && cluster.hasVolume(volume) && cluster.ClaimName(volume, other) == name
 			if taken || name == naming.RepositoryClaim(cluster.Name) {
-				c.Duplicate(p.Child("volumes").Index(i).Child("claimNames").Index(member), name, "another of the cluster's claims has this name: list a name for that one too, or use another")
+				c.Duplicate(p.Child("volumes").Index(i).Child("claimNames").Index(member), name, "another of the cluster's PVCs has this name: list a name for that one too, or use another")
 			}
 		}
 	}

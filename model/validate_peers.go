@@ -63,7 +63,7 @@ func (c *checker) peersFit(cluster *Cluster) {
 	_, starts := engine.Tasks[TaskStarted]
 	_, leaves := engine.Tasks[TaskLeave]
 	if (engine.Quorum || joins || starts || leaves) && !slices.ContainsFunc(spec.Volumes, func(v Volume) bool { return cluster.holdsData(v.Name) }) {
-		c.Required(p.Child("volumes"), "the roster of members is kept on their claims: add a volume that the engine keeps data in")
+		c.Required(p.Child("volumes"), "the roster of members is kept on their PVCs: add a volume that the engine keeps data in")
 	}
 	if engine.Tasks[TaskRestore].EveryMember && spec.Bootstrap != nil && len(spec.Bootstrap.Snapshot) > 0 {
 		c.Forbidden(p.Child("bootstrap").Child("snapshot"), "this engine's restore task must fill every member: bootstrap from a backup")

@@ -59,7 +59,7 @@ func TestVolumes(t *testing.T) {
 		{"an abbreviated mode", `volumes: [{name: data, size: 1Gi, accessModes: [RWO]}]`, "volumes[0].accessModes[0]"},
 		{"an exclusive mode", `volumes: [{name: data, size: 1Gi, accessModes: [ReadWriteOncePod, ReadWriteOnce]}]`, "volumes[0].accessModes"},
 		{"a misspelt volume would stay empty", `volumes: [` + data + `, {name: logs, size: 1Gi}]`, `volumes[1].name | "log"`},
-		{"a sidecar's own claim", `volumes: [` + data + `, {name: x, size: 1Gi}], sidecars: [{container: {name: a, image: a, volumeMounts: [{name: x, mountPath: /x}]}}]`, ""},
+		{"a sidecar's own PVC", `volumes: [` + data + `, {name: x, size: 1Gi}], sidecars: [{container: {name: a, image: a, volumeMounts: [{name: x, mountPath: /x}]}}]`, ""},
 		{"moving the engine's volume", `volumes: [{name: data, size: 1Gi, mountPath: /x}]`, "volumes[0].mountPath | at /data"},
 		{"hiding the engine's volume", `volumes: [{name: x, size: 1Gi, mountPath: /data/}, ` + data + `]`, "volumes[0].mountPath"},
 		{"a reserved path", `volumes: [` + data + `, {name: x, size: 1Gi, mountPath: //podwright/x}]`, "volumes[1].mountPath | reserved"},

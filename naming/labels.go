@@ -35,9 +35,9 @@ type Keys struct {
 	Cluster string
 	// Component labels a Pod as a member, or as part of a Job or a Deployment.
 	Component string
-	// Member labels a member's Pod, claims and Jobs with its number.
+	// Member labels a member's Pod, PVCs and Jobs with its number.
 	Member string
-	// Volume labels a claim or a snapshot with its volume's name.
+	// Volume labels a PVC or a snapshot with its volume's name.
 	Volume string
 	// Role labels a member's Pod as primary or replica, in the engine's own words.
 	Role string
@@ -54,7 +54,7 @@ type Keys struct {
 	Digest string
 	// Parts annotates a Pod with a digest for each part of its spec, so that drift can be named.
 	Parts string
-	// Owned annotates a Pod or a claim with the label and annotation keys that Podwright set.
+	// Owned annotates a Pod or a PVC with the label and annotation keys that Podwright set.
 	Owned string
 	// Restart annotates a Pod with a digest of what it reads only at start. A change replaces the Pod.
 	Restart string

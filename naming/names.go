@@ -76,7 +76,7 @@ func MemberOf(cluster, pod string) (int32, bool) {
 	return int32(n), true
 }
 
-// Claim returns the name of a member's claim for a volume, as a StatefulSet spells it.
+// Claim returns the name of a member's PVC for a volume, as a StatefulSet spells it.
 // Two clusters can derive the same name only if a volume's name has a hyphen.
 func Claim(cluster, volume string, member int32) string {
 	return volume + "-" + Member(cluster, member)
@@ -92,7 +92,7 @@ func ClaimOf(cluster, pvc string) (volume string, member int32, ok bool) {
 	return pvc[:i], member, ok
 }
 
-// RepositoryClaim returns the name of the claim that holds backups, where Podwright makes it.
+// RepositoryClaim returns the name of the PVC that holds backups, where Podwright makes it.
 func RepositoryClaim(cluster string) string { return Base(cluster) + "-repository" }
 
 // Snapshot returns the name of the temporary VolumeSnapshot that new members are cloned from.

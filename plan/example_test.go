@@ -13,7 +13,7 @@ func Example() {
 		{Verb: plan.Patch, Ref: plan.RefOf(pod("store", "shop-0", nil)), Subresource: "resize", Reason: "its memory changed"},
 		{Verb: plan.Delete, Ref: plan.RefOf(member), Replacement: member, Reason: "its image changed"},
 	}, []plan.Note{
-		{Status: plan.Settled, Reason: "NoShrink", Message: "claims stay at 40Gi", Field: "spec.volumes[0].size"},
+		{Status: plan.Settled, Reason: "NoShrink", Message: "PVCs stay at 40Gi", Field: "spec.volumes[0].size"},
 	}).Text())
 	// Output:
 	// Status: Progressing
@@ -27,7 +27,7 @@ func Example() {
 	//         its image changed
 	//
 	// Notes:
-	//   remark   NoShrink: claims stay at 40Gi (spec.volumes[0].size)
+	//   remark   NoShrink: PVCs stay at 40Gi (spec.volumes[0].size)
 	//
 	// Plan: 1 to add, 1 to change, 1 to replace, 0 to delete.
 }

@@ -43,7 +43,7 @@ func Budgets(cluster *model.Cluster) ([]*policyv1.PodDisruptionBudget, error) {
 	return build.PDBs(c, c.Members, true)
 }
 
-// StatefulSet returns [Template] in a StatefulSet, whose Pods and claims get the same names as bare ones.
+// StatefulSet returns [Template] in a StatefulSet, whose Pods and PVCs get the same names as bare ones.
 func StatefulSet(cluster *model.Cluster) (*appsv1.StatefulSet, error) {
 	c, err := resolve.Cluster(cluster)
 	if err != nil {

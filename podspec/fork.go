@@ -55,7 +55,7 @@ type Helper struct {
 // same image, configuration and security settings.
 //
 // It keeps the named container, the init containers and the volumes that they use. It drops the parent's
-// metadata, so that no ReplicaSet or Service claims the helper, and whatever belongs to the running
+// metadata, so that no ReplicaSet or Service selects the helper, and whatever belongs to the running
 // instance or to admission. docs/pods.md lists those fields. The identity labels are
 // app.kubernetes.io/instance, app.kubernetes.io/managed-by and the component label, which is "helper".
 func Fork(parent *corev1.Pod, helper Helper) (*corev1.Pod, error) {
@@ -129,7 +129,7 @@ func (h Helper) validate(parent *corev1.Pod) field.ErrorList {
 	if h.Location != nil {
 		path := field.NewPath("location")
 		if v := h.Location.Volume; v != nil && v.Size != nil {
-			errs = append(errs, field.Forbidden(path.Child("volume", "size"), "a helper gets no claim of its own: set claimName"))
+			errs = append(errs, field.Forbidden(path.Child("volume", "size"), "a helper gets no PVC of its own: set claimName"))
 		} else {
 			errs = append(errs, model.ValidateLocation(h.Location, path)...)
 		}
@@ -215,7 +215,7 @@ func dropTokens(spec *corev1.PodSpec) {
 	}
 }
 
-// dropUnusedVolumes keeps the helper from waiting for a claim or a Secret that it does not read.
+// dropUnusedVolumes keeps the helper from waiting for a PVC or a Secret that it does not read.
 func dropUnusedVolumes(spec *corev1.PodSpec) {
 	used := map[string]bool{}
 	for _, c := range everyContainer(spec) {

@@ -31,7 +31,7 @@ func Pod(cluster *model.Cluster, member int32) (*corev1.Pod, error) {
 }
 
 // Template returns what all members' Pods have in common, for a StatefulSet. It has no hostname and
-// no volumes for the claims, since the StatefulSet supplies those.
+// no volumes for the PVCs, since the StatefulSet supplies those.
 func Template(cluster *model.Cluster) (*corev1.PodTemplateSpec, error) {
 	c, err := resolve.Cluster(cluster)
 	if err != nil {

@@ -82,7 +82,7 @@ func TestPodMountsAUsersVolumeInPlaceOfTmp(t *testing.T) {
 			c.Spec.Pod.Volumes = []corev1.Volume{{Name: "spill"}}
 			c.Spec.Pod.VolumeMounts = []corev1.VolumeMount{{Name: "spill", MountPath: "/tmp/"}}
 		},
-		"a claim": func(c *model.Cluster) {
+		"a PVC": func(c *model.Cluster) {
 			c.Spec.Volumes = append(c.Spec.Volumes, model.Volume{Name: "spill", Size: resource.MustParse("1Gi"), MountPath: "/tmp"})
 		},
 	} {

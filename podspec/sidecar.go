@@ -90,7 +90,7 @@ func (in Injection) missingVolumes(spec *corev1.PodSpec) field.ErrorList {
 			continue
 		}
 		for j, m := range in.Sidecars[i].Container.VolumeMounts {
-			// A StatefulSet's template mounts claims that are not among its volumes.
+			// A StatefulSet's template mounts PVCs that are not among its volumes.
 			mountedByMain := slices.ContainsFunc(spec.Containers[podedit.Index(spec.Containers, in.Container)].VolumeMounts,
 				func(other corev1.VolumeMount) bool { return other.Name == m.Name })
 			if !mountedByMain && !slices.ContainsFunc(spec.Volumes, func(v corev1.Volume) bool { return v.Name == m.Name }) {

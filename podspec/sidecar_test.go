@@ -192,7 +192,7 @@ func TestInjectionFaults(t *testing.T) {
 		{"one name twice", "app", "{" + side + "}, {" + side + "}", "sidecars[1].container.name"},
 		{"two volumes on one path", "app", "{inheritMounts: true, container: {name: side, image: i, volumeMounts: [{name: other, mountPath: /data}]}}", "sidecars[0].inheritMounts"},
 		{"a shared path that is taken", "app", "{" + side + ", shared: [{name: s, mountPath: /data}]}", "sidecars[0].shared[0].mountPath"},
-		{"a shared name that is a claim's", "app", "{" + side + ", shared: [{name: data, mountPath: /s}]}", "sidecars[0].shared[0].name"},
+		{"a shared name that is a PVC's", "app", "{" + side + ", shared: [{name: data, mountPath: /s}]}", "sidecars[0].shared[0].name"},
 		{"no such volume", "app", "{container: {name: side, image: i, volumeMounts: [{name: x, mountPath: /x}]}}", "sidecars[0].container.volumeMounts[0].name"},
 	} {
 		t.Run(c.reason, func(t *testing.T) {

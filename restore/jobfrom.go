@@ -99,7 +99,7 @@ func (t Task) validate(spec *corev1.PodSpec) field.ErrorList {
 		_, claimed := t.Claims[volume]
 		switch defined := slices.ContainsFunc(spec.Volumes, func(v corev1.Volume) bool { return v.Name == volume }); {
 		case claimed:
-			c.Duplicate(p, volume, "it is in claims too: keep one of them")
+			c.Duplicate(p, volume, "it is in PVCs too: keep one of them")
 		case !defined || !uses(&spec.Containers[i], volume):
 			c.Invalid(p, volume, "name one of the template's volumes that the container mounts")
 		}

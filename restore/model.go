@@ -9,10 +9,10 @@ import (
 	"github.com/podwright/podwright/model"
 )
 
-// Job returns the Job that restores onto a member's claims, which must exist and be in no Pod's use.
+// Job returns the Job that restores onto a member's PVCs, which must exist and be in no Pod's use.
 //
-// With spec.restore enabled, the Job replaces whatever the claims hold. Otherwise it follows
-// spec.bootstrap, and refuses claims that hold a database. It has the member's security context,
+// With spec.restore enabled, the Job replaces whatever the PVCs hold. Otherwise it follows
+// spec.bootstrap, and refuses PVCs that hold a database. It has the member's security context,
 // scheduling and pull secrets, the sidecars that name the restore task, and what spec.jobs says.
 // The objects of podspec.ConfigMap and podspec.Access must exist, and the cluster's Secrets.
 func Job(cluster *model.Cluster, member int32) (*batchv1.Job, error) {
@@ -30,7 +30,7 @@ func Job(cluster *model.Cluster, member int32) (*batchv1.Job, error) {
 	case c.Spec.Bootstrap == nil:
 		err = field.Required(spec.Child("restore", "enabled"), "enable a restore, or set spec.bootstrap")
 	case len(c.Spec.Bootstrap.Snapshot) > 0:
-		err = field.Forbidden(spec.Child("bootstrap", "snapshot"), "a claim is made from a snapshot directly, with no Job")
+		err = field.Forbidden(spec.Child("bootstrap", "snapshot"), "a PVC is made from a snapshot directly, with no Job")
 	default:
 		request, err = build.BootstrapRequest(c, member)
 	}

@@ -24,10 +24,10 @@ type Walks struct {
 const defaultWalks = 100
 
 // Check takes a cluster through its whole life: creation, a restart, a new image, an eviction, one more member
-// and one fewer, hibernation, a backup, a restore, deletion, and creation over the kept claims. It leaves out what
+// and one fewer, hibernation, a backup, a restore, deletion, and creation over the kept PVCs. It leaves out what
 // the engine does not offer. Each of those must end Settled, with members that could set their label and find their scripts.
 //
-// It then takes random walks, in which the user changes their mind, nodes die, Jobs fail, claims vanish and
+// It then takes random walks, in which the user changes their mind, nodes die, Jobs fail, PVCs vanish and
 // the operator crashes. After each, [Simulation.Recover] must succeed. A walk that fails is cut down to the steps
 // that matter, and printed with its transcript.
 //

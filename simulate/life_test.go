@@ -121,27 +121,27 @@ var stories = []struct {
 		s.change("hibernate", plan.Settled, hibernate(true))
 		s.change("wake", plan.Settled, hibernate(false))
 	}},
-	{name: "a cluster made again over kept claims has every row", tell: func(s story) {
+	{name: "a cluster made again over kept PVCs has every row", tell: func(s story) {
 		s.deleted()
 		s.Recreate()
 		s.comesTo(plan.Settled)
 	}},
-	{name: "a smaller cluster made over kept claims has every row", tell: func(s story) {
+	{name: "a smaller cluster made over kept PVCs has every row", tell: func(s story) {
 		s.deleted()
 		s.Recreate()
 		s.change("again", plan.Settled, members(1))
 	}},
-	{name: "claims go with the cluster on request", tell: func(s story) {
-		s.Change("no claims are kept", func(c *model.Cluster) { c.Spec.Claims.WhenDeleted = model.Delete })
+	{name: "PVCs go with the cluster on request", tell: func(s story) {
+		s.Change("no PVCs are kept", func(c *model.Cluster) { c.Spec.Claims.WhenDeleted = model.Delete })
 		if s.deleted(); len(s.Objects()) > 0 {
 			s.t.Errorf("%s is left", plan.RefOf(s.Objects()[0]))
 		}
 	}},
-	{name: "scaling in keeps claims and the members come back", tell: func(s story) {
+	{name: "scaling in keeps PVCs and the members come back", tell: func(s story) {
 		s.change("in", plan.Settled, members(1))
 		s.change("out", plan.Settled, members(3))
 	}},
-	{name: "scaling in deletes claims on request", tell: func(s story) {
+	{name: "scaling in deletes PVCs on request", tell: func(s story) {
 		s.change("in", plan.Settled, both(members(2), func(c *model.Cluster) { c.Spec.Claims.WhenScaled = model.Delete }))
 	}},
 }

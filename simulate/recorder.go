@@ -24,7 +24,7 @@ type recorder struct {
 	Rehearsal
 	sim     *sim.Sim
 	primary string
-	// pvcs holds the claims from before the change that are still there, and whether each has a member's old data.
+	// pvcs holds the PVCs from before the change that are still there, and whether each has a member's old data.
 	pvcs  map[string]bool
 	stops []stop
 }
@@ -123,7 +123,7 @@ func (r *recorder) job(action plan.Action) {
 	}
 	for _, volume := range job.Spec.Template.Spec.Volumes {
 		if pvc := volume.PersistentVolumeClaim; pvc != nil && r.pvcs[pvc.ClaimName] {
-			r.say("the data in claim %s is overwritten", pvc.ClaimName)
+			r.say("the data in PVC %s is overwritten", pvc.ClaimName)
 			r.OverwrittenClaims = append(r.OverwrittenClaims, pvc.ClaimName)
 			r.pvcs[pvc.ClaimName] = false
 		}

@@ -20,7 +20,7 @@ type Rehearsal struct {
 	Stops []string `json:"stops"`
 	// Switchovers counts how often another member becomes the primary. Under a StatefulSet it is the least number of failovers.
 	Switchovers int `json:"switchovers"`
-	// DeletedClaims names the old cluster's claims that are deleted.
+	// DeletedClaims names the old cluster's PVCs that are deleted.
 	DeletedClaims []string `json:"deletedClaims"`
 	// OverwrittenClaims names those whose data a Job replaces, as in a restore.
 	OverwrittenClaims []string `json:"overwrittenClaims"`
@@ -58,9 +58,9 @@ func (r Rehearsal) Text() string {
 		row("Stops", r.Stops...)
 	}
 	row("Switchovers", fmt.Sprint(r.Switchovers))
-	row("Deleted claims", r.DeletedClaims...)
+	row("Deleted PVCs", r.DeletedClaims...)
 	if len(r.OverwrittenClaims) > 0 {
-		row("Overwritten claims", r.OverwrittenClaims...)
+		row("Overwritten PVCs", r.OverwrittenClaims...)
 	}
 	if len(r.Drops) > 0 {
 		row("Drops", r.Drops...)

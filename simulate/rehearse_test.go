@@ -58,7 +58,7 @@ func TestRehearsals(t *testing.T) {
 		reason   string
 		old, now edit
 		primary  string
-		// want has the status, the restarts, the stops, the switchovers, and the claims that are deleted and overwritten.
+		// want has the status, the restarts, the stops, the switchovers, and the PVCs that are deleted and overwritten.
 		want, says string
 	}{
 		{"no change", same, same, "", quiet, "Nothing happens"},
@@ -72,7 +72,7 @@ func TestRehearsals(t *testing.T) {
 		{"fewer members", same, members(2), "", "Settled [] [shop-2] 0 [] []", ""},
 		{"the primary is scaled away", same, members(2), "shop-2", "Settled [] [shop-2] 1 [] []", ""},
 		{
-			"its claims go too", same, func(c *model.Cluster) { members(2)(c); c.Spec.Claims.WhenScaled = model.Delete }, "",
+			"its PVCs go too", same, func(c *model.Cluster) { members(2)(c); c.Spec.Claims.WhenScaled = model.Delete }, "",
 			"Settled [] [shop-2] 0 [data-shop-2 wal-shop-2] []", "",
 		},
 		{
@@ -86,7 +86,7 @@ func TestRehearsals(t *testing.T) {
 		{"a demotion", members(1), byHost, "", "Settled [shop-0] [] 0 [] []", "3. Job shop-role runs"},
 		{"a promotion", byHost, members(1), "", "Settled [shop-0] [] 0 [] []", "1. Job shop-role runs"},
 		{"a promotion that no Job could prove safe", byArchive, members(1), "", "Blocked [] [] 0 [] []", "takeOver"},
-		{"another name for a claim", same, func(c *model.Cluster) { c.Spec.Volumes[0].ClaimNames = []string{"other"} }, "", "Blocked [] [] 0 [] []", "claimNames"},
+		{"another name for a PVC", same, func(c *model.Cluster) { c.Spec.Volumes[0].ClaimNames = []string{"other"} }, "", "Blocked [] [] 0 [] []", "claimNames"},
 		{"a change that is refused", same, func(c *model.Cluster) { c.Environment.LabelDomain = "db.example" }, "", "Blocked [] [] 0 [] []", "ChangeRefused"},
 	} {
 		t.Run(c.reason, func(t *testing.T) {

@@ -5,7 +5,7 @@
 // start, every agent to elect and every task to do as the engine contract says, unless it is told to fail.
 //
 // The simulator knows what each disk holds. A test fails as soon as a plan loses a row, stops two members
-// at once, deletes a claim unasked, or is Settled while something is broken.
+// at once, deletes a PVC unasked, or is Settled while something is broken.
 //
 // [New] gives a simulation to steer, [Check] steers one through a whole life and at random, and [Rehearse]
 // tells what one change does. The wording of a transcript, and the number of plans that a change takes,

@@ -40,18 +40,18 @@ func TestRehearsalsOfAStatefulSet(t *testing.T) {
 	for _, c := range []struct {
 		reason   string
 		old, now edit
-		// want has the status, the restarts, the stops, the failovers and the claims that are deleted.
+		// want has the status, the restarts, the stops, the failovers and the PVCs that are deleted.
 		want, says string
 	}{
 		{"no change", unchanged, unchanged, "Settled [] [] 0 []", "Nothing happens"},
 		{"a setting that an operator would reload", setting("work_mem", "8MB"), setting("work_mem", "9MB"), "Settled " + rolled, "differs in its settings"},
 		{"a larger volume", unchanged, both(larger, image("registry.example/postgres-ha:17.1")), "Blocked [] [] 0 []", "spec.volumeClaimTemplates"},
-		{"a label, which reaches the claims", unchanged, func(c *model.Cluster) { c.Spec.Labels["team"] = "sales" }, "Blocked [] [] 0 []", "is refused"},
+		{"a label, which reaches the PVCs", unchanged, func(c *model.Cluster) { c.Spec.Labels["team"] = "sales" }, "Blocked [] [] 0 []", "is refused"},
 		{"a paused rollout", unchanged, both(paused, image("db:2")), "Blocked [] [] 0 []", "RolloutPaused"},
 		{"a new member is not restarted", members(2), image("db:2"), "Settled [shop-1 shop-0] [] 1 []", "shop-2 starts"},
 		{"a lone member", members(1), both(members(1), image("db:2")), "Settled [shop-0] [] 0 []", "Nothing tries it first"},
 		{"a scale-in under a new policy", unchanged, both(members(2), deleting), "Settled [] [shop-2] 0 [data-shop-2 wal-shop-2]", ""},
-		{"hibernation keeps the claims", deleting, both(deleting, hibernate(true)), "Settled [] [shop-2 shop-1 shop-0] 0 []", ""},
+		{"hibernation keeps the PVCs", deleting, both(deleting, hibernate(true)), "Settled [] [shop-2 shop-1 shop-0] 0 []", ""},
 		{"a first install", nil, members(1), "Settled [] [] 0 []", "StatefulSet shop is created"},
 		{"a removal keeps the backups", both(members(1), both(deleting, ownRepository)), nil, "Settled [] [shop-0] 0 [data-shop-0 wal-shop-0]", ""},
 		{"what only an operator would refuse", unchanged, func(c *model.Cluster) { c.Names.RoleLabel = "role" }, "Blocked " + rolled, "names.roleLabel"},

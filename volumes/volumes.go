@@ -1,4 +1,4 @@
-// Package volumes makes the claims of a cluster's members.
+// Package volumes makes the PVCs of a cluster's members.
 package volumes
 
 import (
@@ -9,8 +9,8 @@ import (
 	"github.com/podwright/podwright/model"
 )
 
-// Claims returns a member's claims, in the order of spec.volumes. Members count from 0.
-// A claim has no owner reference, so its data outlives the cluster. It needs no image and no engine.
+// Claims returns a member's PVCs, in the order of spec.volumes. Members count from 0.
+// A PVC has no owner reference, so its data outlives the cluster. It needs no image and no engine.
 func Claims(cluster *model.Cluster, member int32) ([]*corev1.PersistentVolumeClaim, error) {
 	c, err := resolve.Part(cluster, "spec.volumes", "spec.groups")
 	if err != nil {
@@ -22,7 +22,7 @@ func Claims(cluster *model.Cluster, member int32) ([]*corev1.PersistentVolumeCla
 	return build.PVCs(c, member)
 }
 
-// Repository returns the claim that holds the backups. It is nil unless spec.backup asks for one to be made.
+// Repository returns the PVC that holds the backups. It is nil unless spec.backup asks for one to be made.
 func Repository(cluster *model.Cluster) (*corev1.PersistentVolumeClaim, error) {
 	c, err := resolve.Part(cluster, "spec.backup.repository")
 	if err != nil {

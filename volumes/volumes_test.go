@@ -26,7 +26,7 @@ func TestAMemberGetsAnUnownedClaimForEachVolume(t *testing.T) {
 		model.Volume{Name: "audit", Size: resource.MustParse("2G"), MountPath: "/audit", StorageClassName: ptr.To(""), AccessModes: exclusive})
 	claims, err := volumes.Claims(cluster, 7)
 	if err != nil || len(claims) != 2 {
-		t.Fatalf("got %d claims: %v", len(claims), err)
+		t.Fatalf("got %d PVCs: %v", len(claims), err)
 	}
 	for i, want := range []corev1.PersistentVolumeClaimSpec{
 		{AccessModes: []corev1.PersistentVolumeAccessMode{corev1.ReadWriteOnce}},
@@ -40,7 +40,7 @@ func TestAMemberGetsAnUnownedClaimForEachVolume(t *testing.T) {
 		}
 		if claim.Name != volume.Name+"-shop-7" || claim.Namespace != "store" || claim.OwnerReferences != nil ||
 			claim.Labels["podwright.dev/cluster"] != "shop" || claim.Labels["podwright.dev/member"] != "7" || claim.Labels["podwright.dev/volume"] != volume.Name {
-			t.Errorf("the claim's metadata is %+v", claim.ObjectMeta)
+			t.Errorf("the PVC's metadata is %+v", claim.ObjectMeta)
 		}
 	}
 }

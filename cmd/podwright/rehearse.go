@@ -38,7 +38,7 @@ Flags:
                           restart     a member is stopped and started again
                           stop        a member is stopped, and stays so
                           switchover  the primary moves
-                          delete      a claim is deleted or overwritten, something such as a
+                          delete      a PVC is deleted or overwritten, something such as a
                                       database is dropped, or NEW lacks a cluster of OLD
                           blocked     the change is refused, or does not come to its end
                           warning     a setting cannot be meant, an image may be another major
@@ -85,7 +85,7 @@ var events = map[string]func(outcome) bool{
 	"restart":    func(o outcome) bool { return len(o.Restarts) > 0 },
 	"stop":       func(o outcome) bool { return len(o.Stops) > 0 },
 	"switchover": func(o outcome) bool { return o.Switchovers > 0 },
-	// A renamed cluster keeps its claims, but starts without their data.
+	// A renamed cluster keeps its PVCs, but starts without their data.
 	"delete":  func(o outcome) bool { return len(o.lostData()) > 0 || o.Change == removed },
 	"blocked": func(o outcome) bool { return o.Status != plan.Settled },
 	"warning": func(o outcome) bool { return slices.ContainsFunc(o.Notes, isWarning) },

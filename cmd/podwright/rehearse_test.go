@@ -47,7 +47,7 @@ func TestFailOnKeepsTheReport(t *testing.T) {
 		{"no change", shop(t), ""},
 		{"a tag", retagged(t), "restart,switchover"},
 		{"fewer members", smaller, "stop"},
-		{"fewer members and claims", smaller + "  claims: {whenScaled: Delete}\n", "delete,stop"},
+		{"fewer members and PVCs", smaller + "  claims: {whenScaled: Delete}\n", "delete,stop"},
 		{"a dropped database", strings.Replace(shop(t), "postgres: {}", "postgres: {databases: [{name: search, drop: true}]}", 1), "delete"},
 		{"a major version", strings.Replace(shop(t), ":17", ":18", 1), "restart,switchover,warning"},
 		{"a paused rollout", retagged(t) + "  rollout: {paused: true}\n", "blocked"},

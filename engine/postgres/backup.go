@@ -75,7 +75,7 @@ func (b *builder) addBackups() {
 	b.engine.Archives = true
 	if b.cluster.Spec.Backup.VerifySchedule != "" {
 		verify := b.task("verify.sh")
-		// Each try would hold scratch claims of its own.
+		// Each try would hold scratch PVCs of its own.
 		verify.Container.Env, verify.Retries = append(verify.Container.Env, ownEnv), ptr.To[int32](0)
 		b.engine.Tasks[model.TaskVerify] = verify
 	}

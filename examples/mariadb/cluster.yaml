@@ -38,7 +38,7 @@ engine:
               periodSeconds: 10
               timeoutSeconds: 15
     sidecars:
-      # mariadb-backup reads the data directory, and a Job cannot mount the claim of a running member.
+      # mariadb-backup reads the data directory, and a Job cannot mount the PVC of a running member.
       - inheritEnv: true
         inheritMounts: true
         container:

@@ -78,7 +78,7 @@ func (s *server) requireOnlyClaims(t *testing.T, db *api.Database) {
 	must(t, s.kube.List(t.Context(), &pods, own(db)))
 	must(t, s.kube.List(t.Context(), &claims, own(db)))
 	if len(pods.Items) != 0 || len(claims.Items) != 3 || claims.Items[0].DeletionTimestamp != nil {
-		t.Errorf("%d Pods and %d claims are left, want 0 and 3", len(pods.Items), len(claims.Items))
+		t.Errorf("%d Pods and %d PVCs are left, want 0 and 3", len(pods.Items), len(claims.Items))
 	}
 }
 

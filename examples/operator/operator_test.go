@@ -79,8 +79,8 @@ func TestOperator(t *testing.T) {
 	t.Run("the last valid spec stays in force", s.with(theLastValidSpecStaysInForce))
 	t.Run("and without a record of it", s.with(withoutARecord))
 	t.Run("a resource that was never valid goes", s.with(aResourceThatWasNeverValidGoes))
-	t.Run("kept claims wait for no bootstrap", s.with(keptClaimsWaitForNoBootstrap))
-	t.Run("a long name's claims are watched", func(t *testing.T) { aLongNamesClaimsAreWatched(t, s, operator) })
+	t.Run("kept PVCs wait for no bootstrap", s.with(keptClaimsWaitForNoBootstrap))
+	t.Run("a long name's PVCs are watched", func(t *testing.T) { aLongNamesClaimsAreWatched(t, s, operator) })
 
 	t.Run("a Secret that the spec names is waited for", func(t *testing.T) {
 		db := &api.Database{}
@@ -124,7 +124,7 @@ func TestOperator(t *testing.T) {
 		})
 	})
 
-	t.Run("deleting keeps the claims and their passwords", func(t *testing.T) {
+	t.Run("deleting keeps the PVCs and their passwords", func(t *testing.T) {
 		must(t, s.kube.Delete(t.Context(), shop))
 		s.awaitGone(shop)
 		s.requireOnlyClaims(t, shop)

@@ -17,7 +17,7 @@ import (
 	"github.com/podwright/podwright/naming"
 )
 
-// PVC returns a member's claim for one volume. Claims carry no stamp: they are created once, and
+// PVC returns a member's PVC for one volume. Claims carry no stamp: they are created once, and
 // afterwards only patched.
 func PVC(c *resolve.Resolved, volume resolve.Volume, member int32) (*corev1.PersistentVolumeClaim, error) {
 	for _, own := range c.For(member).Volumes {
@@ -33,7 +33,7 @@ func PVC(c *resolve.Resolved, volume resolve.Volume, member int32) (*corev1.Pers
 	return finishPVC(c, pvc)
 }
 
-// finishPVC lists the user's keys on the claim, so that removing one from the model can be seen.
+// finishPVC lists the user's keys on the PVC, so that removing one from the model can be seen.
 func finishPVC(c *resolve.Resolved, pvc *corev1.PersistentVolumeClaim) (*corev1.PersistentVolumeClaim, error) {
 	pvc, err := resolve.Overlay(c, pvc)
 	if err != nil {
@@ -46,7 +46,7 @@ func finishPVC(c *resolve.Resolved, pvc *corev1.PersistentVolumeClaim) (*corev1.
 	return pvc, nil
 }
 
-// ShieldFromPruning keeps GitOps tools from deleting a claim, or what goes with one. Argo CD takes an object that has no owner for an
+// ShieldFromPruning keeps GitOps tools from deleting a PVC, or what goes with one. Argo CD takes an object that has no owner for an
 // Application's own if app.kubernetes.io/instance has its name. An option that the user has set stands.
 func ShieldFromPruning(meta *metav1.ObjectMeta) {
 	for _, shield := range [...]struct{ key, option, value string }{
@@ -72,7 +72,7 @@ func userKeys(c *resolve.Resolved, entries map[string]string) string {
 	return strings.Join(keys, ",")
 }
 
-// PVCs returns a member's claims, in the order of the spec's volumes.
+// PVCs returns a member's PVCs, in the order of the spec's volumes.
 func PVCs(c *resolve.Resolved, member int32) ([]*corev1.PersistentVolumeClaim, error) {
 	pvcs := make([]*corev1.PersistentVolumeClaim, len(c.Volumes))
 	for i, volume := range c.Volumes {
@@ -84,7 +84,7 @@ func PVCs(c *resolve.Resolved, member int32) ([]*corev1.PersistentVolumeClaim, e
 	return pvcs, nil
 }
 
-// RepositoryPVC returns the claim that holds the backups, or nil unless Podwright is to make it.
+// RepositoryPVC returns the PVC that holds the backups, or nil unless Podwright is to make it.
 func RepositoryPVC(c *resolve.Resolved) (*corev1.PersistentVolumeClaim, error) {
 	backup := c.Spec.Backup
 	if backup == nil || backup.Repository.Volume == nil || backup.Repository.Volume.Size == nil {
@@ -120,7 +120,7 @@ func newPVC(c *resolve.Resolved, name string, size resource.Quantity, class *str
 	return pvc
 }
 
-// Enlarge makes a new claim at least as large as size. It records what the model asked for, so that
+// Enlarge makes a new PVC at least as large as size. It records what the model asked for, so that
 // the difference is not later taken for a wish to shrink.
 func Enlarge(c *resolve.Resolved, pvc *corev1.PersistentVolumeClaim, size resource.Quantity) {
 	asked := pvc.Spec.Resources.Requests[corev1.ResourceStorage]
@@ -133,7 +133,7 @@ func Enlarge(c *resolve.Resolved, pvc *corev1.PersistentVolumeClaim, size resour
 	pvc.Spec.Resources.Requests = corev1.ResourceList{corev1.ResourceStorage: size.DeepCopy()}
 }
 
-// AskedSize returns the size that the model asked of a claim, which [Enlarge] may have raised.
+// AskedSize returns the size that the model asked of a PVC, which [Enlarge] may have raised.
 func AskedSize(c *resolve.Resolved, pvc *corev1.PersistentVolumeClaim) resource.Quantity {
 	if size, recorded := quantity.Parse(pvc.Annotations[c.Private.Size]); recorded {
 		return size

@@ -44,7 +44,7 @@ func TestARepositoryGetsAClaimOnlyIfItHasASize(t *testing.T) {
 	claimFor := func(volume model.VolumeLocation) *corev1.PersistentVolumeClaim {
 		return testcluster.Must(build.RepositoryPVC(shop(t, model.ByLabel, func(c *model.Cluster) { c.Spec.Backup.Repository = model.Location{Volume: &volume} })))
 	}
-	wantEqual(t, "the user's own claim", claimFor(model.VolumeLocation{ClaimName: "mine"}), nil)
+	wantEqual(t, "the user's own PVC", claimFor(model.VolumeLocation{ClaimName: "mine"}), nil)
 	wantEqual(t, "every member writes to it", claimFor(model.VolumeLocation{Size: ptr.To(resource.MustParse("1Gi"))}).Spec.AccessModes,
 		[]corev1.PersistentVolumeAccessMode{corev1.ReadWriteMany})
 }

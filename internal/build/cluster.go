@@ -26,7 +26,7 @@ func Shared(c *resolve.Resolved) ([]plan.Object, error) {
 }
 
 // SteadyState returns every object of a running cluster that needs no observation, in apply order.
-// The members are bare Pods and their claims, or one StatefulSet.
+// The members are bare Pods and their PVCs, or one StatefulSet.
 func SteadyState(c *resolve.Resolved, asSet bool) ([]plan.Object, error) {
 	objects, err := Access(c, nil)
 	if err != nil {

@@ -32,7 +32,7 @@ type JobRequest struct {
 	// ID says what is asked, and is kept in the annotation Keys.Request. A Job's template is never
 	// patched or compared: a step replaces a Job when its ID is no longer the wanted one.
 	ID string
-	// Member is the member whose claims are mounted, for a task that works on one.
+	// Member is the member whose PVCs are mounted, for a task that works on one.
 	Member int32
 	// Node is where an inspection must run, if anywhere.
 	Node string
@@ -85,7 +85,7 @@ func Job(c *resolve.Resolved, request JobRequest) (*batchv1.Job, error) {
 func JobSpec(template corev1.PodTemplateSpec, retries *int32) batchv1.JobSpec {
 	return batchv1.JobSpec{
 		BackoffLimit: ptr.To(ptr.Deref(retries, defaultRetries)),
-		// Two Pods of one Job must never write to a claim at once.
+		// Two Pods of one Job must never write to a PVC at once.
 		PodReplacementPolicy: ptr.To(batchv1.Failed),
 		PodFailurePolicy:     failurePolicy(template.Spec.Containers[0].Name),
 		Template:             template,
@@ -158,7 +158,7 @@ func jobPodSpec(c *resolve.Resolved, task *model.Task, request JobRequest) (*cor
 		member := naming.Member(c.Name, request.Member)
 		env = append(env, corev1.EnvVar{Name: "PODWRIGHT_MEMBER", Value: member})
 		b.pvcs(member)
-		// The Job is the first to use new claims, and so decides where the member will live.
+		// The Job is the first to use new PVCs, and so decides where the member will live.
 		spec.TopologySpreadConstraints = spread(c, true)
 		requireOwnNode(c, spec, true)
 		preferOwnNode(c, spec, true)

@@ -22,7 +22,7 @@ func BackupRequest(c *resolve.Resolved, name, id, cause string) JobRequest {
 	return JobRequest{Task: model.TaskBackup, Name: name, ID: id, Env: env}
 }
 
-// scratchPVCs adds, in place of a member's claims, ones of the same size and class that go with the Pod.
+// scratchPVCs adds, in place of a member's PVCs, ones of the same size and class that go with the Pod.
 // They lack the cluster's label, so that nothing takes them for a member's.
 func (b podBuilder) scratchPVCs() {
 	for _, volume := range b.c.Volumes {

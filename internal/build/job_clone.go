@@ -8,7 +8,7 @@ import (
 	"github.com/podwright/podwright/naming"
 )
 
-// CloneRequest returns the request that fills a member's claims. Only a task that copies from a peer is told the source.
+// CloneRequest returns the request that fills a member's PVCs. Only a task that copies from a peer is told the source.
 func CloneRequest(c *resolve.Resolved, member, source int32) JobRequest {
 	request := JobRequest{Task: model.TaskClone, Name: naming.MemberJob(c.Name, string(model.TaskClone), member), Member: member}
 	if c.Engine.Tasks[model.TaskClone].FromPeer {

@@ -9,7 +9,7 @@ import (
 	"github.com/podwright/podwright/naming"
 )
 
-// InspectRequest returns the request that reads a member's claims. Node is where a Pod has them mounted, if one does.
+// InspectRequest returns the request that reads a member's PVCs. Node is where a Pod has them mounted, if one does.
 func InspectRequest(c *resolve.Resolved, member int32, leads bool, node string) JobRequest {
 	request := JobRequest{Task: model.TaskInspect, Name: naming.MemberJob(c.Name, string(model.TaskInspect), member), Member: member, Node: node}
 	if leads {
@@ -18,7 +18,7 @@ func InspectRequest(c *resolve.Resolved, member int32, leads bool, node string) 
 	return request
 }
 
-// leavePVCsAlone keeps a Job from changing claims on which someone else's server may be running.
+// leavePVCsAlone keeps a Job from changing PVCs on which someone else's server may be running.
 func leavePVCsAlone(c *resolve.Resolved, spec *corev1.PodSpec, node string) {
 	eachPVC(c, spec, func(_ string, source *corev1.PersistentVolumeClaimVolumeSource) { source.ReadOnly = true })
 	// For an fsGroup, the kubelet would change the mode of every file.

@@ -27,7 +27,7 @@ func oldImageSidecar(c *resolve.Resolved, task *model.Task, main *corev1.Contain
 	old := *main.DeepCopy()
 	old.Name, old.Image, old.RestartPolicy = "old-image", image, ptr.To(corev1.ContainerRestartPolicyAlways)
 	old.Env = append(old.Env, corev1.EnvVar{Name: "PODWRIGHT_OLD_IMAGE", Value: "true"})
-	// With a member's resources twice over, the Pod might not fit where its claims are.
+	// With a member's resources twice over, the Pod might not fit where its PVCs are.
 	old.Resources, old.Ports = jobResources(c, task.Container.Resources, false), nil
 	return old
 }

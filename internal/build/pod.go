@@ -22,7 +22,7 @@ import (
 // Pods makes the members' Pods from one template, which is built and digested once. It is safe for concurrent use.
 type Pods struct {
 	c *resolve.Resolved
-	// template has no name, hostname or claim names, so that every member has the same digest.
+	// template has no name, hostname or PVC names, so that every member has the same digest.
 	template *corev1.Pod
 	// stamped returns the template with its parts annotation. A settled cluster needs no Pod, and so never pays for that.
 	stamped func() (*corev1.Pod, error)
@@ -194,7 +194,7 @@ func (p *Pods) overlay(pod *corev1.Pod, member int32) (*corev1.Pod, error) {
 }
 
 // Template returns the members' Pod template for a workload controller, which supplies the hostname
-// and the claims. Overlays that target Pods reach it.
+// and the PVCs. Overlays that target Pods reach it.
 func Template(c *resolve.Resolved) (*corev1.PodTemplateSpec, error) {
 	pod, err := blankPod(c)
 	if err != nil {

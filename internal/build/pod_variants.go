@@ -33,7 +33,7 @@ func Contest(pod *corev1.Pod) { tell(pod, "PODWRIGHT_CONTESTED", "true") }
 // Joined tells a stamped Pod that its member came to a database that existed, and must never found one.
 func Joined(pod *corev1.Pod) { tell(pod, "PODWRIGHT_JOINED", "true") }
 
-// Upgraded tells a stamped Pod which upgrade its member is to start from, if that has been prepared on its claims.
+// Upgraded tells a stamped Pod which upgrade its member is to start from, if that has been prepared on its PVCs.
 func Upgraded(pod *corev1.Pod, id int64) { tell(pod, upgradeVariable, strconv.FormatInt(id, 10)) }
 
 func tell(pod *corev1.Pod, variable, value string) {

@@ -70,7 +70,7 @@ func newPodBuilder(c *resolve.Resolved, spec *corev1.PodSpec) podBuilder {
 	return b
 }
 
-// pvcs adds a volume for each of a member's claims. With no member name the claims' names stay empty.
+// pvcs adds a volume for each of a member's PVCs. With no member name the PVCs' names stay empty.
 func (b podBuilder) pvcs(member string) {
 	for _, volume := range b.c.Volumes {
 		source := &corev1.PersistentVolumeClaimVolumeSource{}
@@ -81,7 +81,7 @@ func (b podBuilder) pvcs(member string) {
 	}
 }
 
-// namePVCs points the volumes that [podBuilder.pvcs] added at a member's claims.
+// namePVCs points the volumes that [podBuilder.pvcs] added at a member's PVCs.
 func namePVCs(c *resolve.Resolved, spec *corev1.PodSpec, member int32) {
 	eachPVC(c, spec, func(volume string, source *corev1.PersistentVolumeClaimVolumeSource) {
 		source.ClaimName = c.ClaimName(volume, member)
@@ -107,7 +107,7 @@ func (b podBuilder) support(container *corev1.Container) {
 
 // mainOptions says what the main container of a member or a Job gets beyond what all of them do.
 type mainOptions struct {
-	// Data mounts the member's claims.
+	// Data mounts the member's PVCs.
 	Data bool
 	// Repository attaches the cluster's own repository, if it has one.
 	Repository bool

@@ -32,7 +32,7 @@ func otherNode(c *resolve.Resolved, job bool) corev1.PodAffinityTerm {
 }
 
 // requireOwnNode applies spread: Required to a member, or to a Job that stands in for one. Anti-affinity
-// works both ways, so such a Job also keeps members off the node where it binds a claim.
+// works both ways, so such a Job also keeps members off the node where it binds a PVC.
 func requireOwnNode(c *resolve.Resolved, spec *corev1.PodSpec, job bool) {
 	if c.Spec.Pod.Spread == model.SpreadRequired {
 		antiAffinity(spec).RequiredDuringSchedulingIgnoredDuringExecution = append(requiredTerms(spec), otherNode(c, job))
@@ -67,7 +67,7 @@ func admitJobs(c *resolve.Resolved, spec *corev1.PodSpec) {
 	}
 }
 
-// placeBesideMembers schedules a Job that mounts no member's claims. A rule that keeps members apart would leave it no node.
+// placeBesideMembers schedules a Job that mounts no member's PVCs. A rule that keeps members apart would leave it no node.
 func placeBesideMembers(c *resolve.Resolved, spec *corev1.PodSpec) {
 	if terms := requiredTerms(spec); terms != nil {
 		member := podMeta(c).Labels

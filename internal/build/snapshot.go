@@ -68,7 +68,7 @@ func (s *VolumeSnapshot) AsSource() *corev1.TypedLocalObjectReference {
 	return &corev1.TypedLocalObjectReference{APIGroup: &group, Kind: kind.Snapshot.Name, Name: s.Name}
 }
 
-// FromSnapshot makes a new claim a copy of a snapshot, and large enough for it.
+// FromSnapshot makes a new PVC a copy of a snapshot, and large enough for it.
 func FromSnapshot(c *resolve.Resolved, pvc *corev1.PersistentVolumeClaim, snapshot *VolumeSnapshot) {
 	pvc.Spec.DataSource = snapshot.AsSource()
 	Enlarge(c, pvc, snapshot.Status.RestoreSize)

@@ -12,7 +12,7 @@ import (
 	"github.com/podwright/podwright/model"
 )
 
-// StatefulSet wraps the members' template in a StatefulSet, whose Pods and claims get the same names as bare ones.
+// StatefulSet wraps the members' template in a StatefulSet, whose Pods and PVCs get the same names as bare ones.
 func StatefulSet(c *resolve.Resolved) (*appsv1.StatefulSet, error) {
 	template, err := Template(c)
 	if err != nil {
@@ -79,7 +79,7 @@ func UnfitForStatefulSet(c *resolve.Resolved) field.ErrorList {
 			errs = append(errs, field.Forbidden(spec.Child("volumes").Index(i).Child("maxSize"), "nothing grows the PVCs of a StatefulSet: use an operator, or remove it"))
 		}
 		if len(volume.ClaimNames) > 0 {
-			errs = append(errs, field.Forbidden(spec.Child("volumes").Index(i).Child("claimNames"), "a StatefulSet names its claims itself, and would start on empty ones: render Pods"))
+			errs = append(errs, field.Forbidden(spec.Child("volumes").Index(i).Child("claimNames"), "a StatefulSet names its PVCs itself, and would start on empty ones: render Pods"))
 		}
 	}
 	return errs

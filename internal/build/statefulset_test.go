@@ -18,7 +18,7 @@ func TestAStatefulSetStopsAndPausesSafely(t *testing.T) {
 		want              string
 	}{
 		{"the spec's policy holds", false, false, "3 Delete"},
-		{"hibernating keeps the claims", true, false, "0 Retain"},
+		{"hibernating keeps the PVCs", true, false, "0 Retain"},
 		{"pausing replaces no Pod", false, true, "3 Delete from 1000"},
 	} {
 		spec := testcluster.Must(build.StatefulSet(shop(t, model.ByLabel, func(c *model.Cluster) {

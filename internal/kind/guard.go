@@ -16,7 +16,7 @@ type Guard interface {
 	Value(path, value string)
 	// Meta notes Podwright's own labels and annotations.
 	Meta(path string, meta metav1.Object)
-	// Pod notes a Pod's DNS name and where its claims are mounted.
+	// Pod notes a Pod's DNS name and where its PVCs are mounted.
 	Pod(path string, spec *corev1.PodSpec)
 }
 

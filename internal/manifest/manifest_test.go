@@ -115,7 +115,7 @@ func TestWhatIsNoObjectIsAnError(t *testing.T) {
 	}
 }
 
-// BenchmarkPrint prints 500 members, each a Pod and two claims.
+// BenchmarkPrint prints 500 members, each a Pod and two PVCs.
 func BenchmarkPrint(b *testing.B) {
 	meta := metav1.ObjectMeta{Name: "shop-0", Namespace: "store", Labels: map[string]string{"example.com/cluster": "shop", "example.com/member": "shop-0"}}
 	pod := &corev1.Pod{ObjectMeta: meta, Spec: corev1.PodSpec{Containers: make([]corev1.Container, 2)}}

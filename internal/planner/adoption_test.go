@@ -17,7 +17,7 @@ import (
 	"github.com/podwright/podwright/plan"
 )
 
-// inheriting returns a cluster that is to adopt two claims and a Service from the StatefulSet shop, which still runs.
+// inheriting returns a cluster that is to adopt two PVCs and a Service from the StatefulSet shop, which still runs.
 func inheriting(t *testing.T) *running {
 	r := &running{tb: t, cluster: plain(model.ByLabel, func(c *model.Cluster) {
 		c.Names.PrimaryService, c.Spec.Adopt = "shop", &model.Adopt{Primary: ptr.To[int32](1)}
@@ -103,7 +103,7 @@ func TestAdoptionGoesStepByStep(t *testing.T) {
 	requirePatch(t, actions[1], `"podwright.dev/standing":"behind"`)
 	requirePatch(t, actions[2], `"podwright.dev/term":"1"`)
 
-	t.Log("the member that has started keeps its claim")
+	t.Log("the member that has started keeps its PVC")
 	r.cluster.Spec.Adopt, r.cluster.Spec.Volumes[0].ClaimNames = nil, nil
 	requireNote(t, r.next(plan.Blocked), "ChangeRefused", "spec.volumes[0].claimNames")
 }
@@ -180,7 +180,7 @@ func TestATenantAdoptsOnlyListedClaims(t *testing.T) {
 	testcluster.WantErrorAt(t, podwright.Validate(c), "spec.volumes[0].claimNames[0]")
 }
 
-// A claim that nobody inspects may be the one that the old workload fails over to as it stops.
+// A PVC that nobody inspects may be the one that the old workload fails over to as it stops.
 func TestAdoptionLeavesNoOldMemberOut(t *testing.T) {
 	refused := func(r *running, words string) {
 		t.Helper()
@@ -192,9 +192,9 @@ func TestAdoptionLeavesNoOldMemberOut(t *testing.T) {
 	r := inheriting(t)
 	set := live[*appsv1.StatefulSet](r, "shop")
 	set.Spec.Replicas = ptr.To[int32](3)
-	refused(r, "also runs on claim disk-shop-2")
+	refused(r, "also runs on PVC disk-shop-2")
 	set.Spec.Replicas, set.Spec.Ordinals = ptr.To[int32](2), &appsv1.StatefulSetOrdinals{Start: 1}
-	refused(r, "also runs on claim disk-shop-2")
+	refused(r, "also runs on PVC disk-shop-2")
 	set.Spec.Ordinals = nil
 	r.inspect("db 1", "db 2")
 	requireNote(t, r.next(plan.Blocked), "OldWorkloadRuns", "spec.adopt")
@@ -203,7 +203,7 @@ func TestAdoptionLeavesNoOldMemberOut(t *testing.T) {
 	r = inheriting(t)
 	r.retire()
 	r.cluster.Spec.Volumes[0].ClaimNames = []string{"disk-shop-0", "disk-shop-1", "data-shop-2", "typo"}
-	refused(r, "claim typo of shop-3 does not exist")
+	refused(r, "PVC typo of shop-3 does not exist")
 	r.cluster.Spec.Volumes[0].ClaimNames = []string{"typo", "disk-shop-1"}
 	refused(r, "or data-shop-0 for a new one")
 	r.cluster.Spec.Volumes[0].ClaimNames[0] = "data-shop-0"

@@ -86,12 +86,12 @@ func TestAutoSaysWhichMethodAndWhy(t *testing.T) {
 		{reason: "a named class beats the default", after: func(r *running) {
 			r.objects, r.cluster.Spec.ScaleOut.SnapshotClassName = append(r.objects, snapshotClass("usual", true)), "quick"
 		}, want: model.CloneSnapshot, why: "quick"},
-		{reason: "new claims get the default storage class", after: func(r *running) {
+		{reason: "new PVCs get the default storage class", after: func(r *running) {
 			r.cluster.Spec.Volumes[0].StorageClassName = nil
 			live[*storagev1.StorageClass](r, "fast").Annotations = map[string]string{"storageclass.kubernetes.io/is-default-class": "true"}
 		}, want: model.CloneSnapshot, why: "quick"},
 		{reason: "no class", after: noClass, want: model.CloneBackup, why: "has no VolumeSnapshotClass"},
-		{reason: "new claims get another driver", after: func(r *running) { r.cluster.Spec.Volumes[0].StorageClassName = ptr.To("other") }, want: model.CloneBackup, why: "would not get"},
+		{reason: "new PVCs get another driver", after: func(r *running) { r.cluster.Spec.Volumes[0].StorageClassName = ptr.To("other") }, want: model.CloneBackup, why: "would not get"},
 		{reason: "an unsafe engine", before: func(c *model.Cluster) { c.Engine.SnapshotSafe = false }, want: model.CloneBackup, why: "cannot start from a snapshot"},
 		{reason: "data spans volumes", before: func(c *model.Cluster) {
 			c.Engine.Mounts = append(c.Engine.Mounts, model.Mount{Volume: "wal", Path: "/wal"})
@@ -192,7 +192,7 @@ func TestAClaimIsAsLargeAsItsSnapshotAndThatIsNoShrink(t *testing.T) {
 	claim.Annotations[privateKeys.Data] = "filled"
 	result := r.turn()
 	if got := claim.Spec.Resources.Requests.Storage().String(); got != "1Gi" || !plans(result, plan.Create, "shop-3") || strings.Contains(result.Text(), "ClaimCannotShrink") {
-		t.Errorf("the claim asks for %s, and then:\n%s", got, result.Text())
+		t.Errorf("the PVC asks for %s, and then:\n%s", got, result.Text())
 	}
 }
 
@@ -227,7 +227,7 @@ func TestADeletedBootstrapSnapshotIsNoSourceForNewMembers(t *testing.T) {
 	readySnapshot(r, "40Gi")
 	r.turn()
 	if source := live[*corev1.PersistentVolumeClaim](r, "data-shop-1").Spec.DataSource; source == nil || source.Name != temporarySnapshot {
-		t.Errorf("the claim's source is %v", source)
+		t.Errorf("the PVC's source is %v", source)
 	}
 }
 
@@ -236,7 +236,7 @@ func TestAKeptClaimIsNotTakenForAFinishedClone(t *testing.T) {
 	r.remove("shop-2")
 	r.cluster.Spec.Members = ptr.To[int32](2)
 	if result := r.turn(); !plans(result, plan.Patch, "data-shop-2") || !strings.Contains(result.Text(), "a scale-in has left it") {
-		t.Fatalf("the claim is not marked:\n%s", result.Text())
+		t.Fatalf("the PVC is not marked:\n%s", result.Text())
 	}
 	claim := live[*corev1.PersistentVolumeClaim](r, "data-shop-2")
 	metav1.SetMetaDataAnnotation(&claim.ObjectMeta, privateKeys.Request, "clone/kept")
@@ -255,11 +255,11 @@ func TestAKeptClaimIsNotTakenForAFinishedClone(t *testing.T) {
 	primary := live[*corev1.Pod](r, "shop-0")
 	primary.Status.Conditions[0].Status = corev1.ConditionFalse
 	if result := r.turn(); plans(result, plan.Delete, "data-shop-2") {
-		t.Errorf("the claim is replaced while there is no primary to copy:\n%s", result.Text())
+		t.Errorf("the PVC is replaced while there is no primary to copy:\n%s", result.Text())
 	}
 	primary.Status.Conditions[0].Status, claim.Annotations[privateKeys.Term] = corev1.ConditionTrue, "7"
 	if result := r.turn(); plans(result, plan.Delete, "data-shop-2") {
-		t.Errorf("the last primary's claim is replaced:\n%s", result.Text())
+		t.Errorf("the last primary's PVC is replaced:\n%s", result.Text())
 	}
 }
 
@@ -267,7 +267,7 @@ func TestANamedBackupIsClonedWithoutAFreshOne(t *testing.T) {
 	r := growing(t)
 	r.cluster.Spec.ScaleOut = model.ScaleOut{Method: model.CloneBackup, BackupID: "b1"}
 	if first := r.turn(); plans(first, plan.Create, "shop-3-clone") {
-		t.Fatalf("the Job starts before its claims are seen:\n%s", first.Text())
+		t.Fatalf("the Job starts before its PVCs are seen:\n%s", first.Text())
 	}
 	result := r.turn()
 	env := live[*batchv1.Job](r, "shop-3-clone").Spec.Template.Spec.Containers[0].Env
@@ -313,7 +313,7 @@ func TestAClonedMemberDoesNotPassForTheLastPrimary(t *testing.T) {
 	}
 	delete(claim.Annotations, privateKeys.Standing)
 	if result := r.turn(); plans(result, plan.Patch, "data-shop-0") || !plans(result, plan.Patch, "data-shop-1") {
-		t.Errorf("the primary's claim must get a term before a copy with no standing is released:\n%s", result.Text())
+		t.Errorf("the primary's PVC must get a term before a copy with no standing is released:\n%s", result.Text())
 	}
 }
 

@@ -20,7 +20,7 @@ import (
 	"github.com/podwright/podwright/plan"
 )
 
-// recorded is a running cluster whose claims have their marks, as under an operator.
+// recorded is a running cluster whose PVCs have their marks, as under an operator.
 func recorded(t *testing.T, cluster *model.Cluster) *running {
 	t.Helper()
 	r := run(t, cluster)
@@ -102,7 +102,7 @@ func TestAnInvalidSpecIsTornDownAndKeepsItsClaims(t *testing.T) {
 			}
 		}
 		if len(r.objects) != 3 || live[*corev1.PersistentVolumeClaim](r, "data-shop-2") == nil {
-			t.Errorf("%d objects are left, want the 3 claims", len(r.objects))
+			t.Errorf("%d objects are left, want the 3 PVCs", len(r.objects))
 		}
 	}
 }

@@ -46,7 +46,7 @@ func TestNextMovesNoMemberToAnotherClaim(t *testing.T) {
 		r.cluster.Spec.Volumes[0].ClaimNames = names
 		requireNote(t, r.next(plan.Blocked), "ChangeRefused", "spec.volumes[0].claimNames")
 	}
-	t.Log("a copy of a claim, with all its labels, is nobody's")
+	t.Log("a copy of a PVC, with all its labels, is nobody's")
 	r := run(t, plain(model.ByLabel, testcluster.WithOwnNames))
 	copied := live[*corev1.PersistentVolumeClaim](r, "disk-a").DeepCopy()
 	copied.Name = "copy"

@@ -152,7 +152,7 @@ func TestNextReplacesAPodThatItsNodeDoesNotResize(t *testing.T) {
 	r.next(plan.Progressing, "Delete Pod shop-1")
 }
 
-// annotate plans, and carries out the patches of claims.
+// annotate plans, and carries out the patches of PVCs.
 func (r *running) annotate() podwright.Result {
 	r.tb.Helper()
 	result := r.plan()

@@ -175,7 +175,7 @@ func TestNextNeverShrinksAndGivesANewMemberRoom(t *testing.T) {
 	requireNote(t, result, "ClaimCannotShrink", "spec.volumes[0].size")
 	claim, _ := result.Actions[0].Object.(*corev1.PersistentVolumeClaim)
 	if size := claim.Spec.Resources.Requests.Storage().String(); size != "40Gi" {
-		t.Errorf("the new claim asks for %s", size)
+		t.Errorf("the new PVC asks for %s", size)
 	}
 }
 
@@ -261,7 +261,7 @@ func TestNextNeverPatchesAJob(t *testing.T) {
 
 func TestNextLeavesForeignObjectsAlone(t *testing.T) {
 	for name, disown := range map[string]func(*running){
-		"a claim without the label": func(r *running) {
+		"a PVC without the label": func(r *running) {
 			r.remove("shop-2")
 			live[*corev1.PersistentVolumeClaim](r, "data-shop-2").Labels = nil
 		},

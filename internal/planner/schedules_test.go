@@ -117,7 +117,7 @@ func TestScheduledJobsAreToldTheirWork(t *testing.T) {
 	volumes := pod("shop-verify").Volumes
 	data := volumes[slices.IndexFunc(volumes, func(v corev1.Volume) bool { return v.Name == "data" })]
 	if data.Ephemeral == nil || data.Ephemeral.VolumeClaimTemplate.Spec.Resources.Requests.Storage().String() != "40Gi" || data.Ephemeral.VolumeClaimTemplate.Labels != nil {
-		t.Errorf("a verification works on %v, want an unlabelled scratch claim of 40Gi", data)
+		t.Errorf("a verification works on %v, want an unlabelled scratch PVC of 40Gi", data)
 	}
 }
 

@@ -154,7 +154,7 @@ func TestNextNamesTheClaimThatAPodWaitsFor(t *testing.T) {
 	live[*corev1.Pod](r, "shop-2").Status = corev1.PodStatus{Phase: corev1.PodPending}
 	live[*corev1.PersistentVolumeClaim](r, "data-shop-2").Status.Phase = corev1.ClaimPending
 	if text := r.next(plan.Progressing).Text(); !strings.Contains(text, "data-shop-2 has no volume") {
-		t.Errorf("the claim is not named:\n%s", text)
+		t.Errorf("the PVC is not named:\n%s", text)
 	}
 }
 

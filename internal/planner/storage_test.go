@@ -18,7 +18,7 @@ func storage(size string) corev1.ResourceList {
 	return corev1.ResourceList{corev1.ResourceStorage: resource.MustParse(size)}
 }
 
-// expanding returns one member whose claim has 6Gi, and asks for the 600Ti of the spec.
+// expanding returns one member whose PVC has 6Gi, and asks for the 600Ti of the spec.
 func expanding(t *testing.T) (*running, *corev1.PersistentVolumeClaim) {
 	r := run(t, plain(model.ByLabel, func(c *model.Cluster) {
 		c.Spec.Members, c.Spec.Volumes[0].Size = ptr.To[int32](1), resource.MustParse("600Ti")

@@ -26,7 +26,7 @@ func startUpgrade(t *testing.T, members int32) *upgrade {
 		c.Spec.Image, c.Spec.Members = "store:1", &members
 		c.Engine.Tasks = map[model.TaskName]model.Task{model.TaskTrial: {Container: corev1.Container{Command: []string{"try"}}}}
 	}))}
-	// As under an operator from the start, the claims come to record the Pods.
+	// As under an operator from the start, the PVCs come to record the Pods.
 	live[*corev1.PersistentVolumeClaim](u.running, "data-shop-0").Annotations = map[string]string{privateKeys.Term: "1"}
 	u.turn()
 	u.cluster.Spec.Image = "store:2"

@@ -53,7 +53,7 @@ func (a attachment) mount(part string, source corev1.VolumeSource, readOnly bool
 	m := corev1.VolumeMount{Name: "podwright-" + string(a.role) + part, MountPath: a.role.Dir() + part, ReadOnly: readOnly}
 	volumes := a.spec.Volumes
 	if shared := a.volumeOf(source.PersistentVolumeClaim); shared != nil {
-		// The kubelet waits for ever on a Pod that names one claim in two volumes.
+		// The kubelet waits for ever on a Pod that names one PVC in two volumes.
 		m.Name = shared.Name
 		if !readOnly {
 			a.makeWritable(shared)
@@ -77,7 +77,7 @@ func (a attachment) volumeOf(pvc *corev1.PersistentVolumeClaimVolumeSource) *cor
 	return nil
 }
 
-// makeWritable moves a claim's readOnly from the volume to the mounts that it has so far.
+// makeWritable moves a PVC's readOnly from the volume to the mounts that it has so far.
 func (a attachment) makeWritable(v *corev1.Volume) {
 	if !v.PersistentVolumeClaim.ReadOnly {
 		return

@@ -63,7 +63,7 @@ func credentials(loc *model.Location) (authority, keys []credential) {
 func Literal(text string) string { return strings.ReplaceAll(text, "$", "$$") }
 
 // Attach adds a validated location's volumes to spec, and its mounts and variables to container.
-// ownClaim names the claim of a location that has a size. A nil location adds nothing.
+// ownClaim names the PVC of a location that has a size. A nil location adds nothing.
 func Attach(spec *corev1.PodSpec, container *corev1.Container, role Role, loc *model.Location, archive, ownPVC string) {
 	a := attachment{spec, container, role}
 	if loc == nil {

@@ -84,7 +84,7 @@ func TestAttachAndSecrets(t *testing.T) {
 			"TYPE=volume PATH=/podwright/repository/x ARCHIVE=shop /podwright/repository<nfs>", "map[]",
 		},
 		{
-			"a size means the cluster's own claim", model.Location{Volume: &model.VolumeLocation{Size: ptr.To(resource.MustParse("1Gi"))}},
+			"a size means the cluster's own PVC", model.Location{Volume: &model.VolumeLocation{Size: ptr.To(resource.MustParse("1Gi"))}},
 			"TYPE=volume PATH=/podwright/repository ARCHIVE=shop /podwright/repository<own>", "map[]",
 		},
 	} {

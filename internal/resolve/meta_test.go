@@ -24,7 +24,7 @@ func TestMetaDependsOnTheKind(t *testing.T) {
 	}{
 		{"a kind's own label wins", kind.Service, "edge", 1},
 		{"and reaches no other kind", kind.Pod, "common", 1},
-		{"a claim outlives the owner", kind.PVC, "common", 0},
+		{"a PVC outlives the owner", kind.PVC, "common", 0},
 	} {
 		if meta := c.Meta(tc.kind, "a"); meta.Labels["tier"] != tc.tier || len(meta.OwnerReferences) != tc.owners {
 			t.Errorf("%s: got %v and %v", tc.reason, meta.Labels, meta.OwnerReferences)

@@ -57,7 +57,7 @@ func (c *Resolved) AdmitMounts(obj plan.Object, own sets.Set[string]) error {
 	return c.tenant.Knowing(own).Check(obj, obj)
 }
 
-// AdmitAdoption refuses spec.adopt unless a tenant may have the claims that it would start from.
+// AdmitAdoption refuses spec.adopt unless a tenant may have the PVCs that it would start from.
 func (c *Resolved) AdmitAdoption() error { return c.tenant.CheckAdoption() }
 
 // Overlay applies the spec's overlays to a generated object. It refuses those that change its identity,
@@ -145,7 +145,7 @@ func (id identity) Pod(path string, spec *corev1.PodSpec) {
 	}
 	for _, container := range spec.Containers {
 		for _, mount := range container.VolumeMounts {
-			// A database whose data directory is no longer its claim starts empty.
+			// A database whose data directory is no longer its PVC starts empty.
 			if slices.ContainsFunc(id.Volumes, func(v Volume) bool { return v.Data && v.Name == mount.Name && v.Path == mount.MountPath }) &&
 				container.Name == id.Engine.Container {
 				id.values[path+".containers["+container.Name+"].volumeMounts["+mount.MountPath+"]"] = mount.Name + "/" + mount.SubPath + mount.SubPathExpr

@@ -28,9 +28,9 @@ type Resolved struct {
 	Members int32
 	// Volumes are those of the spec, with what the engine says about them.
 	Volumes []Volume
-	// MemberLists says who the members are, as their files tell them. A plan sets it from what the claims record.
+	// MemberLists says who the members are, as their files tell them. A plan sets it from what the PVCs record.
 	MemberLists MemberLists
-	// Standby is whom the members follow, or nil. A plan sets it from what the claims record.
+	// Standby is whom the members follow, or nil. A plan sets it from what the PVCs record.
 	Standby *model.Standby
 	// AllScripts is the engine's own map of scripts, with those that Engine.Scripts leaves out.
 	AllScripts map[string]string

@@ -16,7 +16,7 @@ import (
 	"github.com/podwright/podwright/plan"
 )
 
-// oldName is that of the StatefulSet which runs the database before an adoption. Its claims are called disk-old-N.
+// oldName is that of the StatefulSet which runs the database before an adoption. Its PVCs are called disk-old-N.
 const oldName = "old"
 
 // oldWorkload is that StatefulSet's database. Its replicas are always a row behind.
@@ -26,7 +26,7 @@ type oldWorkload struct {
 	succeeded bool
 }
 
-// inherit lays out what another operator has left: claims and a Service that its resource owns, and the StatefulSet.
+// inherit lays out what another operator has left: PVCs and a Service that its resource owns, and the StatefulSet.
 func (s *Sim) inherit() {
 	meta := func(name string) metav1.ObjectMeta {
 		return metav1.ObjectMeta{Name: name, Namespace: s.Cluster.Namespace, OwnerReferences: []metav1.OwnerReference{
@@ -49,7 +49,7 @@ func (s *Sim) inherit() {
 	s.runOld()
 }
 
-// unadopted reports whether an old claim has yet to be labelled.
+// unadopted reports whether an old PVC has yet to be labelled.
 func (s *Sim) unadopted() bool {
 	for number := range s.old.members {
 		if pvc := s.dataPVCs(s.member(number))[0]; pvc != nil && s.memberOf(pvc) == "" {
@@ -59,7 +59,7 @@ func (s *Sim) unadopted() bool {
 	return false
 }
 
-// deleteOwnPVCs deletes the claims that the cluster has made beside the old ones.
+// deleteOwnPVCs deletes the PVCs that the cluster has made beside the old ones.
 func (s *Sim) deleteOwnPVCs(string) bool {
 	version := s.head()
 	for _, pvc := range s.List(pvcKind) {
@@ -186,13 +186,13 @@ func (s *Sim) checkForeign(action plan.Action) {
 	}
 }
 
-// checkNoSecondServer holds a new Pod to the rule that the old workload cannot run on its claims.
+// checkNoSecondServer holds a new Pod to the rule that the old workload cannot run on its PVCs.
 func (s *Sim) checkNoSecondServer(pod *corev1.Pod) {
 	isOld := func(pvc string) bool { return strings.HasPrefix(pvc, "disk-"+oldName+"-") }
-	// Once the adopted claims are gone, and spec.adopt with them, this is a cluster like any other.
+	// Once the adopted PVCs are gone, and spec.adopt with them, this is a cluster like any other.
 	adopts := s.Cluster.Spec.Adopt != nil || slices.ContainsFunc(s.List(pvcKind), func(pvc plan.Object) bool { return pvc.GetAnnotations()[s.Private.Adopted] != "" })
 	if adopts && s.Get("StatefulSet", oldName) != nil && slices.ContainsFunc(pvcsOf(pod), isOld) {
-		s.Failf("%s is made on a claim that the old workload uses", pod.Name)
+		s.Failf("%s is made on a PVC that the old workload uses", pod.Name)
 	}
 }
 

@@ -5,7 +5,7 @@ import (
 	"github.com/podwright/podwright/plan"
 )
 
-var unlabelled = require("the old claims as they were", func(s *sim.Sim) bool {
+var unlabelled = require("the old PVCs as they were", func(s *sim.Sim) bool {
 	return len(s.PVC("disk-old-0").Labels)+len(s.PVC("disk-old-1").Labels) == 0
 })
 

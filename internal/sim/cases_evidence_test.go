@@ -25,7 +25,7 @@ var evidenceCases = []plannerCase{
 	{name: "a former primary is recorded as demoted", want: plan.Blocked, check: says("NewestDataLost", "gone"),
 		steps: takenOverUnnoticed + "; die 0; stall 2; evict 2; settle; wipe 1; settle"},
 	{name: "its successor counts as the primary beside it", steps: takenOverUnnoticed, want: plan.Settled, check: reportsPrimary("shop-1")},
-	{name: "pods that are older than the claims give no term", want: plan.Progressing, check: hasTerm("data-shop-0", "1"),
+	{name: "pods that are older than the PVCs give no term", want: plan.Progressing, check: hasTerm("data-shop-0", "1"),
 		steps: "valkey/2: settle; failover 1; settle; old Pod 6"},
 	{name: "nor to a demoted member that they show as ready", want: plan.Progressing, check: hasTerm("data-shop-0", "1"),
 		steps: "postgres/2: settle; die 0; run 2; old Pod 6"},

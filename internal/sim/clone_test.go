@@ -74,7 +74,7 @@ func TestClone(t *testing.T) {
 const (
 	growing   = "a cluster grows through evictions and failovers"
 	retrying  = "a failed clone starts nobody, and is retried"
-	lostClaim = "a member that lost its claims is cloned again"
+	lostClaim = "a member that lost its PVCs is cloned again"
 )
 
 func cloneStories(via string) map[string][]sim.Stage {
@@ -96,7 +96,7 @@ func cloneStories(via string) map[string][]sim.Stage {
 			{Name: "delete", Change: func(s *sim.Sim) { s.Deleting = true }, Check: all(nothingTemporary, has("Pod", 0))},
 			{Name: "again", Change: func(s *sim.Sim) { s.Deleting, s.State = false, model.State{} }, Check: done},
 		},
-		"kept claims are replaced on request": {
+		"kept PVCs are replaced on request": {
 			{Name: "out", Change: scaleOut(3), Check: done},
 			{Name: "in", Change: members(2), Check: done},
 			{Name: "back", Steady: true, Check: all(done, replaced), Change: func(s *sim.Sim) {
@@ -129,7 +129,7 @@ func cloneFailures(via string, done func(*sim.Sim) error) map[string][]sim.Stage
 	switch via {
 	case viaSnapshot:
 		failure = fail("snapshot", "the quota is used up")
-		stories["the snapshot is deleted under unbound claims"] = []sim.Stage{
+		stories["the snapshot is deleted under unbound PVCs"] = []sim.Stage{
 			{Name: "begin", Change: scaleOut(4), Until: func(s *sim.Sim) bool { return s.PVC("data-shop-3") != nil }},
 			{Name: "delete", Change: func(s *sim.Sim) { s.Remove(snapshots, "data-shop-clone") }, Check: done},
 		}
@@ -196,7 +196,7 @@ func TestCloneJobDependsOnItsClaimsVersion(t *testing.T) {
 				}
 				jobs++
 				if !slices.ContainsFunc(result.Actions[:i], func(a plan.Action) bool { return a.Ref.Name == "data-"+member && a.Ref.ResourceVersion != "" }) {
-					s.Failf("%s does not depend on the version of its claim", action)
+					s.Failf("%s does not depend on the version of its PVC", action)
 				}
 			}
 		}

@@ -21,12 +21,12 @@ type Data struct {
 	Rows int
 }
 
-// Disk is what a member's data claims really hold. The zero value is empty.
+// Disk is what a member's data PVCs really hold. The zero value is empty.
 type Disk struct {
 	Data
-	// Partial says that a task has written part of it, or that one claim of the set is gone.
+	// Partial says that a task has written part of it, or that one PVC of the set is gone.
 	Partial bool
-	// pvcs names the set of claims that it was written to.
+	// pvcs names the set of PVCs that it was written to.
 	pvcs string
 	// ran says that a member has run on it.
 	ran bool
@@ -77,7 +77,7 @@ type database struct {
 	// Settings holds the live files that the members run with.
 	Settings map[string]string
 
-	// disks holds the contents of claims and snapshots.
+	// disks holds the contents of PVCs and snapshots.
 	disks     map[types.UID]Disk
 	processes map[types.UID]process
 	// stopped holds the members that a plan took down, until they are ready again.
@@ -126,7 +126,7 @@ func (s *Sim) wanted(member string) bool {
 	return number < s.members()
 }
 
-// dataPVCs returns a member's data claims, with nil for one that is missing.
+// dataPVCs returns a member's data PVCs, with nil for one that is missing.
 func (s *Sim) dataPVCs(member string) []*corev1.PersistentVolumeClaim {
 	var pvcs []*corev1.PersistentVolumeClaim
 	number, ok := naming.MemberOf(s.Cluster.Name, member)
@@ -169,7 +169,7 @@ func (s *Sim) write(member string, disk Disk) {
 	}
 }
 
-// disksOfMembers yields the disk of each member that has a claim.
+// disksOfMembers yields the disk of each member that has a PVC.
 func (s *Sim) disksOfMembers() iter.Seq2[string, Disk] {
 	return func(yield func(string, Disk) bool) {
 		for _, pvc := range s.List(pvcKind) {
@@ -180,7 +180,7 @@ func (s *Sim) disksOfMembers() iter.Seq2[string, Disk] {
 	}
 }
 
-// firstPVCOf returns the member whose first data claim has a name.
+// firstPVCOf returns the member whose first data PVC has a name.
 func (s *Sim) firstPVCOf(pvc string) (string, bool) {
 	first := dataVolumes(s.accepted)[0]
 	for _, volume := range s.accepted.Spec.Volumes {

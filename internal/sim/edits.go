@@ -59,7 +59,7 @@ func undo(s *Sim, c *model.Cluster, edits string) {
 	}
 }
 
-// acceptIfNothingIsLeft lets a cluster that has no claims become any other.
+// acceptIfNothingIsLeft lets a cluster that has no PVCs become any other.
 func (s *Sim) acceptIfNothingIsLeft() {
 	if s.Cluster == s.accepted {
 		return
@@ -77,7 +77,7 @@ func (s *Sim) acceptIfNothingIsLeft() {
 	}
 }
 
-// dropPVCsOutOfSight gives the claims up if all are of members that are scaled away. Under another label domain, no query finds those.
+// dropPVCsOutOfSight gives the PVCs up if all are of members that are scaled away. Under another label domain, no query finds those.
 func (s *Sim) dropPVCsOutOfSight() {
 	pvcs := s.List(pvcKind)
 	if slices.ContainsFunc(pvcs, func(pvc plan.Object) bool {
@@ -171,7 +171,7 @@ func number(text string) *int32 {
 	return ptr.To(int32(n))
 }
 
-// migrate asks for the first volume's claims to be replaced by ones of a size, or else of a class.
+// migrate asks for the first volume's PVCs to be replaced by ones of a size, or else of a class.
 func migrate(_ *Sim, c *model.Cluster, to string) {
 	if size, err := resource.ParseQuantity(to); err == nil {
 		c.Spec.Volumes[0].Size = size
@@ -181,7 +181,7 @@ func migrate(_ *Sim, c *model.Cluster, to string) {
 	c.Spec.Claims.WhenChanged = model.Delete
 }
 
-// moveDomain waits for an adoption, before which no claim says what the domain was.
+// moveDomain waits for an adoption, before which no PVC says what the domain was.
 func moveDomain(s *Sim, c *model.Cluster, domain string) {
 	if !s.unadopted() {
 		c.Environment.LabelDomain = domain

@@ -30,7 +30,7 @@ const (
 	lagging faultKind = "lagging"
 	// failing is a task, "jobs", "seed" or "snapshot".
 	failing faultKind = "failing"
-	// refused is a member's Pod, an image, "claims", "jobs", "files", "services" or "patches".
+	// refused is a member's Pod, an image, "PVCs", "jobs", "files", "services" or "patches".
 	refused faultKind = "refused"
 )
 
@@ -168,7 +168,7 @@ func (s *Sim) suspend(job *batchv1.Job) {
 	}
 }
 
-// loseVolume takes the volume from under a claim, and the member's Pod with it.
+// loseVolume takes the volume from under a PVC, and the member's Pod with it.
 func (s *Sim) loseVolume(member string) bool {
 	pvc := s.dataPVCs(member)[0]
 	if pvc == nil || pvc.Status.Phase != corev1.ClaimBound || s.unadopted() {
@@ -180,7 +180,7 @@ func (s *Sim) loseVolume(member string) bool {
 	return true
 }
 
-// deletePVCs deletes the last so many of a member's claims, and the Pods that hold them back.
+// deletePVCs deletes the last so many of a member's PVCs, and the Pods that hold them back.
 func (s *Sim) deletePVCs(member string, count int) bool {
 	pvcs, version := s.dataPVCs(member), s.head()
 	for _, pvc := range pvcs[len(pvcs)-count:] {
@@ -205,7 +205,7 @@ func (s *Sim) stopUsers(pvc *corev1.PersistentVolumeClaim) {
 	}
 }
 
-// stripAnnotations leaves the claims with only the marks that the first release wrote.
+// stripAnnotations leaves the PVCs with only the marks that the first release wrote.
 func (s *Sim) stripAnnotations(string) bool {
 	for _, pvc := range s.List(pvcKind) {
 		Edit(s.Server, pvc, func(pvc plan.Object) {

@@ -14,12 +14,12 @@ import (
 	"github.com/podwright/podwright/model"
 )
 
-// namedPVC finds a claim wherever a model can name one, in an overlay too.
+// namedPVC finds a PVC wherever a model can name one, in an overlay too.
 var namedPVC = regexp.MustCompile(`"claimName":"([^"]+)"`)
 
 const defaultClass = "default"
 
-// furnish supplies what a user's own model takes for granted: the claims that it names and, if it asks
+// furnish supplies what a user's own model takes for granted: the PVCs that it names and, if it asks
 // for snapshots, a driver that takes them.
 func (s *Sim) furnish() {
 	if s.furnishedFor == nil {

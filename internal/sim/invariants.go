@@ -72,9 +72,9 @@ func (s *Sim) checkPVCDeletion(action plan.Action, member string, informed bool)
 			s.checkOverwrite(member, action.String())
 		}
 	case s.wanted(member) && spec.ScaleOut.KeptClaims != model.ReplaceClaims && !s.mustMove(member), !s.wanted(member) && spec.Claims.WhenScaled != model.Delete:
-		s.Failf("%s deletes a claim unasked", action)
+		s.Failf("%s deletes a PVC unasked", action)
 	case s.has(model.TaskLeave) && !s.wanted(member) && s.Histories[s.Acked.History].roll[member] == pvcSet(s.dataPVCs(member)):
-		s.Failf("%s deletes the claim of a member that has not left", action)
+		s.Failf("%s deletes the PVC of a member that has not left", action)
 	case informed:
 		s.checkOverwrite(member, action.String())
 	}
@@ -208,7 +208,7 @@ func (s *Sim) whatIsBroken() string {
 			return pod.Name + " is not ready, or not on the wanted image and the current data"
 		}
 		if s.mustMove(pod.Name) {
-			return pod.Name + " has claims that are to be replaced"
+			return pod.Name + " has PVCs that are to be replaced"
 		}
 	}
 	for _, job := range s.jobs() {

@@ -51,7 +51,7 @@ func (s *Sim) runJob(job *batchv1.Job) {
 		}
 	case s.starts(pod):
 		if other := s.Pod(member); other != nil && !ended(other) {
-			s.Failf("Job %s runs beside %s on the same claim", job.Name, member)
+			s.Failf("Job %s runs beside %s on the same PVC", job.Name, member)
 		}
 		s.beginTask(job, pod)
 		s.setStatus(pod, corev1.PodStatus{Phase: corev1.PodRunning})

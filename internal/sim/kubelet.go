@@ -85,15 +85,15 @@ func (s *Sim) open(pod *corev1.Pod) {
 	for _, pvc := range s.dataPVCs(pod.Name) {
 		// The old workload may return after the Pod was made, which is for checkNoSecondServer to judge.
 		if pvc != nil && slices.ContainsFunc(s.users(pvc.Name), func(user *corev1.Pod) bool { return user != pod && !isOldPod(user) }) {
-			s.Failf("%s starts while a Job uses its claim %s", pod.Name, pvc.Name)
+			s.Failf("%s starts while a Job uses its PVC %s", pod.Name, pvc.Name)
 		}
 	}
 	status := corev1.PodStatus{Phase: corev1.PodRunning}
 	switch pvc := s.dataPVCs(pod.Name)[0]; {
 	case s.disks[pvc.UID].Partial:
-		s.Failf("%s starts on a half-filled claim", pod.Name)
+		s.Failf("%s starts on a half-filled PVC", pod.Name)
 	case s.Disk(pod.Name).Partial:
-		// The claims lost one of their set before any mark said that they held data.
+		// The PVCs lost one of their set before any mark said that they held data.
 		status = waiting(corev1.PodRunning, "CrashLoopBackOff")
 	case !s.fitsImage(pod):
 		status = crashesOnVersion()
@@ -137,7 +137,7 @@ func (s *Sim) starts(pod *corev1.Pod) bool {
 	return false
 }
 
-// memberOf returns the Pod's name of the member that a Pod, a Job or a claim belongs to, if any.
+// memberOf returns the Pod's name of the member that a Pod, a Job or a PVC belongs to, if any.
 func (s *Sim) memberOf(obj metav1.Object) string {
 	if number, ok := obj.GetLabels()[s.Keys.Member]; ok {
 		return naming.Base(s.Cluster.Name) + "-" + number

@@ -68,25 +68,25 @@ func life(e engine) map[string][]sim.Stage {
 			{Name: "hibernate", Change: func(s *sim.Sim) { s.Cluster.Spec.Hibernate = true }, Check: has("Pod", 0)},
 			{Name: "wake", Change: func(s *sim.Sim) { s.Cluster.Spec.Hibernate = false }, Check: healthy},
 		},
-		"a cluster made again over kept claims has every row": {
+		"a cluster made again over kept PVCs has every row": {
 			tearDown,
 			{Name: "again", Change: func(s *sim.Sim) { s.Deleting, s.State = false, model.State{} }, Check: healthy},
 		},
-		"a smaller cluster made over kept claims has every row": {
+		"a smaller cluster made over kept PVCs has every row": {
 			tearDown,
 			{Name: "again", Change: func(s *sim.Sim) { s.Deleting, s.State = false, model.State{}; members(1)(s) }, Check: healthy},
 		},
-		"claims go with the cluster on request": {{
+		"PVCs go with the cluster on request": {{
 			Name: "delete", Check: all(has("Pod", 0), has(claims, 0)),
 			Change: func(s *sim.Sim) {
 				s.Deleting, s.Cluster.Spec.Claims.WhenDeleted = true, model.Delete
 			},
 		}},
-		"scaling in keeps claims, and the members come back": {
+		"scaling in keeps PVCs, and the members come back": {
 			{Name: "in", Change: members(1), Check: all(healthy, has(claims, 3), has("PodDisruptionBudget", 0))},
 			{Name: "out", Change: members(3), Check: healthy},
 		},
-		"scaling in deletes claims on request": {{
+		"scaling in deletes PVCs on request": {{
 			Name: "in", Check: all(healthy, has(claims, 2)),
 			Change: func(s *sim.Sim) {
 				s.Cluster.Spec.Claims.WhenScaled = model.Delete

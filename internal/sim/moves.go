@@ -93,7 +93,7 @@ func (s *Sim) staysPrimary() bool {
 func (s *Sim) changeoverAsked() bool {
 	standby := s.Cluster.Spec.Standby != nil && !s.Cluster.Spec.Standby.TakeOver
 	return standby != s.Standby || s.Cluster.Spec.Upgrade != nil || s.anyDisk(func(member string, _ Disk) bool {
-		// The spec may have just given the member a claim of another name.
+		// The spec may have just given the member a PVC of another name.
 		pvc := s.dataPVCs(member)[0]
 		return pvc != nil && pvc.Annotations[s.Private.StoppedFor] != ""
 	})

@@ -16,7 +16,7 @@ import (
 // engine can be: a member counts towards the majority from the moment that it is added, and an empty one
 // that takes the place of one that had data votes as if it had forgotten nothing.
 
-// roll holds, for each member that the engine counts, the claims that it has run on. They are empty until it has.
+// roll holds, for each member that the engine counts, the PVCs that it has run on. They are empty until it has.
 type roll map[string]string
 
 // learner stands in a roll for a member that has been added without a vote, which it gets once it has caught up.
@@ -144,7 +144,7 @@ func (s *Sim) gather(running []*corev1.Pod, history int) []*corev1.Pod {
 		}
 		switch replaced := pvcs != "" && pvcs != pvcSet(s.dataPVCs(pod.Name)); {
 		case replaced && s.has(model.TaskLeave):
-			s.Failf("%s takes the place that it had with other claims, without leaving first", pod.Name)
+			s.Failf("%s takes the place that it had with other PVCs, without leaving first", pod.Name)
 		case counted && pvcs == "" && disk.ran && s.has(model.TaskLeave) && s.has(model.TaskDiscard):
 			s.Failf("%s joins with the data from before it left", pod.Name)
 		case learns:

@@ -118,17 +118,17 @@ func (s *Sim) remedy(note plan.Note, choice int) {
 	case "NotTheLastPrimary":
 		s.do("adopt " + member)
 	case "ForeignObject":
-		// Another note is about the claims, which take the Services along.
+		// Another note is about the PVCs, which take the Services along.
 		if !s.do("remake") && strings.Contains(note.Message, "spec.adopt") {
 			s.do(Step("adopt").on(s.old.leader))
 		}
 	case "AdoptionRefused":
 		oneOf([2]Step{"raise spec.members", enough}, [2]Step{"set spec.primary", "primary"}, [2]Step{"neverPrimary off", "bar"},
-			[2]Step{"list only volumes", "volume wal"}, [2]Step{"give the old claim's name", Step("adopt").on(s.old.leader)}, [2]Step{"remove spec.adopt", "adopt"},
+			[2]Step{"list only volumes", "volume wal"}, [2]Step{"give the old PVC's name", Step("adopt").on(s.old.leader)}, [2]Step{"remove spec.adopt", "adopt"},
 			[2]Step{"holds no data: delete it", "tidy"})
 	case "IncompleteClaims":
 		if !s.revert() {
-			oneOf([2]Step{"delete all", "wipe " + member}, [2]Step{"own claims", "tidy"})
+			oneOf([2]Step{"delete all", "wipe " + member}, [2]Step{"own PVCs", "tidy"})
 		}
 	case "ClaimLost", "HalfFilledClaims", "OutdatedData":
 		oneOf([2]Step{"delete", "wipe " + member})

@@ -97,7 +97,7 @@ func restoreStories() map[string][]sim.Stage {
 			{Name: "abandon", Change: withdraw, Want: plan.Blocked, Check: all(noted("NoUsableData"), has("Pod", 1), did("Create Pod", 0))},
 			{Name: "the next ID", Change: ask(2, "noon"), Check: restored("noon")},
 		},
-		"a claim kept from before a restore is emptied when its member returns": {
+		"a PVC kept from before a restore is emptied when its member returns": {
 			create,
 			{Name: "scale in", Change: members(2), Check: healthy},
 			{Name: "restore", Change: ask(1, "noon"), Check: restored("noon")},
@@ -134,7 +134,7 @@ func TestRestoreBesideAMemberIsNoticed(t *testing.T) {
 			}
 		}
 	}
-	if err := sim.Run(scenario, 0); err == nil || !strings.Contains(err.Error(), "runs beside shop-0 on the same claim") {
+	if err := sim.Run(scenario, 0); err == nil || !strings.Contains(err.Error(), "runs beside shop-0 on the same PVC") {
 		t.Fatalf("got %v", err)
 	}
 }

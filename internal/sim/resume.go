@@ -14,14 +14,14 @@ import (
 	"github.com/podwright/podwright/plan"
 )
 
-// line is what a claim's marks say of its data. Each upgrade is taken to have gone one major version on.
+// line is what a PVC's marks say of its data. Each upgrade is taken to have gone one major version on.
 type line struct{ restore, upgrade int32 }
 
 func (l line) compare(other line) int {
 	return cmp.Or(cmp.Compare(l.restore, other.restore), cmp.Compare(l.upgrade, other.upgrade))
 }
 
-// awaitsLabel returns the member whose claim an adoption has yet to label, if obj is one.
+// awaitsLabel returns the member whose PVC an adoption has yet to label, if obj is one.
 func (s *Sim) awaitsLabel(obj plan.Object) string {
 	number := slices.Index(s.Cluster.Spec.Volumes[0].ClaimNames, obj.GetName())
 	if number < 0 || s.memberOf(obj) != "" {
@@ -31,7 +31,7 @@ func (s *Sim) awaitsLabel(obj plan.Object) string {
 }
 
 // Resume takes over a cluster as an operator left it, and takes it through steps. Each disk is taken to hold
-// what its claim's marks say, and the members with the latest restore's data to have every row.
+// what its PVC's marks say, and the members with the latest restore's data to have every row.
 // The engine counts the peers that have a seat.
 func Resume(profile Profile, state model.State, objects []plan.Object, steps []Step) (*Sim, string, error) {
 	s := profile.start(&transcript{})

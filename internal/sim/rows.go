@@ -20,7 +20,7 @@ type Excused struct {
 	Crash int
 	// Unseen is a primary that took over and went down again before the operator could see it.
 	Unseen int
-	// Deleted is a new database, after the user had deleted every claim with data.
+	// Deleted is a new database, after the user had deleted every PVC with data.
 	Deleted int
 }
 
@@ -58,7 +58,7 @@ func (s *Sim) checkPromotion(pod *corev1.Pod, disk Disk) bool {
 	return true
 }
 
-// noteWhatWasSeen runs after a turn in which the operator saw the truth, and could write on the claims.
+// noteWhatWasSeen runs after a turn in which the operator saw the truth, and could write on the PVCs.
 // Stopped says that no member had a Pod.
 func (s *Sim) noteWhatWasSeen(stopped bool) {
 	if (stopped || s.Cluster.Spec.Hibernate) && !s.unseen && s.hasEveryRow(s.lastLeader, s.Disk(s.lastLeader)) && s.recordedAsLast(s.lastLeader) && !s.faults[refused.on("patches")] {
@@ -117,7 +117,7 @@ func (s *Sim) hasEveryRow(member string, disk Disk) bool {
 	return disk.Data == s.Acked && s.annotatedFilled(member)
 }
 
-// recordedAsLast reports whether the claims name a member as the last primary. A restore can name one that has yet to lead.
+// recordedAsLast reports whether the PVCs name a member as the last primary. A restore can name one that has yet to lead.
 func (s *Sim) recordedAsLast(member string) bool {
 	term := func(pvc metav1.Object) int32 { return ptr.Deref(number(pvc.GetAnnotations()[s.Private.Term]), 0) }
 	own := s.dataPVCs(member)[0]

@@ -169,7 +169,7 @@ func (s *Server) apply(desired, live plan.Object) error {
 	return nil
 }
 
-// objectPatch is what the patches in plans hold: metadata, a claim's size and a Pod's resources.
+// objectPatch is what the patches in plans hold: metadata, a PVC's size and a Pod's resources.
 type objectPatch struct {
 	Metadata struct {
 		Labels, Annotations map[string]*string

@@ -125,9 +125,9 @@ type Profile struct {
 	Name    string
 	Cluster *model.Cluster
 	Engine  Preset
-	// Furnished supplies the claims and the storage driver that the cluster takes for granted.
+	// Furnished supplies the PVCs and the storage driver that the cluster takes for granted.
 	Furnished bool
-	// Inherited has another operator run the database at first, on the claims that the first volume names.
+	// Inherited has another operator run the database at first, on the PVCs that the first volume names.
 	Inherited bool
 	// Moves adds upgrades and changes of role to its walks.
 	Moves bool
@@ -135,7 +135,7 @@ type Profile struct {
 	Partitions bool
 	// Unattended adds a window, and data that grows.
 	Unattended bool
-	// BindsAtOnce gives it storage that binds a claim before any Pod uses it.
+	// BindsAtOnce gives it storage that binds a PVC before any Pod uses it.
 	BindsAtOnce bool
 	// PlansTwice makes each plan from the model as well as from the compiled one, and requires them to be equal.
 	PlansTwice bool

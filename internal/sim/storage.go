@@ -20,7 +20,7 @@ const (
 	restoreSize  = "12Gi"
 )
 
-// PVC returns a claim to read, or nil.
+// PVC returns a PVC to read, or nil.
 func (s *Sim) PVC(name string) *corev1.PersistentVolumeClaim {
 	pvc, _ := s.Get(pvcKind, name).(*corev1.PersistentVolumeClaim)
 	return pvc
@@ -37,14 +37,14 @@ func (s *Sim) InstallCSI() {
 	}})
 }
 
-// mustMove reports whether the user has asked for a member's claims to be replaced.
+// mustMove reports whether the user has asked for a member's PVCs to be replaced.
 func (s *Sim) mustMove(member string) bool {
 	volume, pvc := s.volumeOf(member, s.Cluster.Spec.Volumes[0]), s.dataPVCs(member)[0]
 	if pvc == nil || s.Cluster.Spec.Claims.WhenChanged != model.Delete {
 		return false
 	}
 	otherClass := volume.StorageClassName != nil && !ptr.Equal(volume.StorageClassName, pvc.Spec.StorageClassName)
-	// The simulated driver rounds a snapshot up, so a claim made from one may be larger.
+	// The simulated driver rounds a snapshot up, so a PVC made from one may be larger.
 	rounded := pvc.Spec.DataSource != nil && pvc.Annotations[s.Private.MadeFor] == ptr.Deref(volume.StorageClassName, "")+"/"+volume.Size.String()
 	largest := ptr.Deref(volume.MaxSize, volume.Size)
 	return otherClass || !rounded && largest.Cmp(*pvc.Spec.Resources.Requests.Storage()) < 0
@@ -60,7 +60,7 @@ func pvcsOf(pod *corev1.Pod) []string {
 	return names
 }
 
-// users returns the Pods that mount a claim and have not ended.
+// users returns the Pods that mount a PVC and have not ended.
 func (s *Sim) users(pvc string) []*corev1.Pod {
 	var users []*corev1.Pod
 	for _, obj := range s.List("Pod") {
@@ -71,7 +71,7 @@ func (s *Sim) users(pvc string) []*corev1.Pod {
 	return users
 }
 
-// runStorage binds a claim at once, or once a Pod uses it, as WaitForFirstConsumer does, and removes a deleted one
+// runStorage binds a PVC at once, or once a Pod uses it, as WaitForFirstConsumer does, and removes a deleted one
 // once no Pod that has a node does, even one that has ended.
 func (s *Sim) runStorage() {
 	for _, obj := range s.List(snapshotKind) {
@@ -103,7 +103,7 @@ func (s *Sim) isDue(snapshot *unstructured.Unstructured) bool {
 	return snapshot.Object["status"] == nil || failed && s.canCut(snapshot) != nil
 }
 
-// canCut returns the claim to copy, if that is possible now.
+// canCut returns the PVC to copy, if that is possible now.
 func (s *Sim) canCut(snapshot *unstructured.Unstructured) *corev1.PersistentVolumeClaim {
 	source, _, _ := unstructured.NestedString(snapshot.Object, "spec", "source", "persistentVolumeClaimName")
 	if pvc := s.PVC(source); pvc != nil && pvc.Status.Phase == corev1.ClaimBound && !s.faults[failing.on("snapshot")] {
@@ -122,14 +122,14 @@ func (s *Sim) cut(snapshot *unstructured.Unstructured) {
 	Edit(s.Server, snapshot, func(snapshot *unstructured.Unstructured) { snapshot.Object["status"] = status })
 }
 
-// provision fills a claim from its snapshot, which must still exist.
+// provision fills a PVC from its snapshot, which must still exist.
 func (s *Sim) provision(pvc *corev1.PersistentVolumeClaim) bool {
 	snapshot := s.Get(snapshotKind, pvc.Spec.DataSource.Name)
 	if snapshot == nil {
 		return false
 	}
 	if pvc.Spec.Resources.Requests.Storage().Cmp(resource.MustParse(restoreSize)) < 0 {
-		s.Failf("claim %s is smaller than its snapshot", pvc.Name)
+		s.Failf("PVC %s is smaller than its snapshot", pvc.Name)
 	}
 	content, cut := s.disks[snapshot.GetUID()]
 	if cut {

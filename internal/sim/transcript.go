@@ -89,7 +89,7 @@ func (t *transcript) plan(p plan.Plan, domain string) {
 // maxAnnotation is the longest value that is worth reading.
 const maxAnnotation = 30
 
-// annotationsOf returns what an action writes on a claim, as in " [data=filled -request]".
+// annotationsOf returns what an action writes on a PVC, as in " [data=filled -request]".
 func annotationsOf(action plan.Action, domain string) string {
 	if action.Ref.Kind != pvcKind {
 		return ""

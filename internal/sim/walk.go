@@ -21,7 +21,7 @@ var (
 		hibernate; hibernate; wake; wake; pause; hold; resume; delete; remake; remake`)
 	walkFaults = Steps(`evict #; evict #; evict #; kill #; blip #; failover #; failover #; die #; vanish #; vanish #; force #; stall #; stall jobs; lag #; lag #
 		fail jobs; fail restore; fail restore; fail restore; fail snapshot; fail join; fail leave; cancel; suspend; cron; lose #; wipe #; wipe #; tear #
-		refuse #; refuse claims; refuse jobs; refuse files; refuse services; refuse patches; refuse example.test/database:2; forget; rewind; mend; mend; mend`)
+		refuse #; refuse PVCs; refuse jobs; refuse files; refuse services; refuse patches; refuse example.test/database:2; forget; rewind; mend; mend; mend`)
 	// walkMoves are drawn in place of a third of the others, in the walks of a profile that has Moves.
 	walkMoves = Steps(`upgrade; upgrade; upgrade; upgrade waived; upgrade idle; upgrade withdrawn; image 1; fail upgrade; fail upgrade; fail rehearsal
 		standby; standby; standby; standby rewind; standby takeover; takeover on; takeover off; takeover off; promote; promote; yield; yield`)

@@ -28,7 +28,7 @@ type Policy struct {
 	allowed *model.Tenant
 	// engine holds what the engine's own templates ask for. Their author is trusted.
 	engine sets.Set[power]
-	// claims, if it is not nil, holds the only PVCs that count as the cluster's own.
+	// PVCs, if it is not nil, holds the only PVCs that count as the cluster's own.
 	pvcs sets.Set[string]
 }
 

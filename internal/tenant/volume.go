@@ -40,7 +40,7 @@ func (s *search) volume(path string, volume *corev1.Volume) {
 	}
 }
 
-// ownsPVC goes by names, which no two clusters share, until a plan knows better. A template's claims have none yet.
+// ownsPVC goes by names, which no two clusters share, until a plan knows better. A template's PVCs have none yet.
 func (s *search) ownsPVC(volume, pvc string) bool {
 	if s.pvcs != nil {
 		return s.pvcs.Has(pvc)
@@ -52,7 +52,7 @@ func (s *search) ownsPVC(volume, pvc string) bool {
 		forVolume && forMember && slices.ContainsFunc(cluster.Spec.Volumes, func(v model.Volume) bool { return v.Name == volume })
 }
 
-// CheckAdoption refuses to adopt claims that are not listed. One with the usual name may still be someone else's.
+// CheckAdoption refuses to adopt PVCs that are not listed. One with the usual name may still be someone else's.
 func (p *Policy) CheckAdoption() error {
 	if p == nil || p.cluster.Spec.Adopt == nil {
 		return nil
@@ -60,7 +60,7 @@ func (p *Policy) CheckAdoption() error {
 	for _, volume := range p.cluster.Spec.Volumes {
 		for member := range max(*p.cluster.Spec.Members, int32(len(volume.ClaimNames))) {
 			if pvc := p.cluster.ClaimName(volume.Name, member); !matches(p.allowed.Claims, pvc) {
-				return field.Forbidden(field.NewPath("spec", "adopt"), "a tenant may not take over claim "+pvc+": have it listed in environment.tenant.claims")
+				return field.Forbidden(field.NewPath("spec", "adopt"), "a tenant may not take over PVC "+pvc+": have it listed in environment.tenant.claims")
 			}
 		}
 	}

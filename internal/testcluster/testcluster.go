@@ -48,7 +48,7 @@ func WithTasks(cluster *model.Cluster) *model.Cluster {
 	return cluster
 }
 
-// WithOwnNames gives a cluster the names of Services and claims that an earlier operator might have chosen.
+// WithOwnNames gives a cluster the names of Services and PVCs that an earlier operator might have chosen.
 func WithOwnNames(c *model.Cluster) {
 	c.Names = model.Names{PrimaryService: "shop-rw", ReplicaService: "shop-ro", PeerService: "shop-headless", ManagedBy: "shop-operator"}
 	c.Spec.Volumes[0].ClaimNames = []string{"disk-a", "disk-b"}

@@ -44,7 +44,7 @@ func TestOnNodes(t *testing.T) {
 		{"a failed expansion is lowered", failedExpansion, nil},
 		{"a volume grows up to its maxSize", growsToLimit, nil},
 		{"a rollout waits for its window", awaitsWindow, nil},
-		{"claims are replaced by smaller ones", shrinks, nil},
+		{"PVCs are replaced by smaller ones", shrinks, nil},
 		{"a StatefulSet gets other labels and a larger size", changedSet, nil},
 		{"a fork of a Pod on the host's network runs beside it", forksBesideParent, nil},
 		{"a component's Job that expires at once runs once", expiringJob, nil},
@@ -189,7 +189,7 @@ func failedExpansion(b nodeBench) {
 			return !slices.ContainsFunc(b.claims(), func(c corev1.PersistentVolumeClaim) bool { return c.Spec.Resources.Requests.Storage().String() != size })
 		}
 	}
-	b.await("the claims to ask for too much", allAsk("600Ti"))
+	b.await("the PVCs to ask for too much", allAsk("600Ti"))
 	if b.minor < 32 {
 		lowered := allAsk("60Gi")
 		b.await("the server to refuse", func() bool { return !lowered() && apierrors.IsInvalid(b.refusal) })
@@ -200,7 +200,7 @@ func failedExpansion(b nodeBench) {
 	if b.turn() != plan.Blocked {
 		b.Errorf("the failure is not reported:\n%s", b.result.Text())
 	}
-	b.await("the claims to ask for less", allAsk("60Gi"))
+	b.await("the PVCs to ask for less", allAsk("60Gi"))
 }
 
 func shrinks(b nodeBench) {
@@ -214,12 +214,12 @@ func shrinks(b nodeBench) {
 		return status == plan.Settled
 	})
 	b.requireThreeNodes()
-	// Each disk has 6Gi, which is no reason to replace its claim again.
+	// Each disk has 6Gi, which is no reason to replace its PVC again.
 	if claims := b.claims(); b.timesRun(model.TaskClone) != 3 || b.timesRun(model.TaskSwitchover) != 1 ||
 		slices.ContainsFunc(claims, func(c corev1.PersistentVolumeClaim) bool {
 			return c.Spec.Resources.Requests.Storage().String() != "2Gi"
 		}) {
-		b.Errorf("ran %v, and the claims are %v", b.ran, claims)
+		b.Errorf("ran %v, and the PVCs are %v", b.ran, claims)
 	}
 }
 
@@ -262,7 +262,7 @@ func changedSet(b nodeBench) {
 	b.await("the new set", rolledOut)
 	for i, claim := range b.claims() {
 		if claim.UID != before[i].UID || claim.DeletionTimestamp != nil || b.members()[i].Labels["team"] != "blue" {
-			b.Errorf("member %d has the claim %v and the labels %v", i, claim, b.members()[i].Labels)
+			b.Errorf("member %d has the PVC %v and the labels %v", i, claim, b.members()[i].Labels)
 		}
 	}
 }

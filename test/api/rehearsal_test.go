@@ -42,7 +42,7 @@ type setOutcome struct{ Restarts, Stops, DeletedClaims, Refused []string }
 
 func TestARehearsalOfAStatefulSetIsWhatTheControllerDoes(t *testing.T) {
 	plane := startScheduledPlane(t)
-	// Clusters have a default class, without which a claim could still be given one. A variant may name the priority class.
+	// Clusters have a default class, without which a PVC could still be given one. A variant may name the priority class.
 	for _, class := range []client.Object{
 		&storagev1.StorageClass{Provisioner: "disks.example", ObjectMeta: metav1.ObjectMeta{
 			Name: "standard", Annotations: map[string]string{"storageclass.kubernetes.io/is-default-class": "true"},
@@ -175,7 +175,7 @@ func (b setBench) awaitSet(seen map[string]types.UID) (restarts []string) {
 	}
 }
 
-// keptClaims leaves out a claim that a Pod owns, which the garbage collector takes with it.
+// keptClaims leaves out a PVC that a Pod owns, which the garbage collector takes with it.
 func (b setBench) keptClaims() (names []string) {
 	for _, claim := range b.claims() {
 		ownedByPod := slices.ContainsFunc(claim.OwnerReferences, func(owner metav1.OwnerReference) bool { return owner.Kind == "Pod" })

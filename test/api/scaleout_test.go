@@ -115,14 +115,14 @@ func (b *csiBench) releaseDeletedClaims() {
 	}
 }
 
-// start binds a member's data claim, and makes its Pod ready in a role.
+// start binds a member's data PVC, and makes its Pod ready in a role.
 func (b *csiBench) start(member, role string) *corev1.PersistentVolumeClaim {
 	b.Helper()
 	var claim corev1.PersistentVolumeClaim
 	var pod corev1.Pod
-	b.require(b.exists("data-"+member, &claim) && b.exists(member, &pod), "the claim and the Pod of "+member)
+	b.require(b.exists("data-"+member, &claim) && b.exists(member, &pod), "the PVC and the Pod of "+member)
 	if source := claim.Spec.DataSource; source != nil {
-		b.require(b.exists(source.Name, &snapshotv1.VolumeSnapshot{}), "the snapshot to outlive the unbound claim of "+member)
+		b.require(b.exists(source.Name, &snapshotv1.VolumeSnapshot{}), "the snapshot to outlive the unbound PVC of "+member)
 	}
 	claim.Status.Phase = corev1.ClaimBound
 	b.check(b.client.Status().Update(b.Context(), &claim))
@@ -157,21 +157,21 @@ func TestScaleOutBySnapshot(t *testing.T) {
 	b.finishSnapshot(snapshotv1.VolumeSnapshotStatus{Error: &snapshotv1.VolumeSnapshotError{Message: new("the quota is used up")}})
 	b.rest()
 	b.require(b.result.Status == plan.Progressing && strings.Contains(b.result.Members[1].Clone.Message, "the quota is used up"), "a wait, with the error")
-	b.require(!b.exists("data-shop-1", &corev1.PersistentVolumeClaim{}), "no claim from a failed snapshot")
+	b.require(!b.exists("data-shop-1", &corev1.PersistentVolumeClaim{}), "no PVC from a failed snapshot")
 
 	b.cluster.Spec.ScaleOut.RetryID = "1"
 	b.rest()
 	snapshot := b.finishSnapshot(snapshotReady)
-	b.require(*snapshot.Spec.VolumeSnapshotClassName == b.cluster.Namespace, "the class of the claim's driver")
+	b.require(*snapshot.Spec.VolumeSnapshotClassName == b.cluster.Namespace, "the class of the PVC's driver")
 	b.rest()
 	b.require(b.result.Members[1].Clone.Phase == model.CloneReady && b.result.Members[2].Clone.Phase == model.CloneReady, "both members released by one snapshot")
 	first := b.start("shop-1", "replica")
-	b.require(first.Spec.DataSource.Name == cloneSnapshot && first.Spec.Resources.Requests.Storage().String() == "1Gi", "a claim as large as its snapshot")
+	b.require(first.Spec.DataSource.Name == cloneSnapshot && first.Spec.Resources.Requests.Storage().String() == "1Gi", "a PVC as large as its snapshot")
 	var logs corev1.PersistentVolumeClaim
-	b.require(b.exists("logs-shop-1", &logs) && logs.Spec.DataSource == nil, "the other claim empty")
+	b.require(b.exists("logs-shop-1", &logs) && logs.Spec.DataSource == nil, "the other PVC empty")
 	b.rest()
 
-	// Someone deletes the snapshot under the claim that is not bound yet.
+	// Someone deletes the snapshot under the PVC that is not bound yet.
 	b.check(b.client.Delete(t.Context(), snapshot))
 	b.state = model.State{}
 	b.rest()
@@ -181,14 +181,14 @@ func TestScaleOutBySnapshot(t *testing.T) {
 	b.rest()
 
 	var bound corev1.PersistentVolumeClaim
-	b.require(b.exists(first.Name, &bound) && bound.UID == first.UID, "the bound claim untouched")
+	b.require(b.exists(first.Name, &bound) && bound.UID == first.UID, "the bound PVC untouched")
 	b.require(b.result.Status == plan.Settled && b.result.Ready == 3 && len(b.result.Notes) == 0, "three members and nothing to remark")
 	b.require(!b.exists(cloneSnapshot, snapshot) && b.exists("nightly", snapshot), "the temporary snapshot gone, and no other")
 }
 
 func TestScaleOutOfAStatefulSet(t *testing.T) {
 	b := newCSIBench(t)
-	// As the StatefulSet's controller does, this makes the claims that are missing, and then the Pod.
+	// As the StatefulSet's controller does, this makes the PVCs that are missing, and then the Pod.
 	add := func(member int32, role string) *corev1.PersistentVolumeClaim {
 		claims, err := volumes.Claims(b.cluster, member)
 		b.check(err)
@@ -222,7 +222,7 @@ func TestScaleOutOfAStatefulSet(t *testing.T) {
 			b.finishSnapshot(snapshotReady)
 		}
 		for ; input.Replicas < result.Replicas; input.Replicas++ {
-			b.require(add(input.Replicas, "replica").Spec.DataSource != nil, "the set to pick up a claim from the snapshot")
+			b.require(add(input.Replicas, "replica").Spec.DataSource != nil, "the set to pick up a PVC from the snapshot")
 		}
 	}
 	b.require(input.Replicas == 3 && !b.exists(cloneSnapshot, &snapshotv1.VolumeSnapshot{}), "three replicas, and the snapshot gone")

@@ -124,7 +124,7 @@ func (d *inherited) takeOver(old client.Object) {
 		d.T.Fatalf("%d members are ready", result.Ready)
 	}
 	if after := d.identities(); !slices.Equal(before, after) {
-		d.T.Errorf("the Service or a claim was made again: %v became %v", before, after)
+		d.T.Errorf("the Service or a PVC was made again: %v became %v", before, after)
 	}
 	d.RequireAll(acknowledged, d.psql.Written(before[1]))
 	d.psql.Await("shop-repl", "SELECT count(*), pg_is_in_recovery() FROM orders", "1000|t")

@@ -108,7 +108,7 @@ func TestAroundARunningDatabase(t *testing.T) {
 		}
 	}
 
-	t.Log("the store hangs, and the primary's Pod and claim are deleted")
+	t.Log("the store hangs, and the primary's Pod and PVC are deleted")
 	writer.AwaitMore(5)
 	o.Must(syscall.Kill(store, syscall.SIGSTOP))
 	t.Cleanup(func() { o.Must(syscall.Kill(store, syscall.SIGCONT)) })

@@ -77,10 +77,10 @@ func TestPostgresVerifiesIncrementalBackups(t *testing.T) {
 	p.sql("shop-0", "INSERT INTO orders VALUES ('b')")
 
 	p.verify("whole", metav1.ConditionTrue, "restored and queried the latest backup in ")
-	p.loop.Until("the scratch claim to go", func() error {
+	p.loop.Until("the scratch PVC to go", func() error {
 		var claims corev1.PersistentVolumeClaimList
 		if p.Must(p.Client.List(context.Background(), &claims, client.InNamespace(p.Namespace))); len(claims.Items) != 2 {
-			return fmt.Errorf("there are %d claims", len(claims.Items))
+			return fmt.Errorf("there are %d PVCs", len(claims.Items))
 		}
 		return nil
 	})

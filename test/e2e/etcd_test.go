@@ -38,7 +38,7 @@ func TestEtcd(t *testing.T) {
 	c.step("five members", func() { c.spec.Members = new(int32(5)) })
 	c.step("three members", func() { c.spec.Members = new(int32(3)) })
 	c.step("two Pods deleted at once", func() { c.Delete(c.pod(0), c.pod(1)) })
-	c.step("a lost claim", func() {
+	c.step("a lost PVC", func() {
 		claim := &corev1.PersistentVolumeClaim{ObjectMeta: c.Meta(naming.Claim(c.loop.Cluster.Name, "data", 0))}
 		c.Must(c.Client.Delete(t.Context(), claim))
 		c.Delete(c.pod(0), claim)

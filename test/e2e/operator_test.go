@@ -81,7 +81,7 @@ func TestOperatorLife(t *testing.T) {
 	settle("waking", `{"hibernate":false}`)
 	writer.AwaitMore(5)
 
-	t.Log("deleting the cluster, and making it again over its claims")
+	t.Log("deleting the cluster, and making it again over its PVCs")
 	r.compareDeletion(func() { o.Delete(o.database) })
 	o.requirePods(0)
 	r.compareRecreation(2, func() { o.create(2); o.awaitSettled() })

@@ -53,9 +53,9 @@ func TestPostgresScalesOut(t *testing.T) {
 
 	before := p.claim("data-shop-2")
 	p.scale(2, "two members")
-	p.scale(3, "three members, one on its kept claim")
+	p.scale(3, "three members, one on its kept PVC")
 	if after := p.claim("data-shop-2"); after.UID != before.UID {
-		t.Fatal("the kept claim was replaced, and the policy is Reuse")
+		t.Fatal("the kept PVC was replaced, and the policy is Reuse")
 	}
 
 	p.spec.Claims.WhenScaled = model.Delete
@@ -149,7 +149,7 @@ for status in $(grep -ls "^PPid:[[:space:]]*$server\$" /proc/[0-9]*/status); do
 	kill "-$1" "${child%/status}" || true
 done`
 
-// copyFrozen does what a CSI driver would: it gives a new member a claim with what a running member's
+// copyFrozen does what a CSI driver would: it gives a new member a PVC with what a running member's
 // volume held at one moment, with rows that no checkpoint has written yet.
 func (p *scalingPostgres) copyFrozen(source string, member int32) {
 	p.T.Helper()
@@ -184,7 +184,7 @@ func (p *scalingPostgres) copier(source, claim string) *corev1.Pod {
 		TypeMeta:   metav1.TypeMeta{APIVersion: "v1", Kind: "Pod"},
 		ObjectMeta: p.Meta("copier"),
 		Spec: corev1.PodSpec{
-			// The source's claim can be mounted on its own node only.
+			// The source's PVC can be mounted on its own node only.
 			Affinity: &corev1.Affinity{PodAffinity: &corev1.PodAffinity{RequiredDuringSchedulingIgnoredDuringExecution: []corev1.PodAffinityTerm{{
 				LabelSelector: &metav1.LabelSelector{MatchLabels: map[string]string{naming.KeysFor("").Member: member.Labels[naming.KeysFor("").Member]}},
 				TopologyKey:   corev1.LabelHostname,

@@ -32,7 +32,7 @@ func TestEveryExampleFitsKindAndHasNoWarning(t *testing.T) {
 		backup := cluster.Spec.Backup
 		shared := backup != nil && backup.Repository.Volume != nil && backup.Repository.Volume.AccessMode != corev1.ReadWriteOnce
 		if shared || strings.Contains(text, "storageClassName:") {
-			t.Errorf("%s has a claim that would not bind", name)
+			t.Errorf("%s has a PVC that would not bind", name)
 		}
 	}
 }

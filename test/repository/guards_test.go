@@ -15,7 +15,7 @@ import (
 	"testing"
 )
 
-// guard is a claim in a function's comment, of the form "//guard:return VALUE breaks TEST".
+// guard is a PVC in a function's comment, of the form "//guard:return VALUE breaks TEST".
 type guard struct {
 	name string
 	// statement turns the guard off, when it runs first in the function.

@@ -51,7 +51,7 @@ func TestChosenNamesReplaceTheUsualOnesEverywhere(t *testing.T) {
 			}
 		}
 		if !strings.Contains(text, "data-shop-2") {
-			t.Errorf("%s: member 2 lacks the usual claim", name)
+			t.Errorf("%s: member 2 lacks the usual PVC", name)
 		}
 		if diff := cmp.Diff([]podwright.Secret{{Name: "shop-app", Keys: []string{"password"}}}, testcluster.Must(podwright.Secrets(c))); diff != "" {
 			t.Errorf("%s: %s", name, diff)
@@ -118,7 +118,7 @@ func TestEachGeneratorAsksOnlyForWhatItReads(t *testing.T) {
 	c := bare()
 	c.Spec.Volumes = []model.Volume{{Name: "disk", Size: resource.MustParse("1Gi")}}
 	if claims := testcluster.Must(volumes.Claims(c, 1)); len(claims) != 1 || claims[0].Name != "disk-shop-1" {
-		t.Errorf("got the claims %v", claims)
+		t.Errorf("got the PVCs %v", claims)
 	}
 	_, err := services.Primary(c)
 	testcluster.WantErrorAt(t, err, "engine.ports")

@@ -161,7 +161,7 @@ func diskAlert(cluster *model.Cluster) Alert {
 	ours := fmt.Sprintf("{namespace=%q,persistentvolumeclaim=~%q}", cluster.Namespace, strings.Join(pvcs, "|"))
 	return Alert{
 		Name: "DiskFilling", Expr: "kubelet_volume_stats_available_bytes" + ours + " / kubelet_volume_stats_capacity_bytes" + ours + " < 0.15",
-		For: "5m", Severity: "warning", Summary: "claim {{ $labels.persistentvolumeclaim }} is over 85% full",
+		For: "5m", Severity: "warning", Summary: "PVC {{ $labels.persistentvolumeclaim }} is over 85% full",
 	}
 }
 

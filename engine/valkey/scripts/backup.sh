@@ -21,7 +21,7 @@ read_origin "$archive"
 if ((${#backups[@]} == 0)) || [[ -z $archived_origin ]]; then
   store_text origin "$peer_origin"
 elif [[ $archived_origin != "$peer_origin" ]]; then
-  # A cluster made again without its claims would push the real backups out with empty ones.
+  # A cluster made again without its PVCs would push the real backups out with empty ones.
   refuse "the archive $archive holds backups of other data: restore from it, or set another spec.backup.archive"
 fi
 

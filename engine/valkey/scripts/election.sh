@@ -27,7 +27,7 @@ rank() {
 follow() {
   ask_history "$1" && [[ $peer_role == primary ]] && inspect "$POD_IP" && [[ ${info[role]} == slave && ${info[loading]} == 0 ]] || return 0
   if has_keys && [[ $origin != "$peer_origin" ]]; then
-    explain "not following $1: its data does not descend from this member's. Delete the claims of the side that is not wanted"
+    explain "not following $1: its data does not descend from this member's. Delete the PVCs of the side that is not wanted"
   elif [[ ${info[master_host]}:${info[master_port]} != "$1:$port" ]]; then
     explain "following $1"
     origin=$peer_origin

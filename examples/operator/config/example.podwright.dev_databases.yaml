@@ -1089,8 +1089,7 @@ spec:
                 - message: cluster cannot be combined with repository or archive
                   rule: '!(has(self.cluster) && size(self.cluster) > 0) || !has(self.repository)
                     && !(has(self.archive) && size(self.archive) > 0)'
-                - message: 'a new claim holds no backup: name the existing one in
-                    claimName'
+                - message: 'a new PVC holds no backup: name the existing one in claimName'
                   rule: '!has(self.repository) || !has(self.repository.volume) ||
                     !has(self.repository.volume.size)'
               claims:
@@ -6501,8 +6500,7 @@ spec:
                 - message: cluster cannot be combined with repository or archive
                   rule: '!(has(self.cluster) && size(self.cluster) > 0) || !has(self.repository)
                     && !(has(self.archive) && size(self.archive) > 0)'
-                - message: 'a new claim holds no backup: name the existing one in
-                    claimName'
+                - message: 'a new PVC holds no backup: name the existing one in claimName'
                   rule: '!has(self.repository) || !has(self.repository.volume) ||
                     !has(self.repository.volume.size)'
               rollout:

@@ -95,7 +95,7 @@ func Guard(v *observed.View, p *draft.Plan) bool {
 		a.holdSharedMembers()
 		return a.oldStaysGone()
 	case p.State.Adopted:
-		p.Wait(plan.ReasonReadingWorkloads, "the next plan reads whatever else may use the adopted claims")
+		p.Wait(plan.ReasonReadingWorkloads, "the next plan reads whatever else may use the adopted PVCs")
 		a.holdStopped(func(*observed.Member) bool { return true })
 	}
 	return !p.State.Adopted
@@ -134,7 +134,7 @@ func Step(v *observed.View, p *draft.Plan) {
 	case !a.disown():
 	case !a.oldIsGone():
 	case v.Hibernates():
-		p.Block(plan.ReasonAdoptionHeld, "spec.hibernate", "the claims are fit to adopt, and "+a.first.Name+" starts on them once spec.hibernate is off")
+		p.Block(plan.ReasonAdoptionHeld, "spec.hibernate", "the PVCs are fit to adopt, and "+a.first.Name+" starts on them once spec.hibernate is off")
 	default:
 		a.start()
 	}
@@ -165,7 +165,7 @@ func (a adopter) start() {
 	for _, pvc := range a.first.UnlabelledPVCs {
 		a.plan.Require(a.plan.Unchanged(kind.PVC, pvc))
 	}
-	a.plan.Do(converge.Create(pod, "its claims are those of the last primary, so it starts first"))
+	a.plan.Do(converge.Create(pod, "its PVCs are those of the last primary, so it starts first"))
 }
 
 // pvcsOf returns those of a member's PVCs that exist, whoever's they are.

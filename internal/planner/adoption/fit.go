@@ -55,7 +55,7 @@ func (a adopter) pvcsFit(m *observed.Member) bool {
 		name := a.Cluster.ClaimName(volume.Name, m.Number)
 		if problem := a.pvcProblem(m, named(pvcs, name)); problem != "" {
 			fit = false
-			a.refuse(claimNamesField(i), "claim "+name+" of "+m.Name+" "+problem)
+			a.refuse(claimNamesField(i), "PVC "+name+" of "+m.Name+" "+problem)
 		}
 	}
 	return fit
@@ -64,17 +64,17 @@ func (a adopter) pvcsFit(m *observed.Member) bool {
 func (a adopter) pvcProblem(m *observed.Member, pvc *corev1.PersistentVolumeClaim) string {
 	switch {
 	case pvc == nil && hasPVCsToAdopt(m):
-		return "does not exist: give the old claim's name in claimNames, or list only volumes that the old members have"
+		return "does not exist: give the old PVC's name in claimNames, or list only volumes that the old members have"
 	case pvc == nil:
-		return "does not exist: give the old claim's name in claimNames, or remove spec.adopt to start with an empty database"
+		return "does not exist: give the old PVC's name in claimNames, or remove spec.adopt to start with an empty database"
 	case !hasPVCsToAdopt(m):
-		return "was made by this cluster, and holds no data: delete it, and give the old claim's name in claimNames"
+		return "was made by this cluster, and holds no data: delete it, and give the old PVC's name in claimNames"
 	case pvc.Labels[a.Cluster.Keys.Cluster] != "" && !a.HasClusterLabel(pvc):
 		return "belongs to the cluster " + pvc.Labels[a.Cluster.Keys.Cluster] + ": bootstrap from a backup of that"
 	case observed.Deleting(pvc):
 		return "is being deleted, and goes with the last Pod that uses it: save its data now"
 	case pvc.Status.Phase != corev1.ClaimBound:
-		return "has no volume: bring the volume back, or delete the claim"
+		return "has no volume: bring the volume back, or delete the PVC"
 	}
 	return ""
 }
@@ -90,8 +90,8 @@ func (a adopter) namedPVCsExist() bool {
 		for number, name := range volume.ClaimNames {
 			usual := naming.Claim(a.Cluster.Name, volume.Name, int32(number))
 			if name != usual && named(a.PVCs, name) == nil {
-				a.refuse(claimNamesField(i), "claim "+name+" of "+naming.Member(a.Cluster.Name, int32(number))+
-					" does not exist: give the old claim's name in claimNames, or "+usual+" for a new one")
+				a.refuse(claimNamesField(i), "PVC "+name+" of "+naming.Member(a.Cluster.Name, int32(number))+
+					" does not exist: give the old PVC's name in claimNames, or "+usual+" for a new one")
 				return false
 			}
 		}
@@ -114,7 +114,7 @@ func (a adopter) oldPVCsAreNamed() bool {
 			for n := range int(ptr.Deref(set.Spec.Replicas, 1)) {
 				name := prefix + strconv.Itoa(start+n)
 				if !slices.ContainsFunc(a.found, func(m *observed.Member) bool { return a.Cluster.ClaimName(volume.Name, m.Number) == name }) {
-					a.refuse(claimNamesField(i), "StatefulSet "+set.Name+" also runs on claim "+name+
+					a.refuse(claimNamesField(i), "StatefulSet "+set.Name+" also runs on PVC "+name+
 						", which may come to hold the newest data: list it in claimNames, or scale the StatefulSet down")
 					return false
 				}

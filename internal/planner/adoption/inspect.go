@@ -30,12 +30,12 @@ func (a adopter) inspect() bool {
 	for _, m := range a.found {
 		request, possible := a.request(m)
 		if !possible {
-			a.plan.Remark(plan.ReasonInspectionPutOff, adoptField, "only one Pod can mount the claims of "+m.Name+", so they are inspected once the old one is gone")
+			a.plan.Remark(plan.ReasonInspectionPutOff, adoptField, "only one Pod can mount the PVCs of "+m.Name+", so they are inspected once the old one is gone")
 			continue
 		}
-		outcome := a.plan.RunJob(request, "the claims of "+m.Name+" are inspected, read-only")
+		outcome := a.plan.RunJob(request, "the PVCs of "+m.Name+" are inspected, read-only")
 		if outcome.Failed {
-			a.plan.Block(plan.ReasonInspectionFailed, adoptField, "the claims of "+m.Name+" cannot be adopted; correct the spec, or delete Job "+request.Name+" to try again: "+outcome.Why)
+			a.plan.Block(plan.ReasonInspectionFailed, adoptField, "the PVCs of "+m.Name+" cannot be adopted; correct the spec, or delete Job "+request.Name+" to try again: "+outcome.Why)
 		}
 		if !outcome.Complete {
 			passed = false
@@ -64,7 +64,7 @@ func (a adopter) request(m *observed.Member) (build.JobRequest, bool) {
 		return slices.Contains(pvc.Spec.AccessModes, corev1.ReadWriteOncePod)
 	}) {
 		// One that ran earlier would pass for the final one.
-		a.plan.RemoveJob(build.InspectRequest(a.Cluster, m.Number, false, "").Name, "the claims are in use")
+		a.plan.RemoveJob(build.InspectRequest(a.Cluster, m.Number, false, "").Name, "the PVCs are in use")
 		return build.JobRequest{}, false
 	}
 	parts := []string{a.plan.Fingerprint(), a.Cluster.Engine.DataDirectory, strconv.FormatBool(isProvisional(users)), node}
@@ -89,11 +89,11 @@ func (a adopter) agree(findings map[*observed.Member]finding) bool {
 		case m == a.first || first.database == "" || other.database == "":
 		case other.database != first.database:
 			agreed = false
-			a.plan.Block(plan.ReasonInspectionFailed, "spec.volumes", "the claims of "+m.Name+" hold another database than those of "+a.first.Name+": correct claimNames")
+			a.plan.Block(plan.ReasonInspectionFailed, "spec.volumes", "the PVCs of "+m.Name+" hold another database than those of "+a.first.Name+": correct claimNames")
 		case other.mayBeNewerThan(first):
 			agreed = false
 			a.plan.Block(plan.ReasonNotTheLastPrimary, adoptField+".primary", "the data of "+a.first.Name+" is no newer than another member's, whose writes would be lost: "+
-				"delete that member's claims if they are of no value, or else set spec.adopt.primary to "+m.Name)
+				"delete that member's PVCs if they are of no value, or else set spec.adopt.primary to "+m.Name)
 		}
 	}
 	return agreed

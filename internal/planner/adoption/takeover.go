@@ -80,7 +80,7 @@ func (a adopter) takePVCs(m *observed.Member) {
 		for key, value := range desired.Annotations {
 			metadata.Annotations = metadata.Annotations.With(key, &value)
 		}
-		a.patchMetadata(kind.PVC, live, "it is adopted as a claim of "+m.Name, metadata)
+		a.patchMetadata(kind.PVC, live, "it is adopted as a PVC of "+m.Name, metadata)
 	}
 }
 

@@ -136,7 +136,7 @@ func (a adopter) foundPVCs() []string {
 func (a adopter) retainPVCs(users []user) bool {
 	for _, u := range users {
 		if set, ok := u.Object.(*appsv1.StatefulSet); ok && deletesPVCs(set) {
-			a.plan.Block(plan.ReasonOldWorkloadDeletesClaims, adoptField, "StatefulSet "+set.Name+" would take its claims along: "+
+			a.plan.Block(plan.ReasonOldWorkloadDeletesClaims, adoptField, "StatefulSet "+set.Name+" would take its PVCs along: "+
 				"do not remove it yet, and set both fields of its persistentVolumeClaimRetentionPolicy to Retain")
 			return false
 		}
@@ -167,7 +167,7 @@ func (a adopter) oldIsGone() bool {
 		if observed.Deleting(u) {
 			a.plan.Wait(plan.ReasonOldWorkloadStopping, u.String()+" is stopping")
 		} else {
-			a.plan.Block(plan.ReasonOldWorkloadRuns, adoptField, "the claims are fit to adopt, and must stay: stop the old operator, if there is one, and then delete "+u.String())
+			a.plan.Block(plan.ReasonOldWorkloadRuns, adoptField, "the PVCs are fit to adopt, and must stay: stop the old operator, if there is one, and then delete "+u.String())
 		}
 	}
 	return len(users) == 0
@@ -221,7 +221,7 @@ func (a adopter) noStrangerUses(pvcs []string) bool {
 				a.plan.Wait(plan.ReasonOldWorkloadStopping, u.String()+" is stopping")
 				continue
 			}
-			a.plan.Block(plan.ReasonOldWorkloadRuns, adoptField, u.String()+" can start a second server on the cluster's claims, which would corrupt them: stop whatever made it, and then delete "+u.String())
+			a.plan.Block(plan.ReasonOldWorkloadRuns, adoptField, u.String()+" can start a second server on the cluster's PVCs, which would corrupt them: stop whatever made it, and then delete "+u.String())
 		}
 	}
 	return len(users) == 0

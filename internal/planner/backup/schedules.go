@@ -88,7 +88,7 @@ func timing(job *batchv1.Job, lead string) string {
 func (b backer) releaseScratch(job *batchv1.Job) {
 	for _, pod := range b.JobPods {
 		if metav1.IsControlledBy(pod, job) && !observed.Deleting(pod) {
-			b.plan.DoLast(draft.Delete(kind.Pod, pod, "its verification has succeeded, and its scratch claims go with it"))
+			b.plan.DoLast(draft.Delete(kind.Pod, pod, "its verification has succeeded, and its scratch PVCs go with it"))
 		}
 	}
 }

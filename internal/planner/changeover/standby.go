@@ -26,7 +26,7 @@ func (c changer) roleChange() *change {
 		next.remedy = "remove spec.standby, or set its rewind anew to give up the writes that the other cluster lacks"
 	}
 	if !c.Cluster.Has(next.check.Task) {
-		c.plan.Block(next.refusal, next.field, "the claims are those of a standby, and the engine has no role task: use the engine that they were made with")
+		c.plan.Block(next.refusal, next.field, "the PVCs are those of a standby, and the engine has no role task: use the engine that they were made with")
 		return nil
 	}
 	return next

@@ -31,7 +31,7 @@ func Record(spec inforce.Result, p *draft.Plan) {
 		if u.ClosedID > max(m.ClosedUpgradeID, m.UpgradeID) {
 			p.Record(m, "upgrade "+text(u.ClosedID)+" must not run again", observed.ClosedUpgradeID(u.ClosedID))
 		}
-		p.Record(m, "the claims keep the old image for as long as an upgrade is due", observed.UpgradeFrom(u.From))
+		p.Record(m, "the PVCs keep the old image for as long as an upgrade is due", observed.UpgradeFrom(u.From))
 		if spec.UndoneUpgradeID > 0 {
 			p.Record(m, "a restore has replaced the upgraded data", observed.UndoneUpgradeID(spec.UndoneUpgradeID))
 		}

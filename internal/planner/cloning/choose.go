@@ -144,13 +144,13 @@ func (c *cloner) trySnapshot() choice {
 	driver := provisioner(classes, ptr.Deref(source.Spec.StorageClassName, ""))
 	switch {
 	case driver == "":
-		return choice{reason: "claim " + source.Name + " has no storage class that exists"}
+		return choice{reason: "PVC " + source.Name + " has no storage class that exists"}
 	case provisioner(classes, ptr.Deref(target.Spec.StorageClassName, defaultClass(classes))) != driver:
-		return choice{reason: "new claims would not get a storage class of the driver " + driver}
+		return choice{reason: "new PVCs would not get a storage class of the driver " + driver}
 	case c.ReplacesPVCs() && source.Spec.Resources.Requests.Storage().Cmp(*target.Spec.Resources.Requests.Storage()) > 0:
-		return choice{reason: "claim " + source.Name + " is larger than new claims are to be"}
+		return choice{reason: "PVC " + source.Name + " is larger than new PVCs are to be"}
 	case c.allows(model.CloneAuto) && c.nodeLocal(classes, *source.Spec.StorageClassName):
-		return choice{reason: "a snapshot of claim " + source.Name + " could be restored only on its own node"}
+		return choice{reason: "a snapshot of PVC " + source.Name + " could be restored only on its own node"}
 	}
 	return c.snapshotClass(driver)
 }

@@ -123,12 +123,12 @@ func (c *cloner) isNew(m *observed.Member) bool {
 func (c *cloner) ensureStopped(m *observed.Member) bool {
 	switch {
 	case m.Number < c.replicas:
-		c.block(m, "", plan.ReasonRaisedTooEarly, "", "the StatefulSet was raised before the claims of "+m.Name+" were filled: lower it again")
+		c.block(m, "", plan.ReasonRaisedTooEarly, "", "the StatefulSet was raised before the PVCs of "+m.Name+" were filled: lower it again")
 	case !m.HasPod():
 		return true
 	default:
 		c.plan.RequireUnchanged(m)
-		c.stop(m, "its claims are not filled yet")
+		c.stop(m, "its PVCs are not filled yet")
 		c.set(m, model.CloneNotStarted, "", "waiting for its Pod to stop")
 	}
 	return false
@@ -173,7 +173,7 @@ func (c *cloner) begin() bool {
 	if choice.method == model.CloneEmpty {
 		for _, m := range c.fresh {
 			c.plan.CreatePVCsOfHeld(m, needs(m), observed.Empty, observed.CloneByEngine)
-			c.set(m, model.CloneInProgress, model.CloneEmpty, "its claims are being created")
+			c.set(m, model.CloneInProgress, model.CloneEmpty, "its PVCs are being created")
 		}
 		return false
 	}

@@ -35,7 +35,7 @@ func (c *cloner) follow(m *observed.Member) {
 	}
 }
 
-const reusing = "it starts on the claims that a scale-in left, and the engine catches up"
+const reusing = "it starts on the PVCs that a scale-in left, and the engine catches up"
 
 // wasScaledAwayUnseen reports whether a member has data, and was scaled away while its StatefulSet's owner did not call.
 func (c *cloner) wasScaledAwayUnseen(m *observed.Member) bool {
@@ -60,6 +60,6 @@ func (c *cloner) reuseOrReplacePVCs(m *observed.Member) {
 		// The data PVCs bear the annotation, so they go last.
 		others := slices.DeleteFunc(slices.Clone(m.PVCs), func(pvc *corev1.PersistentVolumeClaim) bool { return slices.Contains(m.DataPVCs, pvc) })
 		c.plan.DeletePVCs(m, slices.Concat(others, m.LeftoverPVCs, m.DataPVCs), "a scale-in left it, and spec.scaleOut.keptClaims is Replace")
-		c.set(m, model.CloneNotStarted, "", "the claims that a scale-in left are being deleted")
+		c.set(m, model.CloneNotStarted, "", "the PVCs that a scale-in left are being deleted")
 	}
 }

@@ -42,7 +42,7 @@ func CheckRefill(v *observed.View, p *draft.Plan) {
 			return
 		}
 		if choice := c.choose(); choice.field != "" {
-			p.Block(plan.ReasonCloneMethodUnusable, choice.field, "no claim is replaced, because "+choice.reason)
+			p.Block(plan.ReasonCloneMethodUnusable, choice.field, "no PVC is replaced, because "+choice.reason)
 			p.CannotRefill = true
 			return
 		}
@@ -93,7 +93,7 @@ func (c *cloner) isDueForNewPVCs(m *observed.Member) bool {
 func (c *cloner) replacePVCs(m *observed.Member) {
 	c.plan.Hold(m)
 	c.startsOver = true
-	c.set(m, model.CloneNotStarted, "", "its claims are being replaced: "+c.whyNewPVCs(m))
+	c.set(m, model.CloneNotStarted, "", "its PVCs are being replaced: "+c.whyNewPVCs(m))
 	if safety.MayReplacePVCs(c.View, m) {
 		if c.plan.AwaitsDeadNodes(m) {
 			return

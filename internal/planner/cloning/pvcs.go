@@ -23,7 +23,7 @@ func (c *cloner) release(m *observed.Member, stage observed.Request, method mode
 		return
 	}
 	c.plan.Annotate(m, "its data has been cloned", observed.Filled, stage, observed.StalePrimary(c.wasNamedWithoutData(m)))
-	c.progress(m, method, "its claims are filled, and are being released")
+	c.progress(m, method, "its PVCs are filled, and are being released")
 }
 
 // wouldPassForLastPrimary reports whether a copy, which lacks the latest writes, could come to start first.
@@ -52,7 +52,7 @@ func (c *cloner) abortReason(m *observed.Member) string {
 		return c.snapshotAbortReason(m)
 	case !c.isFilling(m):
 	case m.HasDeletingPVC():
-		return "one claim of the set is being deleted"
+		return "one PVC of the set is being deleted"
 	case !m.Wanted || c.taskHasFilled(m):
 	case !c.allows(model.CloneBackup) || c.whyNoTask() != "":
 		return "it is half filled, by a method that is no longer wanted"
@@ -68,9 +68,9 @@ func (c *cloner) startOver(m *observed.Member, why string) {
 	c.startsOver = true
 	// The PVCs go first: if they are no longer as they were seen, the Pod stays too.
 	c.plan.DeletePVCs(m, m.DataPVCs, why)
-	c.stop(m, "its claims are being replaced")
+	c.stop(m, "its PVCs are being replaced")
 	if m.Wanted {
-		c.set(m, model.CloneNotStarted, "", "its claims are being replaced: "+why)
+		c.set(m, model.CloneNotStarted, "", "its PVCs are being replaced: "+why)
 	}
 }
 

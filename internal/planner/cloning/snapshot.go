@@ -112,7 +112,7 @@ func (c *cloner) fromSnapshot(members []*observed.Member, class string) {
 			c.set(m, model.CloneNotStarted, model.CloneSnapshot, "waiting for an earlier snapshot to go")
 		case s != nil && s.Status.ReadyToUse:
 			c.createFromSnapshot(m)
-			c.progress(m, model.CloneSnapshot, "its claims are being created")
+			c.progress(m, model.CloneSnapshot, "its PVCs are being created")
 		case s != nil && s.Status.Error.Message != "" && c.plan.AwaitsRetry(s):
 			c.set(m, model.CloneInProgress, model.CloneSnapshot, "VolumeSnapshot "+name+" is being tried again: "+s.Status.Error.Message)
 		case s != nil && s.Status.Error.Message != "":
@@ -155,7 +155,7 @@ func (c *cloner) createFromSnapshot(m *observed.Member) {
 func (c *cloner) advanceSnapshot(wanted bool) {
 	if wanted && c.snapshotIsUsable() {
 		for _, m := range c.bySnapshot {
-			c.progress(m, model.CloneSnapshot, "waiting for the other new members' claims")
+			c.progress(m, model.CloneSnapshot, "waiting for the other new members' PVCs")
 		}
 		return
 	}
@@ -189,7 +189,7 @@ func (c *cloner) removeSnapshot(reason string) {
 	case observed.Deleting(s):
 		c.plan.Wait(plan.ReasonObjectDeleting, "VolumeSnapshot "+s.Name+" is being deleted")
 	case c.snapshotIsNeeded():
-		c.plan.Wait(plan.ReasonClaimNotBound, "VolumeSnapshot "+s.Name+" is kept until the claims made from it are bound")
+		c.plan.Wait(plan.ReasonClaimNotBound, "VolumeSnapshot "+s.Name+" is kept until the PVCs made from it are bound")
 	default:
 		c.plan.DoLast(draft.Delete(kind.Snapshot, c.snapshotObject(), reason))
 	}

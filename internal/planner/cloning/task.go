@@ -40,7 +40,7 @@ func (c *cloner) reserve(members []*observed.Member) {
 		if workload.PhaseOf(c.backupJob()) != workload.JobComplete {
 			c.plan.CreatePVCsOfHeld(m, needs(m), observed.Filling, stage)
 		}
-		c.progress(m, model.CloneBackup, "its claims are being created")
+		c.progress(m, model.CloneBackup, "its PVCs are being created")
 	}
 }
 
@@ -55,7 +55,7 @@ func (c *cloner) runTasks() {
 		case c.Hibernates():
 			c.awaitSource(model.CloneBackup, m)
 		case !c.plan.CreatePVCsOfHeld(m, needs(m), observed.Filling, m.Request):
-			c.progress(m, model.CloneBackup, "its claims are being created")
+			c.progress(m, model.CloneBackup, "its PVCs are being created")
 		case c.archivesElsewhere() && c.needsBackup() && !c.taskIsFilling(m):
 			c.deferClone(m)
 		case m.Request == observed.CloneAwaitsBackup && c.needsBackup():
@@ -125,7 +125,7 @@ func (c *cloner) fill(m *observed.Member) {
 		c.awaitSource(model.CloneBackup, m)
 		return
 	}
-	c.progress(m, model.CloneBackup, "Job "+name+" fills its claims")
+	c.progress(m, model.CloneBackup, "Job "+name+" fills its PVCs")
 	if !c.plan.Annotate(m, "the clone task is about to write to it", observed.Filling, observed.CloneByTask) {
 		return
 	}

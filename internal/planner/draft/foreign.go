@@ -14,7 +14,7 @@ import (
 func (p *Plan) ReportForeign(k *kind.Kind, name string) {
 	remedy := "remove it, or give the cluster another name"
 	if k == kind.PVC && name != naming.RepositoryClaim(p.view.Cluster.Name) {
-		remedy = "if it holds this cluster's data, take it over with spec.adopt; if not, give the cluster or the claim another name"
+		remedy = "if it holds this cluster's data, take it over with spec.adopt; if not, give the cluster or the PVC another name"
 	}
 	p.Block(plan.ReasonForeignObject, "", fmt.Sprintf("%s %s belongs to someone else, and is neither adopted nor deleted: %s", k.Name, name, remedy))
 }

@@ -65,7 +65,7 @@ func (p *Plan) AwaitFiles(what string) {
 func (p *Plan) AwaitJobsOf(m *observed.Member) bool {
 	used := p.view.UsedByJob(m)
 	if used {
-		p.Wait(plan.ReasonJobRunning, "a Job still uses the claims of "+m.Name)
+		p.Wait(plan.ReasonJobRunning, "a Job still uses the PVCs of "+m.Name)
 	}
 	return !used
 }
@@ -149,7 +149,7 @@ func (p *Plan) hasNoPod(job *batchv1.Job) bool {
 // releaseDeletingPVCs removes a finished Job whose Pod keeps a member's PVC from going.
 func (p *Plan) releaseDeletingPVCs(job *batchv1.Job) {
 	if p.view.Some(func(m *observed.Member) bool { return m.HasDeletingPVC() && p.view.IsFor(job, m) }) {
-		p.RemoveJob(job.Name, "its Pod holds a claim that is being deleted")
+		p.RemoveJob(job.Name, "its Pod holds a PVC that is being deleted")
 	}
 }
 

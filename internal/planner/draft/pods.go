@@ -82,5 +82,5 @@ func (p *Plan) ReportStartFailure(reason, what string, failure *workload.StartFa
 
 // AwaitFreshView is for a ready Pod whose member seems to have no data. That cannot be, so the plan leaves it alone.
 func (p *Plan) AwaitFreshView(m *observed.Member) {
-	p.Wait(plan.ReasonStaleView, "Pod "+m.Name+" is ready, so this observation of its claims is out of date")
+	p.Wait(plan.ReasonStaleView, "Pod "+m.Name+" is ready, so this observation of its PVCs is out of date")
 }

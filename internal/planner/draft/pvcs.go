@@ -106,7 +106,7 @@ func (p *Plan) ReplaceDataPVCs(m *observed.Member, reason string) {
 
 func (p *Plan) mayDeleteNow(m *observed.Member, pvc *corev1.PersistentVolumeClaim) bool {
 	if observed.Deleting(pvc) {
-		p.Wait(plan.ReasonDeletingClaims, "claim "+pvc.Name+" is being deleted")
+		p.Wait(plan.ReasonDeletingClaims, "PVC "+pvc.Name+" is being deleted")
 		return false
 	}
 	// A record moves the version on that the delete depends on.

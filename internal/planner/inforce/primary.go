@@ -59,7 +59,7 @@ func (r *resolver) lostBeforeCatchingUp(named *observed.Member) bool {
 
 // wouldStopServing reports whether the role would go from a primary that serves to a member that is down, and so misses writes.
 //
-//guard:return false breaks TestCases/a newly named primary is down for its claims to be replaced
+//guard:return false breaks TestCases/a newly named primary is down for its PVCs to be replaced
 func (r *resolver) wouldStopServing(holder, named *observed.Member) bool {
 	return holder == r.Primary && !named.Ready()
 }

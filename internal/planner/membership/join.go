@@ -52,7 +52,7 @@ func (r peers) join(m *observed.Member) {
 		// It has lost its PVCs again, and leaves once the cluster is available.
 	case !r.plan.CreatePVCs(m, "member "+m.Name+" needs it", observed.Empty):
 		r.plan.Hold(m)
-	case r.announce(m) && r.plan.Annotate(m, "it has been admitted with these claims", observed.Joined):
+	case r.announce(m) && r.plan.Annotate(m, "it has been admitted with these PVCs", observed.Joined):
 		next.Members = next.Listed()
 		r.amend(next, m.Name+" is counted")
 	}

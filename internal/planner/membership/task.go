@@ -22,7 +22,7 @@ var wording = map[model.TaskName]struct{ waiting, failed, does, awaits, cannot s
 // run reports whether a task has been done for a member. It begins one only if that is possible now.
 // Until the Job has completed, the engine may still be counting a member that leaves.
 //
-//guard:return true breaks TestCases/a peer keeps its Pod and claims
+//guard:return true breaks TestCases/a peer keeps its Pod and PVCs
 func (r peers) run(task model.TaskName, m *observed.Member, possible bool) bool {
 	name, words := r.JobName(task), wording[task]
 	what := m.Name + " " + words.does

@@ -74,7 +74,7 @@ func (v *View) HasData() bool { return v.Some((*Member).HoldsData) }
 // EverHadData reports whether any PVC shows that the cluster has had data. Even an empty PVC shows that, if it was
 // made beside a primary: the database existed, and an empty one must not take its place.
 //
-//guard:return v.Membership != nil || v.HasData() breaks TestCases/empty claims that have followed
+//guard:return v.Membership != nil || v.HasData() breaks TestCases/empty PVCs that have followed
 func (v *View) EverHadData() bool {
 	return v.Membership != nil || v.HasData() || v.Some((*Member).WasReplica)
 }

@@ -126,7 +126,7 @@ func (v *View) HasJoined(m *Member) bool {
 // joinedWithThesePVCs tells a peer from one that has lost its disk. That one has forgotten its votes, so it must leave
 // and join again before it starts.
 //
-//guard:return true breaks TestCases/a peer that has lost its claims
+//guard:return true breaks TestCases/a peer that has lost its PVCs
 func joinedWithThesePVCs(m *Member) bool { return m.JoinState == Founder || m.JoinState == Joined }
 
 // ReadyPeer reports whether a peer has joined and is ready.

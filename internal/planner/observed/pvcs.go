@@ -19,7 +19,7 @@ import (
 // ReplacesPVCs reports whether the spec asks for data PVCs to be replaced where a patch cannot make them fit it.
 // Without that request, a changed class or size deletes nothing.
 //
-//guard:return !v.inSet breaks TestCases/claims of another class stay
+//guard:return !v.inSet breaks TestCases/PVCs of another class stay
 func (v *View) ReplacesPVCs() bool {
 	return v.Cluster.Spec.Claims.WhenChanged == model.Delete && !v.inSet
 }

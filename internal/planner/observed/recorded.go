@@ -142,7 +142,7 @@ func (m *Member) readData(c *resolve.Resolved) {
 // lacksPartOfItsSet reports whether one of a member's data PVCs is missing, lost or being deleted.
 // A server that starts on its data without its log, or the other way round, corrupts both.
 //
-//guard:return false breaks TestCases/half a set of claims
+//guard:return false breaks TestCases/half a set of PVCs
 func (m *Member) lacksPartOfItsSet(c *resolve.Resolved) bool {
 	return len(m.DataPVCs) < c.DataVolumeCount() || slices.ContainsFunc(m.DataPVCs, func(pvc *corev1.PersistentVolumeClaim) bool {
 		return Deleting(pvc) || pvc.Status.Phase == corev1.ClaimLost

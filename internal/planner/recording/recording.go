@@ -41,7 +41,7 @@ func (r recorder) recordPeer(m *observed.Member) {
 		r.plan.Record(m, "the member runs again", observed.SpareSince{})
 	}
 	if r.Membership != nil {
-		r.plan.Record(m, "every claim has a copy of the roster", r.Membership)
+		r.plan.Record(m, "every PVC has a copy of the roster", r.Membership)
 	}
 }
 
@@ -69,7 +69,7 @@ func (r recorder) recordMember(m *observed.Member) {
 	if m.Ready() || m == r.ActingPrimary {
 		r.recordData(m)
 	}
-	r.plan.Record(m, "the claims say whom the cluster follows", r.Following)
+	r.plan.Record(m, "the PVCs say whom the cluster follows", r.Following)
 	if stale, decided := safety.JudgeName(r.View, m); decided {
 		r.plan.Record(m, "spec.primary gives rows up only if it is set during an outage", observed.StalePrimary(stale))
 	}
@@ -125,7 +125,7 @@ func (r recorder) recordBehind(m *observed.Member) {
 }
 
 func (r recorder) recordData(m *observed.Member) {
-	const reason = "the member is ready, so its claims hold data"
+	const reason = "the member is ready, so its PVCs hold data"
 	if m.PartlyEmpty {
 		r.plan.Record(m, reason, observed.Filled)
 	}

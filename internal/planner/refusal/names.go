@@ -65,6 +65,6 @@ func (c *checker) claimNames(invalid string) {
 	for _, pvc := range c.Misnamed {
 		path := fmt.Sprintf("spec.volumes[%d].claimNames", pvc.Volume)
 		c.block(plan.ReasonChangeRefused, path,
-			fmt.Sprintf("%s cannot move member %d to another claim: put %q back, or delete that claim if it holds nothing of value", path, pvc.Member, pvc.Name))
+			fmt.Sprintf("%s cannot move member %d to another PVC: put %q back, or delete that PVC if it holds nothing of value", path, pvc.Member, pvc.Name))
 	}
 }

@@ -165,7 +165,7 @@ func (c *checker) dataVolumes() {
 	}
 	otherwise := ", and bootstrap a new cluster from a backup if you need others"
 	if !c.EverHadData() && !c.Some((*observed.Member).HasPod) && c.HasForeignMember() {
-		otherwise = ", or delete the cluster's own claims, on which no member has been ready"
+		otherwise = ", or delete the cluster's own PVCs, on which no member has been ready"
 	}
 	c.block(plan.ReasonIncompleteClaims, "spec.volumes", "the volumes that hold data cannot change: put them back as "+strings.Join(names, " and ")+otherwise)
 }

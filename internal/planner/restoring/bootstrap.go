@@ -20,7 +20,7 @@ func (r restorer) startAfresh() bool {
 	if len(deletions) == 0 {
 		return false
 	}
-	if !r.Some(r.plan.Held) && r.plan.StopAll("its claims are gone") {
+	if !r.Some(r.plan.Held) && r.plan.StopAll("its PVCs are gone") {
 		r.plan.Do(deletions...)
 	}
 	r.plan.HoldAll()
@@ -38,7 +38,7 @@ func (r restorer) bootstrap() bool {
 		return true
 	}
 	if spec != nil && !spec.Resume && !allowed && r.Origin.For != observed.ForBootstrap {
-		r.plan.Remark(plan.ReasonBootstrapIgnored, "spec.bootstrap", "spec.bootstrap fills only a cluster that has no claims in use, and does nothing here: spec.restore replaces data")
+		r.plan.Remark(plan.ReasonBootstrapIgnored, "spec.bootstrap", "spec.bootstrap fills only a cluster that has no PVCs in use, and does nothing here: spec.restore replaces data")
 	}
 	if hasSource := spec != nil || r.Cluster.Standby != nil; !hasSource || !allowed {
 		r.callOffBootstrap()
@@ -62,7 +62,7 @@ func (r restorer) bootstrap() bool {
 // neitherFillNorStartIsSafe is for a spec that names a source, beside PVCs that are bound and count as empty. Storage may bind
 // a PVC before any Pod asks for it, so filling them might destroy a database, and starting on them might make an empty one.
 //
-//guard:return false breaks TestCases/bound claims start no empty database
+//guard:return false breaks TestCases/bound PVCs start no empty database
 func (r restorer) neitherFillNorStartIsSafe() bool {
 	namesSource := r.Cluster.Spec.Bootstrap != nil || r.Cluster.Spec.Standby != nil
 	return namesSource && r.MayHoldUnseenData() && !r.EverHadData() && !r.Some((*observed.Member).HasPod)
@@ -70,7 +70,7 @@ func (r restorer) neitherFillNorStartIsSafe() bool {
 
 func (r restorer) blockOnUnseenData() {
 	path := sourceField(r.Cluster.Spec.Standby)
-	r.plan.Block(plan.ReasonClaimsMayHoldData, path, "the members' claims are bound, and may hold a database that was never seen ready: "+
+	r.plan.Block(plan.ReasonClaimsMayHoldData, path, "the members' PVCs are bound, and may hold a database that was never seen ready: "+
 		"delete them to have "+path+" fill new ones, or remove it to start on whatever they hold")
 	r.plan.HoldAll()
 }

@@ -27,8 +27,8 @@ func (r restorer) reserve(m *observed.Member, request build.JobRequest, reason s
 	case !reserved && !r.clearOfJobs(m, request):
 	case m.HasDeletingPVC():
 		// A finished Job's Pod, too, keeps a PVC from going.
-		r.plan.RemoveJob(request.Name, "its claims are being deleted")
-		r.plan.Wait(plan.ReasonDeletingClaims, "a claim of "+m.Name+" is being deleted")
+		r.plan.RemoveJob(request.Name, "its PVCs are being deleted")
+		r.plan.Wait(plan.ReasonDeletingClaims, "a PVC of "+m.Name+" is being deleted")
 	case r.mustAwaitFiles(reserved):
 		r.plan.AwaitFiles("Job " + request.Name)
 	default:
@@ -48,7 +48,7 @@ func (r restorer) stillHasWhatWasFilled(m *observed.Member, request build.JobReq
 	lostOne := m.HasDeletingPVC() || len(m.DataPVCs) < r.Cluster.DataVolumeCount()
 	if r.fillsAll() && lostOne {
 		// The member could never be staged, and the Job must not pass for having filled a new PVC.
-		r.plan.RemoveJob(request.Name, "a claim that it filled has been deleted")
+		r.plan.RemoveJob(request.Name, "a PVC that it filled has been deleted")
 		return false
 	}
 	return true

@@ -131,5 +131,5 @@ func (r restorer) replaceData(m *observed.Member, request build.JobRequest) {
 
 // isRestored asks for the Job's own word. Until then the PVCs may hold anything.
 //
-//guard:return !outcome.Failed breaks TestCases/a scaled-away claim does not lead
+//guard:return !outcome.Failed breaks TestCases/a scaled-away PVC does not lead
 func isRestored(outcome draft.Outcome) bool { return outcome.Complete }

@@ -108,7 +108,7 @@ func (r restorer) close() {
 func (r restorer) stayFailed() bool {
 	remedy, down := "ask again with a higher ID, or set enabled to false", r.mustStayDown()
 	if down {
-		remedy += " to go on with whatever the other claims hold"
+		remedy += " to go on with whatever the other PVCs hold"
 		r.plan.HoldAll()
 	}
 	r.plan.Block(plan.ReasonRestoreFailed, "spec.restore", "restore "+text(r.state.ID)+" failed; "+remedy+": "+r.state.Message)
@@ -118,7 +118,7 @@ func (r restorer) stayFailed() bool {
 // mustStayDown reports whether a failed restore has stopped the cluster. Neither the old data nor an empty database
 // may then serve unasked, since clients would take it for the restored one.
 //
-//guard:return r.halfRestored() != nil && !r.Some((*observed.Member).HasPod) breaks TestCases/a failed restore whose claim
+//guard:return r.halfRestored() != nil && !r.Some((*observed.Member).HasPod) breaks TestCases/a failed restore whose PVC
 func (r restorer) mustStayDown() bool {
 	reachedData := r.halfRestored() != nil || !r.HasData()
 	return reachedData && !r.Some((*observed.Member).HasPod)

@@ -43,7 +43,7 @@ func (r restorer) discardOrWait(m *observed.Member, allowed bool) {
 	case !r.Some(r.HasCurrentData):
 		// The rollout reports it.
 	case !r.Cluster.Has(model.TaskDiscard):
-		r.plan.Block(plan.ReasonOutdatedData, "", "the data of "+m.Name+" is not the cluster's current data, and the engine has no discard task: delete its claims")
+		r.plan.Block(plan.ReasonOutdatedData, "", "the data of "+m.Name+" is not the cluster's current data, and the engine has no discard task: delete its PVCs")
 	case allowed && r.plan.AwaitsDeadNodes(m):
 	case allowed:
 		r.discard(m)

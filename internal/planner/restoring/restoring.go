@@ -77,7 +77,7 @@ func (r restorer) refuseWithoutPVCs() {
 // that has lived and lost every PVC is not new: for that one, the restore is the way back.
 //
 //guard:return false breaks TestCases/a new cluster never runs
-//guard:return !r.Some((*observed.Member).HasDataPVC) breaks TestCases/a restore that is asked for as the last claim
+//guard:return !r.Some((*observed.Member).HasDataPVC) breaks TestCases/a restore that is asked for as the last PVC
 func (r restorer) isNewCluster() bool {
 	hasLived := r.state.ID > 0 || r.plan.State.Backup.Base != ""
 	asksAnew := hasLived && !r.seenToEnd()

@@ -52,7 +52,7 @@ func (s *scene) resolved() *resolve.Resolved {
 	return c
 }
 
-// claim adds a member's claim, with annotations as pairs of a key's last part and a value.
+// PVC adds a member's PVC, with annotations as pairs of a key's last part and a value.
 func (s *scene) claim(member int32, marks ...string) {
 	claims, err := build.PVCs(s.resolved(), member)
 	s.must(err)
@@ -195,14 +195,14 @@ func TestBootstrapFromASnapshot(t *testing.T) {
 	status["readyToUse"], status["restoreSize"] = true, "3Gi"
 	claim, _ := s.want("", "Create data-shop-0").Actions[0].Object.(*corev1.PersistentVolumeClaim)
 	if size := claim.Spec.Resources.Requests.Storage().String(); size != "3Gi" || claim.Spec.DataSource.Name != "monday" {
-		t.Errorf("the claim asks for %s of %v", size, claim.Spec.DataSource)
+		t.Errorf("the PVC asks for %s of %v", size, claim.Spec.DataSource)
 	}
 
 	s.objects = append(s.objects, claim)
 	status["creationTime"] = "2030-03-04T05:06:07Z"
 	plain, _ := s.want("", "Create data-shop-1", "Patch data-shop-0").Actions[0].Object.(*corev1.PersistentVolumeClaim)
 	if size := plain.Spec.Resources.Requests.Storage().String(); size != "3Gi" || plain.Spec.DataSource != nil {
-		t.Errorf("the second member's claim asks for %s of %v", size, plain.Spec.DataSource)
+		t.Errorf("the second member's PVC asks for %s of %v", size, plain.Spec.DataSource)
 	}
 
 	s.cluster.Spec.Bootstrap.Snapshot["data"] = "tuesday"

@@ -43,10 +43,10 @@ func (r restorer) fromSnapshots(m *observed.Member) {
 			creates = append(creates, converge.Create(pvc, "spec.bootstrap fills it from snapshot "+name))
 		case observed.Deleting(live):
 			usable = false
-			r.plan.Wait(plan.ReasonDeletingClaims, "claim "+live.Name+" is being deleted")
+			r.plan.Wait(plan.ReasonDeletingClaims, "PVC "+live.Name+" is being deleted")
 		case live.Spec.DataSource == nil || live.Spec.DataSource.Name != name:
 			usable = false
-			r.plan.Block(plan.ReasonBootstrapFailed, path, "claim "+live.Name+" exists and was not made from snapshot "+name+": delete it")
+			r.plan.Block(plan.ReasonBootstrapFailed, path, "PVC "+live.Name+" exists and was not made from snapshot "+name+": delete it")
 		}
 	}
 	if usable && len(creates) == 0 {

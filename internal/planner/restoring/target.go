@@ -94,7 +94,7 @@ func (r restorer) blockOnUnfitTarget(target *observed.Member) bool {
 	if unfit == nil || !r.Available() {
 		return false
 	}
-	r.plan.Block(plan.ReasonRestoreTargetUnfit, "spec.restore", "the restore would fill the claims of "+unfit.Name+", on which no Pod can start, so nothing is stopped: "+
+	r.plan.Block(plan.ReasonRestoreTargetUnfit, "spec.restore", "the restore would fill the PVCs of "+unfit.Name+", on which no Pod can start, so nothing is stopped: "+
 		"mend that member, or lower spec.members to 1 to restore over the primary's data")
 	return true
 }

@@ -84,7 +84,7 @@ func (r rollout) comparePod(m *observed.Member) (change, bool) {
 	case forPVCs && r.NeedsRebuild(m):
 		result.Kind, result.Fields = drift.Recreate, append(result.Fields, "its data is to be copied again")
 	case forPVCs:
-		result.Kind, result.Fields = drift.Recreate, append(result.Fields, "the class or size of its claims")
+		result.Kind, result.Fields = drift.Recreate, append(result.Fields, "the class or size of its PVCs")
 	case stalled && result.Kind != drift.Recreate && result.Kind != drift.Resize:
 		result.Kind, result.Fields = drift.Recreate, []string{"resources that its node cannot give"}
 	}

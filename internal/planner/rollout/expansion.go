@@ -17,7 +17,7 @@ import (
 	"github.com/podwright/podwright/plan"
 )
 
-const replaceInstead = "; spec.claims.whenChanged can have a member's data claims replaced"
+const replaceInstead = "; spec.claims.whenChanged can have a member's data PVCs replaced"
 
 // resizePVC brings a PVC to the desired size where a patch can, and reports on what it cannot change.
 func (r rollout) resizePVC(live, desired *corev1.PersistentVolumeClaim, path func() string) {
@@ -25,16 +25,16 @@ func (r rollout) resizePVC(live, desired *corev1.PersistentVolumeClaim, path fun
 		return
 	}
 	if observed.HasOtherClass(live, desired) {
-		r.plan.Remark(plan.ReasonStorageClassDiffers, path()+".storageClassName", fmt.Sprintf("a claim's class cannot change, so existing claims keep %q and only new ones get %q",
+		r.plan.Remark(plan.ReasonStorageClassDiffers, path()+".storageClassName", fmt.Sprintf("a PVC's class cannot change, so existing PVCs keep %q and only new ones get %q",
 			ptr.Deref(live.Spec.StorageClassName, ""), *desired.Spec.StorageClassName)+replaceInstead)
 	}
 	want, asked, has := *desired.Spec.Resources.Requests.Storage(), *live.Spec.Resources.Requests.Storage(), observed.SizeOf(live)
 	grows, bound := want.Cmp(asked) > 0, live.Status.Phase == corev1.ClaimBound
 	switch {
 	case grows && !bound && r.Hibernates():
-		r.plan.Remark(plan.ReasonClaimNotBound, "spec.hibernate", "claim "+live.Name+" can grow once it is bound, which may take a Pod")
+		r.plan.Remark(plan.ReasonClaimNotBound, "spec.hibernate", "PVC "+live.Name+" can grow once it is bound, which may take a Pod")
 	case grows && !bound:
-		r.plan.Wait(plan.ReasonClaimNotBound, "claim "+live.Name+" can grow once it is bound")
+		r.plan.Wait(plan.ReasonClaimNotBound, "PVC "+live.Name+" can grow once it is bound")
 	case grows:
 		r.requestSize(live, want, "it grows from "+asked.String()+" to "+want.String())
 	case want.Cmp(asked) < 0 && want.Cmp(has) > 0:
@@ -42,7 +42,7 @@ func (r rollout) resizePVC(live, desired *corev1.PersistentVolumeClaim, path fun
 	case has.Cmp(asked) < 0:
 		r.reportExpansion(live, path()+".size")
 	case want.Cmp(build.AskedSize(r.Cluster, live)) < 0:
-		r.plan.Remark(plan.ReasonClaimCannotShrink, path()+".size", "a claim never shrinks, so the claims of "+asked.String()+" stay as they are"+replaceInstead)
+		r.plan.Remark(plan.ReasonClaimCannotShrink, path()+".size", "a PVC never shrinks, so the PVCs of "+asked.String()+" stay as they are"+replaceInstead)
 	}
 }
 
@@ -63,7 +63,7 @@ func (r rollout) requestSize(live *corev1.PersistentVolumeClaim, size resource.Q
 
 func (r rollout) reportExpansion(pvc *corev1.PersistentVolumeClaim, path string) {
 	has := pvc.Status.Capacity.Storage().String()
-	message := "claim " + pvc.Name + " has " + has + " of the " + pvc.Spec.Resources.Requests.Storage().String() + " that it asks for"
+	message := "PVC " + pvc.Name + " has " + has + " of the " + pvc.Spec.Resources.Requests.Storage().String() + " that it asks for"
 	var onNode bool
 	for _, condition := range pvc.Status.Conditions {
 		if condition.Status == corev1.ConditionTrue {

@@ -77,7 +77,7 @@ func (r rollout) refreshed(m *observed.Member, recorded observed.LastPod) *corev
 	}
 	// The record may be older than the rules for tenants, and whoever may annotate a PVC can write one.
 	if err := cmp.Or(r.Cluster.Admit(pod), r.checkIdentity(pod, m)); err != nil {
-		r.plan.Remark(plan.ReasonRecordRefused, "", m.Name+" does not return as the Pod that its claims record: "+err.Error())
+		r.plan.Remark(plan.ReasonRecordRefused, "", m.Name+" does not return as the Pod that its PVCs record: "+err.Error())
 		return nil
 	}
 	settings := unknownSettings

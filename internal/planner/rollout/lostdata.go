@@ -63,11 +63,11 @@ func (r rollout) agentPromotesNone() bool {
 func (r rollout) whereTheNewestWas() string {
 	switch last := r.LastPrimary; {
 	case last == nil:
-		return "the claims with the newest data are gone"
+		return "the PVCs with the newest data are gone"
 	case last.Data == observed.Filling:
 		return "the newest data was on " + last.Name + ", which a restore has begun to overwrite"
 	default:
-		return "the newest data is on " + last.Name + ", whose claims are not a whole set"
+		return "the newest data is on " + last.Name + ", whose PVCs are not a whole set"
 	}
 }
 
@@ -112,7 +112,7 @@ func (r rollout) offerRestore() string {
 }
 
 func (r rollout) offerFreshStart() string {
-	return r.offerRestore() + "delete the members' claims and Pods to start afresh"
+	return r.offerRestore() + "delete the members' PVCs and Pods to start afresh"
 }
 
 // reportLostPeers says so if too few peers have their data for the cluster ever to be available.

@@ -34,18 +34,18 @@ func (r rollout) reportNewPVCs(m *observed.Member) {
 	switch {
 	case !r.NeedsNewPVCs(m) || r.plan.CannotRefill:
 	case r.Hibernates():
-		r.plan.Remark(plan.ReasonReplacingClaims, path, "claims are replaced when the cluster wakes")
+		r.plan.Remark(plan.ReasonReplacingClaims, path, "PVCs are replaced when the cluster wakes")
 	case r.Paused():
-		r.blockOnPause("claims are to be replaced")
+		r.blockOnPause("PVCs are to be replaced")
 	case r.Cluster.Members == 1:
-		block("the claims of " + m.Name + " hold the only copy of the data: raise spec.members")
+		block("the PVCs of " + m.Name + " hold the only copy of the data: raise spec.members")
 	case r.Cluster.Members == 2 && r.Cluster.Engine.Quorum:
-		block("the majority of two members needs the claims of " + m.Name + ": raise spec.members to 3")
+		block("the majority of two members needs the PVCs of " + m.Name + ": raise spec.members to 3")
 	case m == r.Primary && !r.canHandOver() && !r.SomeOther(m, goesFirst):
-		block("only the claims of the primary " + m.Name + " are left to replace, and it cannot hand over: make another member the primary")
+		block("only the PVCs of the primary " + m.Name + " are left to replace, and it cannot hand over: make another member the primary")
 	case safety.AwaitsWindow(r.View, m):
 		r.plan.AwaitWindow("replacing the PVCs")
 	default:
-		r.plan.Wait(plan.ReasonReplacingClaims, "the claims of "+m.Name+" are replaced in their turn, while every other member is ready")
+		r.plan.Wait(plan.ReasonReplacingClaims, "the PVCs of "+m.Name+" are replaced in their turn, while every other member is ready")
 	}
 }

@@ -23,11 +23,11 @@ func (r rollout) maintainPVCs() {
 		lost, inUse := m.LostPVC(), m.Active() || r.InMembership(m)
 		switch {
 		case inUse && lost != nil && !observed.Deleting(lost):
-			r.plan.Block(plan.ReasonClaimLost, "", "claim "+lost.Name+" has lost its volume: bring the volume back, or delete all the claims of "+m.Name+" and its Pod")
+			r.plan.Block(plan.ReasonClaimLost, "", "PVC "+lost.Name+" has lost its volume: bring the volume back, or delete all the PVCs of "+m.Name+" and its Pod")
 		case r.plan.Held(m):
 		case inUse && m.Data == observed.Broken:
-			r.plan.Block(plan.ReasonIncompleteClaims, "spec.volumes", "the data claims of "+m.Name+" are not the set that the spec lists: "+
-				"put the volumes back as they were, or delete all its claims and its Pod to copy the data again")
+			r.plan.Block(plan.ReasonIncompleteClaims, "spec.volumes", "the data PVCs of "+m.Name+" are not the set that the spec lists: "+
+				"put the volumes back as they were, or delete all its PVCs and its Pod to copy the data again")
 		case m.Wanted:
 			if m.Data != observed.Filling {
 				r.createPVCs(m)
@@ -85,7 +85,7 @@ func RepositoryPVC(v *observed.View, p *draft.Plan) {
 	case !v.HasClusterLabel(v.Repository):
 		p.ReportForeign(kind.PVC, desired.Name)
 	case v.Repository.Status.Phase == corev1.ClaimLost:
-		p.Block(plan.ReasonClaimLost, "", "claim "+desired.Name+" has lost its volume, and with it the backups: bring the volume back, or delete the claim")
+		p.Block(plan.ReasonClaimLost, "", "PVC "+desired.Name+" has lost its volume, and with it the backups: bring the volume back, or delete the PVC")
 	default:
 		r.relabel(v.Repository, desired)
 		r.resizePVC(v.Repository, desired, func() string { return "spec.backup.repository.volume" })

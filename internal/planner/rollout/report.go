@@ -35,7 +35,7 @@ func (r rollout) report() {
 func unboundPVC(m *observed.Member) string {
 	for _, pvc := range m.PVCs {
 		if pvc != nil && pvc.Status.Phase == corev1.ClaimPending {
-			return ": its claim " + pvc.Name + " has no volume yet, and that claim's events say why"
+			return ": its PVC " + pvc.Name + " has no volume yet, and that PVC's events say why"
 		}
 	}
 	return ""

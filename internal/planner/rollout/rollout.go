@@ -57,7 +57,7 @@ func (r rollout) hibernate() {
 	r.plan.RemoveJob(r.JobName(model.TaskSwitchover), reason)
 	r.plan.RemoveJob(r.JobName(model.TaskReconfigure), reason)
 	if r.plan.StopAll(reason) {
-		r.plan.Remark(plan.ReasonHibernating, "spec.hibernate", "every member is stopped, and the claims are kept")
+		r.plan.Remark(plan.ReasonHibernating, "spec.hibernate", "every member is stopped, and the PVCs are kept")
 		r.reportLostData()
 	}
 }

@@ -37,7 +37,7 @@ func (r rollout) spared(c change) bool {
 
 func (r rollout) spareUntil(c change, until string) bool {
 	r.plan.Wait(plan.ReasonRolloutWaiting, "Pod "+c.Name+" has worked, and stays as it is until "+until+
-		"; to have it replaced now, remove the annotation "+r.Cluster.Private.LastPod+" from its claims and delete it")
+		"; to have it replaced now, remove the annotation "+r.Cluster.Private.LastPod+" from its PVCs and delete it")
 	return true
 }
 

@@ -56,13 +56,13 @@ func (r rollout) fitToStart(m *observed.Member) bool {
 	case safety.Incomplete:
 		// maintainPVCs has reported it.
 	case safety.HalfFilled:
-		r.plan.Block(plan.ReasonHalfFilledClaims, "", "the claims of "+m.Name+" are half filled, and it never starts on them: restore again, or delete them")
+		r.plan.Block(plan.ReasonHalfFilledClaims, "", "the PVCs of "+m.Name+" are half filled, and it never starts on them: restore again, or delete them")
 	case safety.Outdated:
-		r.plan.Block(plan.ReasonOutdatedData, "", "the data of "+m.Name+" is from before the last restore or upgrade, and would undo it: delete its claims")
+		r.plan.Block(plan.ReasonOutdatedData, "", "the data of "+m.Name+" is from before the last restore or upgrade, and would undo it: delete its PVCs")
 	case safety.UsedByJob:
 		r.plan.AwaitJobsOf(m)
 	case safety.BeingDeleted:
-		r.plan.Wait(plan.ReasonDeletingClaims, "a claim of "+m.Name+" is being deleted")
+		r.plan.Wait(plan.ReasonDeletingClaims, "a PVC of "+m.Name+" is being deleted")
 	}
 	return false
 }
@@ -77,7 +77,7 @@ func (r rollout) create(m, first *observed.Member, reason string) {
 	urgent := r.mayCreateFirst(m, asLastPod)
 	switch {
 	case pod == nil && r.Refused:
-		r.plan.Wait(plan.ReasonMemberNotRecorded, "the claims of "+m.Name+" record no Pod, so it returns only once the change is taken back")
+		r.plan.Wait(plan.ReasonMemberNotRecorded, "the PVCs of "+m.Name+" record no Pod, so it returns only once the change is taken back")
 		return
 	case pod == nil:
 		pod = r.DesiredPod(m)

@@ -9,6 +9,6 @@
 // Why the first to start matters: every other member copies it. If it lacks a write, the member that had the write
 // throws it away.
 //
-// A comment such as "//guard:return false breaks TestName", here or elsewhere in the planner, claims that the test fails
-// if the function returns that value. `make test-guards` proves each such claim.
+// A comment such as "//guard:return false breaks TestName", here or elsewhere in the planner, PVCs that the test fails
+// if the function returns that value. `make test-guards` proves each such PVC.
 package safety

@@ -106,7 +106,7 @@ func halfFilledWhileJoining(v *observed.View, m *observed.Member) bool {
 
 // MayReplacePVCs reports whether a member's data PVCs may be deleted now, to be made again and filled anew.
 //
-//guard:return asksForNewPVCs(v, m) && leavesEnoughCopies(v, m) breaks TestCases/a former primary keeps its claims
+//guard:return asksForNewPVCs(v, m) && leavesEnoughCopies(v, m) breaks TestCases/a former primary keeps its PVCs
 func MayReplacePVCs(v *observed.View, m *observed.Member) bool {
 	return asksForNewPVCs(v, m) && MayEmpty(v, m) && leavesEnoughCopies(v, m)
 }
@@ -118,7 +118,7 @@ func asksForNewPVCs(v *observed.View, m *observed.Member) bool {
 // leavesEnoughCopies takes members one at a time, so that the primary is never left as the only copy by choice.
 // PVCs that hold nothing in use cost nothing, and do not wait for the others.
 //
-//guard:return true breaks TestCases/an evicted member keeps its claims
+//guard:return true breaks TestCases/an evicted member keeps its PVCs
 func leavesEnoughCopies(v *observed.View, m *observed.Member) bool {
 	neverUsed := m.Data == observed.Empty && !m.Ready()
 	outOfMembership := v.Membership != nil && !m.HasPod() && !v.InMembership(m)
@@ -145,7 +145,7 @@ func MayDeleteScaledAway(v *observed.View, m *observed.Member, excused func(*obs
 
 // deletesWhenScaled keeps a scale-in from deleting data by default.
 //
-//guard:return true breaks TestLife/valkey/scaling in keeps claims
+//guard:return true breaks TestLife/valkey/scaling in keeps PVCs
 func deletesWhenScaled(v *observed.View) bool {
 	return v.Cluster.Spec.Claims.WhenScaled == model.Delete
 }
@@ -160,14 +160,14 @@ func restIsHealthy(v *observed.View, excused func(*observed.Member) bool) bool {
 // ReplacesKeptPVCs reports whether a member that returns after a scale-in is to lose the PVCs that it left.
 // By default it starts on them.
 //
-//guard:return !mustRetain(v, m) breaks TestLife/valkey/scaling in keeps claims
+//guard:return !mustRetain(v, m) breaks TestLife/valkey/scaling in keeps PVCs
 func ReplacesKeptPVCs(v *observed.View, m *observed.Member) bool {
 	return v.Cluster.Spec.ScaleOut.KeptClaims == model.ReplaceClaims && !mustRetain(v, m)
 }
 
 // mustRetain reports whether kept PVCs stay whatever the policy, since they are in use or their member is the one to lead.
 //
-//guard:return false breaks TestCases/a kept claim with the newest data
+//guard:return false breaks TestCases/a kept PVC with the newest data
 func mustRetain(v *observed.View, m *observed.Member) bool {
 	inUse := m.HasPod() || v.InMembership(m) || v.IsJoining(m)
 	named := v.CallerNamesPrimary() && m.Number == v.Cluster.NamedPrimary()
@@ -178,7 +178,7 @@ func mustRetain(v *observed.View, m *observed.Member) bool {
 // MayReplaceKeptPVCs reports whether that may happen now, given the member that would be copied in their place.
 // With no such source they may be the last copy.
 //
-//guard:return true breaks TestCases/a kept claim stays
+//guard:return true breaks TestCases/a kept PVC stays
 func MayReplaceKeptPVCs(v *observed.View, m, source *observed.Member) bool {
 	return source != nil && MayEmpty(v, m)
 }

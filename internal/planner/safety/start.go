@@ -73,7 +73,7 @@ func founder(v *observed.View) *observed.Member {
 // maySucceed reports whether a member may start first, unasked, in place of a last primary whose data is gone.
 // One that was behind lacks acknowledged writes. One with neverPrimary may lag on purpose, however ready it was.
 //
-//guard:return v.HasCurrentData(m) && v.Electable(m) breaks TestCases/a scaled-away claim does not lead
+//guard:return v.HasCurrentData(m) && v.Electable(m) breaks TestCases/a scaled-away PVC does not lead
 //guard:return v.HasCurrentData(m) && m.Standing == observed.InSync breaks TestCases/a member that never leads does not start first
 func maySucceed(v *observed.View, m *observed.Member) bool {
 	return v.HasCurrentData(m) && m.Standing == observed.InSync && v.Electable(m)
