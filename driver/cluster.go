@@ -157,7 +157,7 @@ func (t *clusterPass) next(ctx context.Context, d *Driver, observed plan.Observa
 	if input.Now.IsZero() {
 		input.Now = time.Now()
 	}
-	input.Now = zone.OfWindow(input.Cluster, input.Now)
+	input.Now = zone.OfWindow(t.input.Cluster, input.Now)
 	if t.result, err = podwright.Next(input); err != nil {
 		return step[model.State]{}, err
 	}

@@ -77,7 +77,7 @@ type Rebuild struct {
 	// +kubebuilder:validation:Maximum=999
 
 	// Member is the member's number.
-	Member int32 `json:"member"`
+	Member *int32 `json:"member"`
 
 	// +kubebuilder:validation:Minimum=1
 

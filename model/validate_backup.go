@@ -107,10 +107,11 @@ func (c *checker) bootstrap(p *validate.Path, b *Bootstrap) {
 	whole := validate.Given("snapshot", true)
 	switch {
 	case b.Resume:
-		// A target that stayed in the file would cut every later recovery short.
+		// A target or an option that stayed in the file would cut every later recovery short.
 		for _, other := range [...]validate.Choice{
 			validate.Given("repository", b.Repository != nil), validate.Given("cluster", b.Cluster != ""), validate.Given("archive", b.Archive != ""),
 			validate.Given("target", b.Target != Target{}), validate.Given("snapshot", len(b.Snapshot) > 0), validate.Given("server", b.Server != nil),
+			validate.Given("options", len(b.Options) > 0),
 		} {
 			c.AtMostOne(p, validate.Given("resume", true), other)
 		}

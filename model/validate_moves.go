@@ -15,7 +15,11 @@ func (c *checker) moves(p *validate.Path, spec *Spec) {
 	}
 	if spec.Rebuild != nil {
 		c.AtLeast(p.Child("rebuild").Child("id"), spec.Rebuild.ID, 1)
-		c.Between(p.Child("rebuild").Child("member"), int64(spec.Rebuild.Member), 0, MaxMembers-1)
+		if at := p.Child("rebuild").Child("member"); spec.Rebuild.Member == nil {
+			c.Required(at, "give the number of the member whose data is to be deleted and copied again")
+		} else {
+			c.Between(at, int64(*spec.Rebuild.Member), 0, MaxMembers-1)
+		}
 	}
 	s, at := spec.Standby, p.Child("standby")
 	if s == nil {

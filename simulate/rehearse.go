@@ -34,7 +34,7 @@ func (change Change) latest() *model.Cluster { return cmp.Or(change.New, change.
 var ErrOld = errors.New("the old cluster cannot be simulated")
 
 // Rehearse settles the old cluster, changes it, and tells what an operator or a StatefulSet does until nothing
-// moves any more. Every member is healthy, and every Job succeeds.
+// moves any more. Every member is healthy, every Job succeeds, and the window opens when a change waits for it.
 func Rehearse(change Change) (rehearsal Rehearsal, err error) {
 	if change.latest() == nil {
 		return Rehearsal{}, field.Required(field.NewPath("old"), "pass the cluster as it runs, as it is to be, or both")
@@ -73,7 +73,10 @@ func rehearseOperator(change Change) (Rehearsal, error) {
 	}
 	r := newRecorder(s)
 	s.Witness = r.record
-	s.Settle(func() bool { r.notePrimary(); return false })
+	watch := func() bool { r.notePrimary(); return false }
+	for s.Settle(watch); s.Err() == nil && s.AwaitWindow(); s.Settle(watch) {
+		r.say("the rest waits until spec.rollout.window opens")
+	}
 	if s.Err() == nil {
 		return r.finish(), nil
 	}

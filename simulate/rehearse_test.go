@@ -53,6 +53,17 @@ func TestRehearsals(t *testing.T) {
 	}
 	byHost := follow(model.Standby{Host: "east"})
 	byArchive := follow(model.Standby{Repository: &model.Location{S3: &model.S3{Bucket: "east", Access: model.Access{SecretName: "s3"}}}, Archive: "shop"})
+	window := func(c *model.Cluster) { c.Spec.Rollout.Window = &model.Window{Start: "0 2 29 2 *", Duration: "3h"} }
+	rebuild := func(member int32) edit {
+		return func(c *model.Cluster) { c.Spec.Rebuild = &model.Rebuild{Member: &member, ID: 1} }
+	}
+	onDisk := func(c *model.Cluster) {
+		c.Spec.Backup = &model.Backup{Repository: model.Location{Volume: &model.VolumeLocation{ClaimName: "backups", AccessMode: corev1.ReadWriteOnce}}}
+	}
+	twoBuckets := func(c *model.Cluster) {
+		access := model.Access{SecretName: "s3"}
+		c.Spec.Backup = &model.Backup{Repository: model.Location{S3: &model.S3{Bucket: "one", Access: access}}, SecondRepository: &model.Location{S3: &model.S3{Bucket: "two", Access: access}}}
+	}
 	const quiet = "Settled [] [] 0 [] []"
 	for _, c := range []struct {
 		reason   string
@@ -75,10 +86,12 @@ func TestRehearsals(t *testing.T) {
 			"its PVCs go too", same, func(c *model.Cluster) { members(2)(c); c.Spec.Claims.WhenScaled = model.Delete }, "",
 			"Settled [] [shop-2] 0 [data-shop-2 wal-shop-2] []", "",
 		},
-		{
-			"a rebuild", same, func(c *model.Cluster) { c.Spec.Rebuild = &model.Rebuild{Member: 2, ID: 1} }, "",
-			"Settled [shop-2] [] 0 [data-shop-2 wal-shop-2] []", "",
-		},
+		{"a rebuild", same, rebuild(2), "", "Settled [shop-2] [] 0 [data-shop-2 wal-shop-2] []", ""},
+		{"a tag that waits for the window", window, both(window, image("db:2")), "", "Settled [shop-2 shop-1 shop-0] [] 1 [] []", "until spec.rollout.window opens"},
+		{"the window is removed", window, same, "", quiet, "has been waiting for the window"},
+		{"a repository on an ordinary disk", onDisk, both(onDisk, members(4)), "", quiet, "shop-3 starts"},
+		{"two repositories without a path", twoBuckets, twoBuckets, "", quiet, "Nothing happens"},
+		{"a rebuild under a used ID", rebuild(2), rebuild(1), "", quiet, "this ID has been used"},
 		{"waking", hibernate(true), same, "shop-1", quiet, "1. shop-1 starts"},
 		{"a restore", members(1), both(members(1), restore), "", "Settled [shop-0] [] 0 [] [data-shop-0 wal-shop-0]", "is overwritten"},
 		{"a restore that is over", restore, restore, "", quiet, "Nothing happens"},

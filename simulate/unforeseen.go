@@ -34,6 +34,18 @@ func unforeseen(change Change) []plan.Note {
 			Message: "whatever was changed during the hold reaches the primary now, which may switch over and restart: rehearse from the file as it was before the hold",
 		})
 	}
+	if was.Rollout.Window != nil && now.Rollout.Window == nil {
+		notes = append(notes, plan.Note{
+			Status: plan.Settled, Reason: plan.ReasonRolloutResumed, Field: "spec.rollout.window",
+			Message: "whatever has been waiting for the window is rolled out now, and may restart members",
+		})
+	}
+	if was.Rebuild != nil && now.Rebuild != nil && now.Rebuild.ID <= was.Rebuild.ID && *now.Rebuild.Member != *was.Rebuild.Member {
+		notes = append(notes, plan.Note{
+			Status: plan.Settled, Reason: plan.ReasonNoEffect, Field: "spec.rebuild.id",
+			Message: "this ID has been used, so no member is rebuilt: raise it",
+		})
+	}
 	// One file cannot tell this from a restore that was abandoned, which keeps its ID.
 	namesNewRestore := now.Restore != nil && (was.Restore == nil || now.Restore.ID > was.Restore.ID)
 	if namesNewRestore && !now.Restore.Enabled {

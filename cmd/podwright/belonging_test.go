@@ -32,6 +32,21 @@ func TestTheWrongObservedFileIsRefused(t *testing.T) {
 	}
 }
 
+func TestListsThatWereAppendedToOneFileAreRefused(t *testing.T) {
+	const list = "apiVersion: v1\nitems: []\nkind: List\n"
+	if status, stdout, stderr := call(list+list, "plan", shopFile, "--observed", "-"); status != 1 || stdout != "" || !strings.Contains(stderr, "a line of ---") {
+		t.Errorf("got status %d, output %.50q and %q", status, stdout, stderr)
+	}
+}
+
+func TestAWindowInAZoneThatDoesNotExistIsRefused(t *testing.T) {
+	const file = "{metadata: {name: a}, engine: {postgres: {}}, spec: {image: a, volumes: [{name: data, size: 1Gi}],\n" +
+		"rollout: {window: {start: '0 2 * * 6', duration: 3h, timeZone: Europe/Berln}}}}"
+	if status, _, stderr := call(file, "validate", "-"); status != 1 || !strings.Contains(stderr, ":2: spec.rollout.window.timeZone") {
+		t.Errorf("got status %d and %q", status, stderr)
+	}
+}
+
 func TestAnObservationWithNothingOfTheClusterIsANote(t *testing.T) {
 	noted := func(p printedPlan) bool {
 		return slices.ContainsFunc(p.Notes, func(note map[string]string) bool { return note["reason"] == "NothingObserved" })

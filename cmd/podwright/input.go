@@ -11,6 +11,7 @@ import (
 
 	"github.com/podwright/podwright/clusterfile"
 	"github.com/podwright/podwright/internal/decode"
+	"github.com/podwright/podwright/internal/zone"
 )
 
 // objectLimits apply to files of whole objects, which are far longer than cluster files.
@@ -81,7 +82,13 @@ func (in *input) clusters(names []string) ([]clusterfile.Document, error) {
 	}
 	files, readErr := in.clusterFiles(names)
 	documents, err := clusterfile.Load(files...)
-	return documents, errors.Join(readErr, err)
+	errs := []error{readErr, err}
+	for _, document := range documents {
+		if err := zone.Check(document.Cluster); err != nil {
+			errs = append(errs, document.Locate(err))
+		}
+	}
+	return documents, errors.Join(errs...)
 }
 
 // expand puts the cluster files of each folder in its place.

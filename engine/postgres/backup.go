@@ -58,11 +58,11 @@ func (b *builder) addBackups() {
 	own, source := b.tools()
 	b.validateBackups(own, source)
 	b.addBackupOptions(own)
-	ownEnv := corev1.EnvVar{Name: "PODWRIGHT_REPOSITORY_TOOL", Value: string(own)}
-	sourceEnv := corev1.EnvVar{Name: "PODWRIGHT_SOURCE_TOOL", Value: string(source)}
+	b.toolEnv = append([]corev1.EnvVar{{Name: "PODWRIGHT_REPOSITORY_TOOL", Value: string(own)}}, b.toolOptions(own)...)
+	bothTools := append(slices.Clip(b.toolEnv), corev1.EnvVar{Name: "PODWRIGHT_SOURCE_TOOL", Value: string(source)})
 	for name, env := range map[model.TaskName][]corev1.EnvVar{
-		model.TaskBackup: {ownEnv}, model.TaskClone: {ownEnv}, model.TaskDiscard: nil,
-		model.TaskCheck: {ownEnv, sourceEnv}, model.TaskRestore: {ownEnv, sourceEnv},
+		model.TaskBackup: b.toolEnv, model.TaskClone: b.toolEnv, model.TaskDiscard: nil,
+		model.TaskCheck: bothTools, model.TaskRestore: bothTools,
 	} {
 		task := b.task(string(name) + ".sh")
 		task.Container.Env, task.Resumes = append(task.Container.Env, env...), name == model.TaskRestore
@@ -76,11 +76,11 @@ func (b *builder) addBackups() {
 	if b.cluster.Spec.Backup.VerifySchedule != "" {
 		verify := b.task("verify.sh")
 		// Each try would hold scratch PVCs of its own.
-		verify.Container.Env, verify.Retries = append(verify.Container.Env, ownEnv), ptr.To[int32](0)
+		verify.Container.Env, verify.Retries = append(verify.Container.Env, b.toolEnv...), ptr.To[int32](0)
 		b.engine.Tasks[model.TaskVerify] = verify
 	}
 	main := &b.engine.Template.Spec.Containers[0]
-	main.Env = append(main.Env, ownEnv)
+	main.Env = append(main.Env, b.toolEnv...)
 	// The script ignores the last word. pgBackRest takes no backup unless the command has its name in it.
 	b.fixed["archive_mode"], b.fixed["archive_command"] = "on", walScript+` push "%p" `+string(own)
 	// This bounds what is lost with all members at once. An idle server archives nothing.

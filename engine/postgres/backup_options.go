@@ -26,7 +26,7 @@ const (
 // maxParallelism is pgBackRest's limit.
 const maxParallelism = 999
 
-// addBackupOptions passes the options as a declaration, so that changing them restarts nobody.
+// addBackupOptions passes the compression and the parallelism as a declaration, so that changing them restarts nobody.
 func (b *builder) addBackupOptions(tool Tool) {
 	compression, parallelism := b.options.BackupCompression, b.options.BackupParallelism
 	if all := []Compression{Uncompressed, Gzip, Bzip2, LZ4, Zstd}; compression != "" && !slices.Contains(all, compression) {
@@ -38,7 +38,7 @@ func (b *builder) addBackupOptions(tool Tool) {
 	if tool == BarmanCloud && b.cluster.Spec.Backup != nil {
 		b.refuseWhatBarmanLacks()
 	}
-	b.engine.Declarations["backup-options.sh"] = fmt.Sprintf("compression=%s parallelism=%d\n", compression, parallelism) + b.toolOptions(tool)
+	b.engine.Declarations["backup-options.sh"] = fmt.Sprintf("compression=%s parallelism=%d\n", compression, parallelism)
 }
 
 func (b *builder) refuseWhatBarmanLacks() {

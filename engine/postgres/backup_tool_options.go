@@ -2,11 +2,11 @@ package postgres
 
 import (
 	"cmp"
-	"fmt"
 	"regexp"
 	"slices"
 	"strings"
 
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/podwright/podwright/engine/internal/preset"
@@ -36,18 +36,20 @@ var reservedBackupOptions = map[Tool][]string{
 // secretOption matches the names of the options whose values are keys.
 var secretOption = regexp.MustCompile(`-(key|key-secret|token|pass)$`)
 
-// barman-cloud has a program for each job, and each refuses an option that it does not have. An option that is in none
-// of these lists goes to the backup alone.
+// barman-cloud has a program for each job, and each refuses an option that it does not have.
+// An option that is in none of these lists is refused: if it were a mistyped one for encryption, WAL would go without.
 var (
 	barmanEverywhere = []string{"addressing-style", "aws-profile", "azure-credential", "credential", "profile", "read-timeout"}
 	barmanWrites     = []string{"encryption", "encryption-scope", "kms-key-name", "sse-kms-key-id", "tags"}
 	barmanWALOnly    = []string{"history-tags", "max-block-size", "max-concurrency", "max-single-put-size"}
+	barmanBackupOnly = []string{"immediate-checkpoint", "max-archive-size", "max-bandwidth", "min-chunk-size", "name"}
+	barmanKnown      = slices.Concat(barmanEverywhere, barmanWrites, barmanWALOnly, barmanBackupOnly)
 )
 
-// toolOptions returns the lines of backup-options.sh that set each repository's further options, as repository.sh names them.
-func (b *builder) toolOptions(tool Tool) string {
+// toolOptions returns the variables with each repository's further options. They are part of the Pod, as the repository is,
+// so that a member which has yet to restart never applies one store's encryption key to another.
+func (b *builder) toolOptions(tool Tool) (env []corev1.EnvVar) {
 	backup := cmp.Or(b.cluster.Spec.Backup, &model.Backup{})
-	var lines strings.Builder
 	for _, each := range []struct {
 		location, field, repository string
 		options                     []string
@@ -62,14 +64,15 @@ func (b *builder) toolOptions(tool Tool) string {
 		}
 		if !each.exists {
 			preset.NoEffect(&b.engine, path, "there is no such repository: set "+each.repository+", or remove this")
+			continue
 		}
-		arrays := backrestVariables(each.options)
+		lists := optionLists{tool: backrestVariables(each.options)}
 		if tool == BarmanCloud {
-			arrays = barmanArguments(each.options)
+			lists = barmanArguments(each.options)
 		}
-		fmt.Fprintf(&lines, "if [[ ${at[OPTIONS]:-} == %s ]]; then %s; fi\n", each.location, arrays)
+		env = append(env, lists.env("PODWRIGHT_"+each.location)...)
 	}
-	return lines.String()
+	return env
 }
 
 func (b *builder) validateToolOptions(path *field.Path, options []string, tool Tool) bool {
@@ -85,15 +88,15 @@ func (b *builder) validateToolOptions(path *field.Path, options []string, tool T
 		switch plain := indexed.ReplaceAllString(name, "$1-"); {
 		case secretOption.MatchString(plain):
 			// The error leaves the value out.
-			b.fieldErrs = append(b.fieldErrs, field.Forbidden(path.Index(i), "--"+name+" is a key, which a ConfigMap must not hold: use the repository's Secret, or a Secret in spec.pod.env"))
+			b.fieldErrs = append(b.fieldErrs, field.Forbidden(path.Index(i), "--"+name+" is a key, which a Pod's spec must not hold: use the repository's Secret, or a Secret in spec.pod.env"))
 		case isReserved(name, reservedBackupOptions[tool]):
 			b.refuse(path.Index(i), option, "Podwright decides this from spec.backup and its own fields: remove it")
 		case strings.HasPrefix(plain, "repo-") && !strings.HasPrefix(name, "repo1-"):
 			b.refuse(path.Index(i), option, "the tool is run for one repository at a time: write repo1")
 		case name == "archive-async" && hasSecond:
 			b.refuse(path.Index(i), option, "two repositories are written to at once already, one segment at a time: remove it, or spec.backup.secondRepository")
-		case tool == BarmanCloud && isShortened(name):
-			b.refuse(path.Index(i), option, "write the option's whole name, so that it reaches each of barman-cloud's programs that needs it")
+		case tool == BarmanCloud && !slices.Contains(barmanKnown, name):
+			b.refuse(path.Index(i), option, "write the whole name of one of these: "+strings.Join(barmanKnown, ", "))
 		case seen[name]:
 			b.refuse(path.Index(i), option, "this option is given twice: remove one")
 		}
@@ -102,13 +105,8 @@ func (b *builder) validateToolOptions(path *field.Path, options []string, tool T
 	return len(b.fieldErrs) == before
 }
 
-func isShortened(name string) bool {
-	known := slices.Concat(barmanEverywhere, barmanWrites, barmanWALOnly)
-	return !slices.Contains(known, name) && slices.ContainsFunc(known, func(whole string) bool { return strings.HasPrefix(whole, name) })
-}
-
 // backrestVariables spells options as variables, which pgBackRest applies to each command that has them.
-func backrestVariables(options []string) string {
+func backrestVariables(options []string) []string {
 	var variables []string
 	for _, option := range options {
 		_, value, hasValue := strings.Cut(option, "=")
@@ -120,30 +118,37 @@ func backrestVariables(options []string) string {
 		name := strings.ToUpper(strings.ReplaceAll(optionName.FindStringSubmatch(option)[1], "-", "_"))
 		variables = append(variables, "PGBACKREST_"+name+"="+value)
 	}
-	return shellArray("tool_options", variables)
+	return variables
 }
 
-func barmanArguments(options []string) string {
-	var store, backup, wal []string
+func barmanArguments(options []string) (lists optionLists) {
 	for _, option := range options {
 		switch name := optionName.FindStringSubmatch(option)[1]; {
 		case slices.Contains(barmanEverywhere, name):
-			store = append(store, option)
+			lists.store = append(lists.store, option)
 		case slices.Contains(barmanWrites, name):
-			backup, wal = append(backup, option), append(wal, option)
+			lists.tool, lists.wal = append(lists.tool, option), append(lists.wal, option)
 		case slices.Contains(barmanWALOnly, name):
-			wal = append(wal, option)
+			lists.wal = append(lists.wal, option)
 		default:
-			backup = append(backup, option)
+			lists.tool = append(lists.tool, option)
 		}
 	}
-	return shellArray("store_options", store) + " " + shellArray("tool_options", backup) + " " + shellArray("wal_options", wal)
+	return lists
 }
 
-func shellArray(name string, words []string) string {
-	quoted := make([]string, len(words))
-	for i, word := range words {
-		quoted[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+// optionLists holds a repository's options by the programs that get them, as repository.sh names them.
+type optionLists struct{ store, tool, wal []string }
+
+// env gives each list a variable, with one option on each line.
+func (l optionLists) env(prefix string) (env []corev1.EnvVar) {
+	add := func(name string, options []string) {
+		if len(options) > 0 {
+			env = append(env, literal(prefix+name, strings.Join(options, "\n")))
+		}
 	}
-	return name + "=(" + strings.Join(quoted, " ") + ")"
+	add("_STORE_OPTIONS", l.store)
+	add("_TOOL_OPTIONS", l.tool)
+	add("_WAL_OPTIONS", l.wal)
+	return env
 }

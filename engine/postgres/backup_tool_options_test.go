@@ -1,8 +1,7 @@
 package postgres_test
 
 import (
-	"os/exec"
-	"strings"
+	"slices"
 	"testing"
 
 	corev1 "k8s.io/api/core/v1"
@@ -20,23 +19,25 @@ func withSecond() *model.Cluster {
 	return cluster
 }
 
-func TestToolOptionsReachTheirProgramsAsText(t *testing.T) {
-	const show = `declare -A at=([OPTIONS]=$1); eval "$0"; IFS='|'; echo "${store_options[*]} / ${tool_options[*]} / ${wal_options[*]}"`
+func TestToolOptionsArePartOfThePodAndStayText(t *testing.T) {
 	backrest := postgres.Options{BackupOptions: []string{"--repo1-s3-kms-key-id=it's $(id)", "--no-resume"}, SecondBackupOptions: []string{"--checksum-page"}}
 	barman := postgres.Options{BackupTool: postgres.BarmanCloud, BackupOptions: []string{"--encryption=AES256", "--read-timeout=5", "--history-tags=a,b", "--name=x"}}
 	for _, test := range []struct {
 		options        postgres.Options
-		location, want string
+		variable, want string
 	}{
-		{backrest, "REPOSITORY", "/ PGBACKREST_REPO1_S3_KMS_KEY_ID=it's $(id)|PGBACKREST_RESUME=n /"},
-		{backrest, "SECOND", "/ PGBACKREST_CHECKSUM_PAGE=y /"},
-		{backrest, "SOURCE", "/  /"},
-		{barman, "REPOSITORY", "--read-timeout=5 / --encryption=AES256|--name=x / --encryption=AES256|--history-tags=a,b"},
+		{backrest, "REPOSITORY_TOOL", "PGBACKREST_REPO1_S3_KMS_KEY_ID=it's $$(id)\nPGBACKREST_RESUME=n"},
+		{backrest, "SECOND_TOOL", "PGBACKREST_CHECKSUM_PAGE=y"},
+		{barman, "REPOSITORY_STORE", "--read-timeout=5"},
+		{barman, "REPOSITORY_TOOL", "--encryption=AES256\n--name=x"},
+		{barman, "REPOSITORY_WAL", "--encryption=AES256\n--history-tags=a,b"},
 	} {
-		file := mustEngine(t, withSecond(), test.options).Declarations["backup-options.sh"]
-		output, err := exec.CommandContext(t.Context(), "bash", "-c", show, file, test.location).CombinedOutput()
-		if got := strings.TrimSpace(string(output)); err != nil || got != test.want {
-			t.Errorf("%s gets %q, want %q: %v", test.location, got, test.want, err)
+		engine := mustEngine(t, withSecond(), test.options)
+		want := corev1.EnvVar{Name: "PODWRIGHT_" + test.variable + "_OPTIONS", Value: test.want}
+		for _, container := range []corev1.Container{engine.Template.Spec.Containers[0], engine.Tasks[model.TaskRestore].Container} {
+			if !slices.Contains(container.Env, want) {
+				t.Errorf("%v lacks %s=%q", container.Command, want.Name, want.Value)
+			}
 		}
 	}
 }
@@ -45,13 +46,15 @@ func TestToolOptionsThatWouldDoHarmAreRefused(t *testing.T) {
 	for option, words := range map[string]string{
 		"compress-level=3": "--name=value", "--compress-level=3\nreboot": "one line", "--compress-level=": "--name=value", "--reset-compress-level": "--name=value",
 		"--repo1-path=/elsewhere": "Podwright decides", "--repo1-retention-full=1": "Podwright decides", "--no-archive-check": "Podwright decides",
-		"--archive-push-queue-max=1GiB": "Podwright decides", "--repo1-cipher-pass=x": "ConfigMap", "--repo1-s3-sse-customer-key=x": "ConfigMap",
+		"--archive-push-queue-max=1GiB": "Podwright decides", "--repo1-cipher-pass=x": "is a key", "--repo1-s3-sse-customer-key=x": "is a key",
 		"--db-include=app": "Podwright decides", "--retention-archive=1": "Podwright decides", "--repo2-bundle": "repo1", "--archive-async": "secondRepository",
 	} {
 		requireFault(t, withSecond(), postgres.Options{BackupOptions: []string{option}}, "engine.postgres.backupOptions[0]", words)
 	}
-	barman := postgres.Options{BackupTool: postgres.BarmanCloud, SecondBackupOptions: []string{"--encrypt=AES256"}}
-	requireFault(t, withSecond(), barman, "engine.postgres.secondBackupOptions[0]", "whole name")
+	for _, option := range []string{"--encrypt=AES256", "--encrption=AES256"} {
+		barman := postgres.Options{BackupTool: postgres.BarmanCloud, SecondBackupOptions: []string{option}}
+		requireFault(t, withSecond(), barman, "engine.postgres.secondBackupOptions[0]", "whole name")
+	}
 	requireFault(t, withSecond(), postgres.Options{BackupOptions: []string{"--resume", "--no-resume"}}, "engine.postgres.backupOptions[1]", "twice")
 }
 

@@ -47,7 +47,9 @@ type builder struct {
 	// fixed holds the PostgreSQL settings that a feature needs, and that spec.config may not set.
 	fixed map[string]string
 	// defaults holds the PostgreSQL settings that spec.config may override.
-	defaults  map[string]string
+	defaults map[string]string
+	// toolEnv tells a container the backup tool, and its options for each repository.
+	toolEnv   []corev1.EnvVar
 	fieldErrs field.ErrorList
 }
 

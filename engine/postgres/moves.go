@@ -1,7 +1,6 @@
 package postgres
 
 import (
-	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	"k8s.io/utils/ptr"
 
@@ -16,7 +15,7 @@ func (b *builder) imports() bool {
 
 // addMoves adds the tasks of upgrades, standbys and imports. The role task is there without spec.standby too, since removing that needs it.
 func (b *builder) addMoves() {
-	own, source := b.tools()
+	_, source := b.tools()
 	spec, path, tasks := &b.cluster.Spec, field.NewPath("spec"), b.engine.Tasks
 	tasks[model.TaskRole] = b.task("role.sh")
 	// As a declaration, it stays out of the digest of the members that follow an archive.
@@ -29,7 +28,7 @@ func (b *builder) addMoves() {
 	}
 	if b.imports() {
 		task := b.task("import.sh")
-		task.Container.Env = append(task.Container.Env, corev1.EnvVar{Name: "PODWRIGHT_REPOSITORY_TOOL", Value: string(own)})
+		task.Container.Env = append(task.Container.Env, b.toolEnv...)
 		tasks[model.TaskImport] = task
 	}
 	if s := spec.Standby; s != nil && !s.TakeOver {

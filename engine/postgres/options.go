@@ -117,7 +117,7 @@ type Options struct {
 
 	// BackupOptions are further options with which the tool writes backups and WAL to spec.backup.repository, such as
 	// server-side encryption. Write each as --name or --name=value. A restore from that repository gets them too.
-	// They are kept in a ConfigMap, and change with no restart.
+	// A change restarts the members.
 	BackupOptions []string `json:"backupOptions,omitempty"`
 
 	// +kubebuilder:validation:MaxItems=64

@@ -56,7 +56,7 @@ type Pooler struct {
 
 	// +kubebuilder:validation:MaxProperties=64
 
-	// Config holds more of PgBouncer's settings, such as query_wait_timeout, which it loads with no restart.
+	// Config holds more of PgBouncer's settings, such as query_wait_timeout. A change replaces the pool's Pods.
 	// Those that Podwright sets from other fields, or that decide who may log in, are refused.
 	Config map[string]string `json:"config,omitempty"`
 	// Resources are PgBouncer's. By default it asks for 10m of CPU and 32Mi of memory, and may use 256Mi.
@@ -176,9 +176,6 @@ func (b *builder) addPooler() error {
 	if p.Mode != PoolSessions {
 		b.engine.Declarations[poolFile] += resetAfterTransactions
 	}
-	for _, name := range slices.Sorted(maps.Keys(p.Config)) {
-		b.engine.Declarations[poolFile] += name + " = " + p.Config[name] + "\n"
-	}
 	if err := b.addPool(false); err != nil || !p.Replicas {
 		return err
 	}
@@ -224,6 +221,20 @@ func (b *builder) addPool(replicas bool) error {
 	)
 }
 
+// poolConfig puts the user's settings in the Pod. A running PgBouncer only logs one that it does not know, and then never starts
+// again. This way the first new Pod fails, and the old ones keep the settings that work.
+func (b *builder) poolConfig() []corev1.EnvVar {
+	config := b.options.Pooler.Config
+	if len(config) == 0 {
+		return nil
+	}
+	var lines []string
+	for _, name := range slices.Sorted(maps.Keys(config)) {
+		lines = append(lines, name+" = "+config[name])
+	}
+	return []corev1.EnvVar{literal("POOL_CONFIG", strings.Join(lines, "\n"))}
+}
+
 // poolExporter has no password either, and reaches PgBouncer's console through the socket in /tmp.
 func (b *builder) poolExporter() corev1.Container {
 	return corev1.Container{
@@ -265,7 +276,7 @@ func (b *builder) poolPod(replicas bool, pods *metav1.LabelSelector) corev1.PodS
 			Resources:     preset.Resources(nil),
 		}},
 		Containers: []corev1.Container{{
-			Name: "pgbouncer", Image: b.options.Pooler.Image, Command: preset.Command("pool"), Env: env,
+			Name: "pgbouncer", Image: b.options.Pooler.Image, Command: preset.Command("pool"), Env: slices.Concat(env, b.poolConfig()),
 			Ports:        []corev1.ContainerPort{{Name: portName, ContainerPort: b.options.Port}},
 			VolumeMounts: []corev1.VolumeMount{{Name: "roles", MountPath: "/podwright/roles", ReadOnly: true}},
 			Resources:    preset.Resources(b.options.Pooler.Resources),

@@ -22,7 +22,7 @@ var scripts = sync.OnceValues(func() (map[string]string, error) {
 	return texts, err
 })
 
-// shorten leaves comment lines and docstrings blank, and indents Python by one space in place of four.
+// shorten leaves comment lines and docstrings blank, indents Python by one space in place of four, and shell by none.
 // A traceback's line numbers are still those of the source. No string but a docstring may begin a line with three quotes.
 //
 // Each run of the command pays for this, and regular expressions would take most of its time.
@@ -31,9 +31,9 @@ func shorten(source string, isPython bool) string {
 	lines, inDocstring := strings.Split(source, "\n"), false
 	for i, line := range lines {
 		code := strings.TrimLeft(line, " ")
-		indent := line[:len(line)-len(code)]
-		if isPython {
-			indent = indent[:len(indent)/4+len(indent)%4]
+		var indent string
+		if spaces := len(line) - len(code); isPython {
+			indent = line[:spaces/4+spaces%4]
 		}
 		switch {
 		case inDocstring:
@@ -43,7 +43,7 @@ func shorten(source string, isPython bool) string {
 			lines[i], inDocstring = indent+`""`, !strings.HasSuffix(code[len(quotes):], quotes)
 		case code == "#" || strings.HasPrefix(code, "# "):
 			lines[i] = ""
-		case isPython:
+		default:
 			lines[i] = indent + code
 		}
 	}

@@ -69,7 +69,8 @@ var features = map[string]feature{
 // conditional lists what a file names only where a feature is on. Each must be among some feature's needs.
 var conditional = map[string][]string{
 	"the engine":   {"backup.sh", "clone.sh", "check.sh", "restore.sh", "role.sh", "inspect.sh"},
-	"start.sh":     {"json_logs.py", "admission.py", "survey.sh"},
+	"start.sh":     {"json_logs.py", "admission.py"},
+	"recovery.sh":  {"survey.sh"},
 	"restore.sh":   {"resume.sh"},
 	"push.sh":      {"two-repositories.sh"},
 	"archiving.py": {"two-repositories.sh"},

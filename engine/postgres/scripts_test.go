@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -58,7 +59,8 @@ func TestScriptsMeanTheSameWithoutTheirComments(t *testing.T) {
 		if err != nil {
 			t.Fatalf("%v: %s", err, output)
 		}
-		return string(output)
+		// The SQL in the scripts loses its indentation too.
+		return regexp.MustCompile(`(?m)^ +`).ReplaceAllString(string(output), "")
 	}
 	shipped := mustEngine(t, shop(), postgres.Options{}).Scripts
 	files, err := filepath.Glob("scripts/*.sh")

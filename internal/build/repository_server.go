@@ -3,7 +3,9 @@ package build
 import (
 	"cmp"
 	"net"
+	"slices"
 	"strconv"
+	"strings"
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -48,6 +50,26 @@ func (b podBuilder) attach(container *corev1.Container, role podedit.Role, locat
 	if server.Verified {
 		container.Env = append(container.Env, corev1.EnvVar{Name: role.Prefix() + "CA_FILE", Value: tlsPath + "/" + corev1.ServiceAccountRootCAKey})
 	}
+}
+
+// RepositoryServerOf returns the name of the server through which a Pod reaches its repository, or nothing.
+func RepositoryServerOf(pod *corev1.Pod) string {
+	if pod == nil {
+		return ""
+	}
+	for _, container := range pod.Spec.Containers {
+		value := func(suffix string) string {
+			if i := slices.IndexFunc(container.Env, func(v corev1.EnvVar) bool { return v.Name == podedit.Repository.Prefix()+suffix }); i >= 0 {
+				return container.Env[i].Value
+			}
+			return ""
+		}
+		if value("SERVED") != "" {
+			name, _, _ := strings.Cut(value("ENDPOINT"), ".")
+			return name
+		}
+	}
+	return ""
 }
 
 func isRepositoryServer(c *resolve.Resolved, deployment *appsv1.Deployment) bool {

@@ -5,6 +5,7 @@
 package decode
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -59,6 +60,13 @@ func Parse(name string, data []byte, limits Limits) ([]*Document, error) {
 		case root.Kind == yaml.SequenceNode:
 			documents = append(documents, document.Items()...)
 		case document.Text("kind") == "List" && document.Child("items") != nil:
+			// Two Lists that were appended to one file repeat their keys, and only the first would be read.
+			var repeated *Error
+			f.members(root, 0, func(key, _ *yaml.Node, why string) { repeated = cmp.Or(repeated, errorf(key.Line, "%s", why)) })
+			if repeated != nil {
+				repeated.File = name
+				return nil, repeated
+			}
 			documents = append(documents, document.Child("items").Items()...)
 		default:
 			documents = append(documents, document)

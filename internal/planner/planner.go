@@ -73,6 +73,7 @@ func advance(spec inforce.Result, state *model.State) (Result, error) {
 	if p.Note(spec.Notes...); spec.SettingsAwaitWindow {
 		p.AwaitWindow("the change of settings")
 	}
+	p.FilesPaused = spec.FilesPaused
 	changeover.Record(spec, p)
 
 	objects := syncing.New(v, p)

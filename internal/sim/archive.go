@@ -6,6 +6,8 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/podwright/podwright/internal/build"
+	"github.com/podwright/podwright/internal/podedit"
 	"github.com/podwright/podwright/model"
 )
 
@@ -34,6 +36,23 @@ func setSecondRepository(_ *Sim, c *model.Cluster, path string) {
 	}
 }
 
+// setStore moves the repository to a disk that one node can mount, or else to a bucket.
+func setStore(_ *Sim, c *model.Cluster, kind string) {
+	switch backup := c.Spec.Backup; {
+	case backup == nil:
+	case kind == "disk":
+		backup.Repository = model.Location{Volume: &model.VolumeLocation{ClaimName: "backups", Path: "/disk", AccessMode: corev1.ReadWriteOnce}}
+	default:
+		backup.Repository = model.Location{S3: &model.S3{Bucket: "backups", Path: "/shop", Access: model.Access{SecretName: "s3"}}}
+	}
+}
+
+// lacksRepositoryServer reports whether a Pod reaches its repository through a server that does not exist.
+func (s *Sim) lacksRepositoryServer(pod *corev1.Pod) bool {
+	name := build.RepositoryServerOf(pod)
+	return name != "" && (s.Get("Deployment", name) == nil || s.Get("Service", name) == nil)
+}
+
 func setDifferentialSchedule(_ *Sim, c *model.Cluster, schedule string) {
 	if c.Spec.Backup != nil {
 		c.Spec.Backup.DifferentialSchedule = schedule
@@ -46,7 +65,7 @@ func (s *Sim) isBackedUp() bool {
 		return slices.ContainsFunc(s.Backups, func(b Backup) bool { return b.History == s.Acked.History && b.Repository == repository })
 	}
 	second := s.Cluster.Spec.Backup.SecondRepository
-	return holds(repositoryOf(s.Cluster)) && (second == nil || second.S3 == nil || holds(second.S3.Path))
+	return holds(repositoryOf(s.Cluster)) && (second == nil || holds(secondIn(podWith(podedit.Second, second))))
 }
 
 // refusesToCreate has a member that would create a database end instead, if its archive holds one, and reports whether it has.

@@ -1,6 +1,8 @@
 package sim_test
 
 import (
+	corev1 "k8s.io/api/core/v1"
+
 	"github.com/podwright/podwright/internal/sim"
 	"github.com/podwright/podwright/plan"
 )
@@ -8,6 +10,8 @@ import (
 const resuming = "postgres+disasters/2: bootstrap resume; settle"
 
 var resumed = require("data from the cluster's own archive", func(s *sim.Sim) bool { return s.Histories[s.Acked.History].Target == sim.Resumed })
+
+var hasRepositoryServer = require("the repository's server", func(s *sim.Sim) bool { return s.Get("Deployment", "shop-repository") != nil })
 
 var disasterCases = []plannerCase{
 	{name: "a resume of an empty archive begins a new database", steps: resuming, check: all(healthy, histories(1), silentOn("BootstrapIgnored"))},
@@ -30,6 +34,16 @@ var disasterCases = []plannerCase{
 			return s.Backups[len(s.Backups)-1].Repository == "/spare" && s.Get("CronJob", "shop-diff") != nil
 		})},
 	{name: "a resume finds the second repository beside an empty first", steps: resuming + "; second /spare; settle; disaster; repository /new; settle", check: all(healthy, resumed)},
+	{name: "a resume that ran out of space gets larger PVCs", steps: resuming + "; fail restore; disaster; settle; size 20Gi; settle", want: plan.Blocked,
+		check: require("a PVC of 20Gi", func(s *sim.Sim) bool {
+			return s.Get("PersistentVolumeClaim", "data-shop-0").(*corev1.PersistentVolumeClaim).Spec.Resources.Requests.Storage().String() == "20Gi"
+		})},
+	{name: "a repository on an ordinary disk is backed up and restored from", steps: "postgres/2: store disk; settle; restore; settle", check: all(healthy, onRestore(1), hasRepositoryServer)},
+	{name: "backups go on to the old repository while the new one waits for the window",
+		steps: "postgres/2: store disk; window; settle; store bucket; settle; cron; settle", want: plan.Progressing,
+		check: all(hasRepositoryServer, require("a second backup on the disk", func(s *sim.Sim) bool { return len(s.Backups) == 2 && s.Backups[1].Repository == "/disk" }))},
+	{name: "the server of a repository goes once no member uses it", steps: "postgres/2: store disk; settle; store bucket; settle",
+		check: all(healthy, require("no server", func(s *sim.Sim) bool { return s.Get("Deployment", "shop-repository") == nil }))},
 	{name: "a resume leaves a member with data alone", steps: resuming + "; hibernate; settle; wipe 0; wake; settle",
 		want: plan.Blocked, check: holdsRows("shop-1")},
 }

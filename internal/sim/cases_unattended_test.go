@@ -45,7 +45,7 @@ var unattendedCases = []plannerCase{
 	{name: "a grown PVC is not replaced for its size", steps: grownOnce + "; migrate 10Gi; settle", check: all(healthy, deletesClaims(0))},
 	{name: "a grown PVC keeps its size in another class", steps: grownOnce + "; migrate slow; settle", check: all(inClass("slow", "shop-0", "shop-1"), hasSize("15Gi", "shop-0", "shop-1"))},
 	{name: "no PVC is replaced by one that the data does not fit", steps: grownOnce + "; fill 75; tick 1; limit; migrate 10Gi; settle",
-		want: plan.Blocked, check: all(says("ClaimsInUse", "does not fit"), deletesPods(0))},
+		want: plan.Blocked, check: all(says("ClaimsInUse", "may not fit"), deletesPods(0))},
 	{name: "a verification gets the grown size", steps: grownOnce + "; verify; settle", check: require("a scratch PVC of 15Gi", func(s *sim.Sim) bool {
 		for _, volume := range s.Get("CronJob", "shop-verify").(*batchv1.CronJob).Spec.JobTemplate.Spec.Template.Spec.Volumes {
 			if volume.Ephemeral != nil {

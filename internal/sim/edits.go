@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"reflect"
 	"slices"
 	"strconv"
 
@@ -38,8 +39,8 @@ func (s *Sim) edit(change func(*model.Cluster)) bool {
 			s.deadAtScaleIn[pod.Name] = s.unnoticed(pod)
 		}
 	}
-	if rebuild := s.Cluster.Spec.Rebuild; rebuild != nil && !ptr.Equal(rebuild, was.Spec.Rebuild) {
-		s.toRebuild = append(slices.Clip(s.toRebuild), s.member(int(rebuild.Member)))
+	if rebuild := s.Cluster.Spec.Rebuild; rebuild != nil && !reflect.DeepEqual(rebuild, was.Spec.Rebuild) {
+		s.toRebuild = append(slices.Clip(s.toRebuild), s.member(int(*rebuild.Member)))
 	}
 	s.noteWaivers(was.Spec.Standby)
 	return true
@@ -48,7 +49,7 @@ func (s *Sim) edit(change func(*model.Cluster)) bool {
 func askToRebuild(s *Sim, c *model.Cluster, member string) {
 	if c.Spec.Rebuild = nil; member != "" {
 		s.rebuilds++
-		c.Spec.Rebuild = &model.Rebuild{Member: *number(member), ID: s.rebuilds}
+		c.Spec.Rebuild = &model.Rebuild{Member: number(member), ID: s.rebuilds}
 	}
 }
 
@@ -112,6 +113,7 @@ var editSteps = map[string]func(s *Sim, c *model.Cluster, value string){
 	"volume":       toggleVolume,
 	"domain":       moveDomain,
 	"repository":   moveRepository,
+	"store":        setStore,
 	"second":       setSecondRepository,
 	"differential": setDifferentialSchedule,
 	"backup": func(_ *Sim, c *model.Cluster, id string) {

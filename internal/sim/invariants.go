@@ -30,6 +30,8 @@ func (s *Sim) checkAction(action plan.Action, live plan.Object, informed bool) {
 	case *corev1.Pod:
 		if informed {
 			s.checkNoSecondServer(created)
+			files, _ := s.Get("ConfigMap", naming.ConfigMap(s.Cluster.Name)).(*corev1.ConfigMap)
+			s.checkScripts(files, created)
 		}
 	}
 	switch live := live.(type) {
@@ -42,6 +44,9 @@ func (s *Sim) checkAction(action plan.Action, live plan.Object, informed bool) {
 			s.checkStop(live, informed)
 		}
 	case *corev1.ConfigMap:
+		if desired, ok := action.Object.(*corev1.ConfigMap); ok && informed {
+			s.checkScripts(desired, s.MemberPods()...)
+		}
 		if desired, ok := action.Object.(*corev1.ConfigMap); ok && s.Cluster.Spec.Rollout.Paused && informed && !s.unadopted() {
 			s.checkPause(live, desired)
 		}

@@ -94,7 +94,14 @@ func slim(preset sim.Preset) sim.Preset {
 		if err != nil {
 			return e, err
 		}
-		e.Scripts, e.Rules, e.Credentials, e.Sidecars, e.Primary.Labeller = nil, nil, nil, nil, nil
+		e.Scripts, e.Rules, e.Sidecars, e.Primary.Labeller = nil, nil, nil, nil
+		if e.RepositoryServer == nil {
+			e.Credentials = nil
+		}
+		if len(e.OptionalScripts) > 0 {
+			const empty = "#!/bin/sh\n"
+			e.Scripts = map[string]string{"push.sh": empty, "two-repositories.sh": empty, "following.py": empty}
+		}
 		e.Template.Spec = corev1.PodSpec{Containers: []corev1.Container{{Name: "main"}}}
 		for _, files := range []map[string]string{e.Files, e.LiveFiles} {
 			for name, text := range files {

@@ -24,7 +24,7 @@ func (s *Sim) recover(choice int) {
 		i := slices.IndexFunc(s.Result.Notes, func(note plan.Note) bool { return note.Status == plan.Blocked })
 		switch {
 		case s.err != nil:
-		case remedies < maxRemedies && s.awaitWindow():
+		case remedies < maxRemedies && s.AwaitWindow():
 		case s.Result.Status == plan.Progressing && remedies < maxRemedies && s.nameAfterUnseenLoss():
 		case s.Result.Status == plan.Progressing:
 			s.Failf("the faults have stopped, and the plan is stuck at Progressing")

@@ -27,9 +27,17 @@ type Backup struct {
 }
 
 func repositoryOf(cluster *model.Cluster) string {
+	location := &cluster.Spec.Backup.Repository
+	if cluster.Engine.RepositoryServer != nil && location.Volume != nil {
+		location = &model.Location{S3: &model.S3{Path: location.Volume.Path}}
+	}
+	return repositoryIn(podWith(podedit.Repository, location))
+}
+
+func podWith(role podedit.Role, location *model.Location) *corev1.Pod {
 	pod := &corev1.Pod{Spec: corev1.PodSpec{Containers: make([]corev1.Container, 1)}}
-	podedit.Attach(&pod.Spec, &pod.Spec.Containers[0], podedit.Repository, &cluster.Spec.Backup.Repository, "", "")
-	return repositoryIn(pod)
+	podedit.Attach(&pod.Spec, &pod.Spec.Containers[0], role, location, "", "")
+	return pod
 }
 
 // repositoryIn returns the path in the repository that a Pod is given.
@@ -145,6 +153,8 @@ func (s *Sim) backUp(pod *corev1.Pod, forClone bool) error {
 		return errors.New("a standby takes no backup")
 	case s.accepted.Engine.Archives && repositoryIn(leader) != repositoryIn(pod):
 		return errors.New("the primary archives to another repository")
+	case s.lacksRepositoryServer(leader):
+		return errNotYet
 	case forClone:
 		s.Copies++
 	}

@@ -40,8 +40,8 @@ func (s *Sim) clock() time.Time {
 	return s.now
 }
 
-// awaitWindow lets the time pass that the last plan waits for, and reports whether it waits for a window.
-func (s *Sim) awaitWindow() bool {
+// AwaitWindow lets the time pass that the last plan waits for, and reports whether it waits for a window.
+func (s *Sim) AwaitWindow() bool {
 	waits := slices.ContainsFunc(s.Result.Notes, func(note plan.Note) bool { return note.Reason == plan.ReasonWindowClosed })
 	if waits {
 		s.transcript.event("the window opens")

@@ -90,7 +90,7 @@ func mixIn(extra []Step, oneIn int, seed uint64, members int, steps []Step) []St
 }
 
 var walkDisasters = Steps(`disaster; disaster; disaster; bootstrap resume; bootstrap resume; bootstrap resume; fail store; fail copy; settle; settle; run 5
-	second /spare; second /spare; second /other; second; differential @hourly; differential`)
+	second /spare; second /spare; second /other; second; differential @hourly; differential; store disk; store disk; store bucket`)
 
 // withDisasters mixes the loss of everything into a walk. Half of the walks have spec.bootstrap.resume from their start.
 func withDisasters(seed uint64, steps []Step) []Step {

@@ -29,7 +29,9 @@ func Features() []Feature {
 		{"default", func(*model.Spec, *postgres.Options, int32) {}},
 		{"asynchronous", func(_ *model.Spec, o *postgres.Options, _ int32) { o.Asynchronous = true }},
 		{"tls", func(s *model.Spec, _ *postgres.Options, _ int32) { s.TLS = &model.TLS{} }},
-		{"rebuild", func(s *model.Spec, _ *postgres.Options, _ int32) { s.Rebuild = &model.Rebuild{Member: 2, ID: 1} }},
+		{"rebuild", func(s *model.Spec, _ *postgres.Options, _ int32) {
+			s.Rebuild = &model.Rebuild{Member: ptr.To[int32](2), ID: 1}
+		}},
 		{"slots", func(_ *model.Spec, o *postgres.Options, i int32) {
 			o.Slots = append(o.Slots, postgres.Slot{Name: fmt.Sprint("slot", i), Database: "app", Plugin: "pgoutput"})
 		}},

@@ -37,6 +37,11 @@ func conflicts(c *resolve.Resolved) []model.Warning {
 			Field: "spec.backup.repository.volume.accessMode", Conflict: true,
 			Message: "every member mounts the repository, so all must run on one node: use ReadWriteMany, or an object store",
 		}}
+	case repository.Volume != nil && repository.Volume.Size != nil && c.Spec.Bootstrap != nil && c.Spec.Bootstrap.Resume && c.Spec.Backup.SecondRepository == nil:
+		return []model.Warning{{
+			Field: "spec.bootstrap.resume", Conflict: true,
+			Message: "the only repository is a PVC, which is lost with the namespace, and the cluster then begins empty: use an object store, or add a secondRepository",
+		}}
 	case repository.S3 != nil && strings.HasSuffix(repository.S3.Endpoint, ".invalid"):
 		return []model.Warning{{
 			Field: "spec.backup.repository.s3.endpoint", Conflict: true,
@@ -62,6 +67,7 @@ func unused(c *resolve.Resolved) []model.Warning {
 		"this method takes no snapshot: remove the class, or set the method Snapshot")
 	warnIf(spec.ScaleOut.BackupID != "" && !mayCloneBy(model.CloneBackup), "spec.scaleOut.backupID",
 		"this method reads no backup: remove the ID, or set the method Backup")
+	warnIf(spec.Rebuild != nil && *spec.Rebuild.Member >= c.Members, "spec.rebuild.member", "there is no such member, since they count from 0: name another with a higher id, or remove spec.rebuild")
 	warnIf(spec.Rollout.SkipTrial && !c.Has(model.TaskTrial), "spec.rollout.skipTrial", "this engine has no trial to skip: remove it")
 	warnIf(c.Members == 1 && !reflect.ValueOf(spec.Services.Replicas).IsZero(), "spec.services.replicas",
 		"there is no replica, so this Service leads nowhere: raise spec.members, or remove it")

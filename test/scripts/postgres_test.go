@@ -7,6 +7,7 @@ import (
 	"flag"
 	"fmt"
 	"os"
+	"strings"
 	"testing"
 
 	"github.com/podwright/podwright/engine/postgres"
@@ -35,7 +36,12 @@ func runArchive(t *testing.T, scenario string, options postgres.Options, env ...
 	release, err := os.ReadFile("testdata/first-release.tar.gz")
 	must(t, err)
 	engine.Scripts["members.sh"], engine.Scripts["first-release"] = string(helpers), base64.StdEncoding.EncodeToString(release)
-	runScenarios(t, scenario, engine, append(env, "PODWRIGHT_REPOSITORY_TOOL="+string(options.BackupTool), "PGBACKREST_COMPRESS_LEVEL=1")...)
+	for _, variable := range engine.Template.Spec.Containers[0].Env {
+		if strings.HasPrefix(variable.Name, "PODWRIGHT_REPOSITORY_") {
+			env = append(env, variable.Name+"="+variable.Value)
+		}
+	}
+	runScenarios(t, scenario, engine, append(env, "PGBACKREST_COMPRESS_LEVEL=1")...)
 }
 
 func eachTool(t *testing.T, run func(*testing.T, postgres.Options)) {

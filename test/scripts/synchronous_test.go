@@ -8,10 +8,12 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	"k8s.io/client-go/rest"
 
 	"github.com/podwright/podwright/engine/valkey"
+	"github.com/podwright/podwright/internal/testcluster"
 	"github.com/podwright/podwright/model"
 )
 
@@ -125,6 +127,15 @@ func valkeyWriteQuorum(t *testing.T, config *rest.Config) {
 	n.await("a write with no replica", write, "OK")
 	n.start(1, 2)
 	n.await("the primary to require a replica", required, "\n1")
+
+	t.Log("a replica's Pod is replaced, and the primary goes on requiring the other")
+	n.stop("shop-2", syscall.SIGTERM)
+	for range 20 {
+		if time.Sleep(time.Second); !strings.HasSuffix(strings.TrimSpace(testcluster.Must(required())), "\n1") {
+			t.Fatal("the primary requires no replica")
+		}
+	}
+	n.start(2)
 
 	t.Log("both replicas fall silent")
 	var resume []func()

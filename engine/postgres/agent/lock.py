@@ -26,6 +26,12 @@ class Lock:
             "PATCH", self.path, {"annotations": {"leader": member.NAME}, "resourceVersion": self.version}
         )
 
+    def give_back(self, to: str) -> None:
+        """Make another member the holder. Raise a Conflict if the lock has changed since it was read."""
+        # Only the members on that list may stand for election, and the wrongful holder has rewritten it.
+        annotations = {"leader": to, "failsafe": None}
+        api_server.request("PATCH", self.path, {"annotations": annotations, "resourceVersion": self.version})
+
 
 class StandbyRecord:
     """One reading of the object that says which replicas the primary's commits wait for."""

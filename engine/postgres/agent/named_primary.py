@@ -16,7 +16,10 @@ def follow(now: patroni.Status) -> None:
     if is_served or not names_this_member:
         return
     if not now.get("cluster_unlocked"):
-        SERVED.write_text(request)
+        # A Patroni that has just started takes a dead primary's lock for valid, for a whole ttl.
+        leader = patroni.leader_among(patroni.Client().members())
+        if leader and patroni.leads(patroni.status_of(leader)):
+            SERVED.write_text(request)
     elif now.get("state") == "running":
         log("spec.primary names this member, so it takes over with the WAL that it has")
         patroni.Client().request("POST", "/failover", {"candidate": member.NAME})

@@ -18,18 +18,30 @@ import psql
 import silence
 import stranded
 import tolerance
-from lock import Lock
+from api_server import NotFound
+from lock import Lock, StandbyRecord
 from patroni import Peer
 from program import log
 from replication import commits_wait
 
 SEGMENT = 16 << 20
+# The seconds for which a standby may confirm nothing while its Patroni does not answer either.
+HANGS_AFTER = 15
 
 
 def lock_has_moved() -> bool:
     with suppress(OSError):
         return Lock().holder not in ("", member.NAME)
     return False
+
+
+def find_successor() -> str:
+    """Patroni names itself in the record of standbys before it promotes, so another name there is a later primary's."""
+    try:
+        named = StandbyRecord().primary or member.NAME
+    except NotFound:
+        return ""
+    return named if named != member.NAME and patroni.is_primary(patroni.Client().status()) else ""
 
 
 def stop_waiting_for(names: list[str]) -> None:
@@ -40,7 +52,7 @@ def stop_waiting_for(names: list[str]) -> None:
     for _ in range(5):
         if "f" not in psql.query(terminate):
             break
-    log(f"ended the stream to {', '.join(names)}, which cannot be reached")
+    log(f"ended the stream to {', '.join(names)}, which does not answer")
     # The change also wakes Patroni, which then chooses another standby.
     tolerance.follow_replicas(candidates_stream=False)
 
@@ -61,6 +73,15 @@ def release_lock() -> None:
             lock.release()
 
 
+def give_lock_back(successor: str) -> bool:
+    """If it were merely freed, Patroni could take it again before it has noticed that its server is down."""
+    with suppress(OSError):
+        if (lock := Lock()).holder in ("", member.NAME):
+            lock.give_back(successor)
+        return True
+    return False
+
+
 def wait_until(is_over: Callable[[], bool], seconds: int) -> None:
     deadline = time.monotonic() + seconds
     while time.monotonic() < deadline and not is_over():
@@ -78,6 +99,8 @@ class Partition:
         self.patroni_pid = patroni_pid
         self.peers: list[Peer] = []
         self.next_offer = 0.0
+        # What the standbys had confirmed when their Patroni stopped answering, and since when.
+        self.confirmed, self.confirmed_at = "", 0.0
 
     @contextmanager
     def stepping_down(self, reason: str, hands_over_wal: bool) -> Iterator[None]:
@@ -98,7 +121,11 @@ class Partition:
         """Run on the primary, with a status that has just been read."""
         is_synchronous = config.get("synchronous_mode", False)
         followers = patroni.synchronous_standbys(now) if is_synchronous else patroni.streaming_from(now)
-        if not followers or now.get("pause"):
+        if now.get("pause"):
+            return
+        if not followers:
+            if is_synchronous and (successor := find_successor()):
+                self.give_way_to(successor, ttl)
             return
         in_failsafe_mode = now.get("failsafe_mode_is_active", False)
         # Without the API server, Patroni is slow to say that it cannot list the members.
@@ -116,16 +143,37 @@ class Partition:
 
         if not all(answers):
             self.follow_silence(followers, may_offer, commits_wait(config), ttl)
-        elif may_offer and any(asks_for_role(answer, now) for answer in answers):
+            return
+        self.confirmed = ""
+        if may_offer and any(asks_for_role(answer, now) for answer in answers):
             with self.stepping_down("Kubernetes has lost touch with this member", hands_over_wal=True):
                 if not in_failsafe_mode:
                     release_lock()
                 wait_until(standby_leads, ttl + 2 * loop_wait)
             self.next_offer = time.monotonic() + 3 * ttl
 
+    def give_way_to(self, successor: str, ttl: int) -> None:
+        """Patroni 3.0 lets any running primary take a free lock, such as one that was frozen through a failover.
+
+        It can commit nothing while it waits for its standby. But its successor would be rewound to follow it.
+        """
+        with self.stepping_down(f"{successor} has been promoted since", hands_over_wal=False):
+            wait_until(lambda: give_lock_back(successor), ttl)
+
+    def drop_hung_standbys(self) -> None:
+        """A standby whose processes hang is not silent, since its kernel answers."""
+        behind = psql.query("""SELECT application_name, flush_lsn FROM pg_stat_replication
+          WHERE sync_state = 'sync' AND flush_lsn < sent_lsn ORDER BY 1""")
+        if behind != self.confirmed:
+            self.confirmed, self.confirmed_at = behind, time.monotonic()
+        elif behind and time.monotonic() - self.confirmed_at >= HANGS_AFTER:
+            self.confirmed = ""
+            stop_waiting_for([row.partition("|")[0] for row in behind.splitlines()])
+
     def follow_silence(self, waited_for: set[str], may_offer: bool, standby_takes_lock: bool, ttl: int) -> None:
         silent = silence.among(self.peers)
         if waited_for.isdisjoint(silent):
+            self.drop_hung_standbys()
             return
         if not (may_offer and silence.are_most(silent, len(self.peers) + 1)):
             stop_waiting_for(silent)

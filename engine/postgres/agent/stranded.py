@@ -28,6 +28,15 @@ def condition(pod: Object, kind: str) -> dict[str, str]:
     return next((found for found in pod["status"].get("conditions", []) if found["type"] == kind), {})
 
 
+def member_pods() -> dict[str, Object]:
+    listed = api_server.list_pods("scope", os.environ["PATRONI_SCOPE"], resourceVersion="0")
+    return {pod["metadata"]["name"]: pod for pod in listed}
+
+
+def is_ready(pod: Object) -> bool:
+    return condition(pod, "Ready").get("status") == "True"
+
+
 def has_silent_kubelet(pod: Object) -> bool:
     """The node controller changes only Ready. A kubelet gives a reason, as for a failed probe or a readiness gate."""
     ready = condition(pod, "Ready")
@@ -54,11 +63,10 @@ class Witness:
         if now.get("failsafe_mode_is_active"):
             lock = Lock()
             return Evidence(lock.holder, f"it does not renew version {lock.version} of its lock", ttl - loop_wait)
-        listed = api_server.list_pods("scope", os.environ["PATRONI_SCOPE"], resourceVersion="0")
-        pods = {pod["metadata"]["name"]: pod for pod in listed}
-        is_ready = member.NAME in pods and condition(pods[member.NAME], "Ready").get("status") == "True"
+        pods = member_pods()
+        is_reachable = member.NAME in pods and is_ready(pods[member.NAME])
         silent = [name for name, pod in pods.items() if has_silent_kubelet(pod)]
-        if is_ready and silent and (holder := Lock().holder) in silent:
+        if is_reachable and silent and (holder := Lock().holder) in silent:
             return Evidence(holder, "its kubelet is silent", loop_wait)
         return None
 

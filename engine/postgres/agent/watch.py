@@ -19,6 +19,7 @@ import patroni
 import program
 import roles
 import silence
+import standby_choice
 import takeover
 import tolerance
 from declared import Declared
@@ -130,6 +131,7 @@ class Watcher:
             lambda: sweeper.update(self.now),
             lambda: witness.update(self.now, self.config, self.streaming, self.ttl, self.loop_wait),
             lambda: self.losses.as_replica(self.now) if self.streaming else None,
+            lambda: standby_choice.follow(self.now) if patroni.is_primary(self.now) else None,
             lambda: disks.measure(self.facts),
             self.facts.publish,
         ]

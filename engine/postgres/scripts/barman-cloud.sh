@@ -5,6 +5,8 @@ configure() {
   # A backup's record spells times in the session's zone.
   export PGTZ=UTC
   [[ -z ${at[CA_FILE]} ]] || export AWS_CA_BUNDLE=${at[CA_FILE]} REQUESTS_CA_BUNDLE=${at[CA_FILE]}
+  # These are meant for pgBackRest, to which this member has yet to change.
+  [[ $compression != @(lz4|zstd) ]] || compression=
   compress=("--${compression:-gzip}") upload=()
   [[ $compression != none ]] || compress=()
   ((parallelism == 0)) || upload=("--jobs=$parallelism")

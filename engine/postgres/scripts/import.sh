@@ -76,6 +76,7 @@ if [[ -n ${PODWRIGHT_STANDBY:-} ]]; then
     forget_foreign_settings
   fi
 else
+  refuse_used_archive
   trap 'pg_ctl stop --pgdata="$data_dir" --mode=immediate --silent 2>/dev/null || true' EXIT
   if (($# > 0)); then
     copy_databases "$@"
@@ -89,6 +90,7 @@ else
   explained "the copy did not take the cluster's roles, for which it needs a superuser called postgres" agent roles.py
   stop_server
 fi
-rm -f "$predecessor" "$generation"
+rm -f "$predecessor"
+new_generation >"$generation"
 finish_filling
 report "$reached"

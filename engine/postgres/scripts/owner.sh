@@ -1,7 +1,7 @@
 # shellcheck shell=bash disable=SC2034,SC2154
 # Who may write to an archive. repository.sh sources it.
 #
-# An archive's owner record names a cluster, its database and, after a resume, a generation. A primary writes only under a
+# An archive's owner record names a cluster, its database and, after a resume or a bootstrap, a generation. A primary writes only under a
 # lease, for which it reads the record, writes a heartbeat, and reads the record again. succession.sh is the other half.
 
 owner_prefix="# This archive belongs to $POD_NAMESPACE/$PODWRIGHT_CLUSTER, database "
@@ -13,6 +13,8 @@ lease_seconds=90
 
 # identity [SYSTEM] prints the record of the database on this volume.
 identity() { echo "$owner_prefix${1:-$(control 'Database system identifier')}$(cat "$generation" 2>/dev/null)"; }
+
+new_generation() { echo ", resumed $(date --utc +%FT%TZ)/$RANDOM$RANDOM"; }
 
 # is_current FILE succeeds if the file holds a time within the last lease.
 is_current() {

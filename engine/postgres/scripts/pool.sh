@@ -55,6 +55,7 @@ server_tls_sslmode = $PGSSLMODE
 ${PGSSLROOTCERT:+server_tls_ca_file = $PGSSLROOTCERT}
 
 %include $files/pool.ini
+${POOL_CONFIG:-}
 END
 
 # The Service takes a moment to stop sending clients. After SIGINT, PgBouncer lets the transactions end.

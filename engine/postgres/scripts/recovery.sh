@@ -17,6 +17,25 @@ may_fill() {
   is_empty "$data_dir" && is_empty "$wal_dir"
 }
 
+# has_used_archive succeeds if one of the cluster's own archives has been written to. No answer is never taken for an empty one.
+has_used_archive() {
+  local location extent
+  [[ -z ${PODWRIGHT_REPOSITORY_SERVED:-} ]] || await 600 is_repository_served 2>/dev/null || true
+  for location in ${PODWRIGHT_REPOSITORY_TYPE:+REPOSITORY} ${PODWRIGHT_SECOND_TYPE:+SECOND}; do
+    extent=$(timeout 120 "$files/survey.sh" extent "$location" 2>"$run_dir/said") ||
+      fail "a new cluster gets a database only once its archive is seen to be empty: $(sed -n 's/^podwright: //p' "$run_dir/said" | grep . || echo the repository does not answer)"
+    [[ $extent == empty ]] || return 0
+  done
+  return 1
+}
+
+# refuse_used_archive [FIRST STEP] is for a bootstrap that has stayed in the file. After a disaster it would bring the data of
+# the first day back, and that would be archived over all that has been written since.
+refuse_used_archive() {
+  ! has_used_archive || refuse "archive $PODWRIGHT_REPOSITORY_ARCHIVE holds an earlier database of this cluster or another, which the bootstrap would write over:" \
+    "to go on from it, ${1:-}put resume: true in place of the source in spec.bootstrap; to begin from the source, set another spec.backup.archive or path"
+}
+
 begin_filling() {
   may_fill || refuse "refusing to replace the data in ${data_dir%/*}: only an enabled spec.restore does that"
   if is_empty "$data_dir"; then refuse_other_database "$data_dir.*"; fi

@@ -33,19 +33,23 @@ place_of() {
 
 # use_location REPOSITORY|SECOND|SOURCE points the tool at a location, for good. To use several, visit each.
 use_location() {
-  local name suffix
+  local name suffix options=$1
   declare -gA at=()
   for suffix in TOOL TYPE BUCKET PATH ARCHIVE ENDPOINT PLAIN_HTTP REGION PATH_STYLE ACCOUNT ACCESS_KEY SECRET_KEY ACCOUNT_KEY KEY_FILE CA_FILE ENCRYPTION_KEY SERVED; do
     name=PODWRIGHT_$1_$suffix
     at[$suffix]=${!name:-}
   done
-  at[NAME]=$1 at[OPTIONS]=$1 of=$(suffix_of "$1")
-  gap=$data_dir.gap$of tool_options=() wal_options=() store_options=()
+  at[NAME]=$1 of=$(suffix_of "$1")
+  gap=$data_dir.gap$of
   [[ $1 != SECOND ]] || at[TOOL]=$PODWRIGHT_REPOSITORY_TOOL
   # A store that takes backups only with further options may not give them back without.
   if [[ $1 == SOURCE && ${at[TOOL]} == "${PODWRIGHT_REPOSITORY_TOOL:-}" ]]; then
-    for name in "${repositories[@]}"; do [[ $(place_of "$name") != "$(place_of SOURCE)" ]] || at[OPTIONS]=$name; done
+    for name in "${repositories[@]}"; do [[ $(place_of "$name") != "$(place_of SOURCE)" ]] || options=$name; done
   fi
+  for suffix in tool wal store; do
+    name=PODWRIGHT_${options}_${suffix^^}_OPTIONS
+    IFS=$'\n' read -rd '' -a "${suffix}_options" <<<"${!name:-}" || true
+  done
   at[URL]=https://${at[ENDPOINT]}
   [[ -z ${at[PLAIN_HTTP]} ]] || at[URL]=http://${at[ENDPOINT]}
   # Once this is set, no tool is run, and it is the reason why.

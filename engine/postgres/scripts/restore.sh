@@ -91,7 +91,10 @@ target=(recovery_target_action=promote "recovery_target_inclusive=$([[ -n ${PODW
 set_up_user
 declare -A owners=()
 own_generation=
-if [[ -n ${PODWRIGHT_REPOSITORY_TYPE:-} ]] && continues_own_archive; then
+if ! continues_own_archive; then
+  refuse_used_archive
+  own_generation=$(new_generation)
+elif [[ -n ${PODWRIGHT_REPOSITORY_TYPE:-} ]]; then
   survey_own_archives
   if [[ ${PODWRIGHT_REPLACE:-} == true ]]; then settle_generation; fi
   if [[ -n ${PODWRIGHT_OWN_ARCHIVE:-} && ${#owners[@]} == 2 ]] && goes_to_the_end; then require_furthest; fi

@@ -11,14 +11,9 @@ agent_says() {
   return "$status"
 }
 
-# require_empty_archive REPOSITORY|SECOND keeps clients from taking an empty database for the one that was lost.
+# require_empty_archive keeps clients from taking an empty database for the one that was lost.
 require_empty_archive() {
-  local extent
-  [[ -v PODWRIGHT_$1_TYPE ]] || return 0
-  [[ -z ${PODWRIGHT_REPOSITORY_SERVED:-} ]] || await 600 is_repository_served 2>/dev/null || true
-  extent=$(timeout 120 "$files/survey.sh" extent "$1" 2>"$run_dir/said") ||
-    fail "a new database is created only once its archive is seen to be empty: $(sed -n 's/^podwright: //p' "$run_dir/said" | grep . || echo the repository does not answer)"
-  [[ $extent != empty ]] || return 0
+  has_used_archive || return 0
   report "archive $PODWRIGHT_REPOSITORY_ARCHIVE holds an earlier database, so no empty one is created:" \
     "set spec.bootstrap.resume to go on from it, or another spec.backup.archive or path to begin empty"
   # By this status the planner knows that the volumes hold no data.
@@ -32,8 +27,7 @@ initialise() {
     refuse "the data volume is empty, but $wal_dir holds the WAL of an earlier database: bring back its data, or delete the WAL PVC too"
   fi
   refuse_other_database "$new"
-  require_empty_archive REPOSITORY
-  require_empty_archive SECOND
+  require_empty_archive
   rm -rf "$new"
   if [[ -e $files/initdb.args ]]; then mapfile -t chosen <"$files/initdb.args"; fi
   create_database "$new" --data-checksums "${chosen[@]}"
@@ -52,6 +46,9 @@ initialise() {
 
 # is_inherited succeeds on a primary's data that no member or Job has written.
 is_inherited() { has_data && [[ ! -s $whose && ! -e $unfinished && ! -e $unused && ! -e $data_dir/standby.signal ]]; }
+
+# is_of_another_cluster succeeds on a snapshot of another cluster's volume, until a member has started on it.
+is_of_another_cluster() { has_data && [[ -s $whose && $(<"$whose") != "$POD_NAMESPACE/${POD_NAME%-*}"-+([0-9]) ]]; }
 
 # add_roles comes before Patroni, which cannot hold an election without the replication role.
 add_roles() {
@@ -111,6 +108,7 @@ if grep -q '^podwright\.group ' "$files/restart.conf"; then
   agent settings.py "$files/restart.conf" "the config of this member's group"
 fi
 if is_inherited && ! agent_says has_database; then add_roles; fi
+if is_of_another_cluster && ! agent_says has_database; then refuse_used_archive "delete the members' PVCs and Pods, and "; fi
 begin_using
 
 agent startup.py publish_config

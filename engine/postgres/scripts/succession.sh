@@ -38,7 +38,5 @@ await_silence() {
   done
 }
 
-new_generation() { echo ", resumed $(date --utc +%FT%TZ)/$RANDOM$RANDOM"; }
-
 # generation_of RECORD
 generation_of() { [[ $1 != *', resumed '* ]] || echo ", resumed ${1##*, resumed }"; }

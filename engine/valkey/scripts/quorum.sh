@@ -22,20 +22,23 @@ ask_quorum() {
   required=$(server "$1" config get min-replicas-to-write) && required=${required##*$'\n'} && inspect "$1" && list_replicas
 }
 
-# keep_write_quorum runs on the primary. Silence never lowers the number: only a shorter list of members does,
-# or a replica that is there and is being copied.
+# keep_write_quorum runs on the primary. Silence never lowers the number: only a replica that is there and is being copied
+# does, or a shorter list of members once writes are refused. A Pod that is missing from the list may be about to return.
 keep_write_quorum() {
-  local required connected members wanted copying
+  local required connected members wanted copying listed=true
   ((SECONDS >= next_quorum)) || return 0
   next_quorum=$((SECONDS + 5))
-  list_members && ask_quorum "$POD_IP" || return 1
+  list_members || listed=false addresses=()
+  ask_quorum "$POD_IP" || return 1
   connected=${info[connected_slaves]}
   # DNS can trail a new replica.
   members=$((${#addresses[@]} > connected ? ${#addresses[@]} : connected + 1))
   # With this many on its side, the rest are no majority of the Sentinels.
   wanted=$(((members - 1) / 2))
   copying=$((connected - ${#replicas[@]}))
-  if ((${#replicas[@]} >= wanted)); then
+  if ((wanted < required)) && { ! $listed || ((${info[min_slaves_good_slaves]:-0} >= required)); }; then
+    wanted=$required
+  elif ((${#replicas[@]} >= wanted)); then
     next_quorum=$((SECONDS + 15))
   elif ((copying > 0)); then
     wanted=${#replicas[@]}

@@ -11,6 +11,12 @@ if [[ ${PODWRIGHT_REPLACE:-} != true ]] && [[ $term != 0 || -e $data_dir/appendo
   refuse "$PODWRIGHT_MEMBER holds data, and this restore was not asked to replace it"
 fi
 read_own_origin
+if [[ ${PODWRIGHT_REPLACE:-} != true && -n $archived_origin ]]; then
+  # A bootstrap that has stayed in the file brings the data of the first day back, whose backups would push the real ones out.
+  ((${#backups[@]} == 0)) || refuse "the archive $PODWRIGHT_REPOSITORY_ARCHIVE holds backups of an earlier cluster:" \
+    "set another spec.backup.archive, and to get that cluster's data back, name its archive in spec.bootstrap"
+  archived_origin=''
+fi
 choose_backup
 
 final_dir=$data_dir data_dir=$data_dir.new
@@ -19,7 +25,7 @@ mkdir "$data_dir"
 cp "$backup" "$data_dir/dump.rdb"
 verify "$data_dir/dump.rdb"
 sync "$data_dir/dump.rdb"
-# A restore is deliberate, so the restored data may go on backing up to the cluster's archive.
+# A restore in place is deliberate, so its data may go on backing up to the cluster's archive.
 origin=${archived_origin:-$(new_origin)} term=0 last_role=none
 save_history
 rm -rf "$final_dir"

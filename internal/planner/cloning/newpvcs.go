@@ -36,7 +36,7 @@ func CheckRefill(v *observed.View, p *draft.Plan) {
 			return
 		}
 		if pvc := c.tooSmall(m); pvc != nil {
-			p.Block(plan.ReasonClaimsInUse, "spec.volumes", "no PVC is replaced, because the data of "+c.source.Name+" does not fit into "+
+			p.Block(plan.ReasonClaimsInUse, "spec.volumes", "no PVC is replaced, because the data of "+c.source.Name+" may not fit into "+
 				pvc.Spec.Resources.Requests.Storage().String()+": raise the volume's size or maxSize, or set spec.claims.whenChanged to Retain")
 			p.CannotRefill = true
 			return
@@ -63,7 +63,9 @@ func (c *cloner) tooSmall(m *observed.Member) *corev1.PersistentVolumeClaim {
 			continue
 		}
 		size := pvc.Spec.Resources.Requests.Storage()
-		if shrinks := size.Cmp(observed.SizeOf(c.source.PVCs[i])) < 0; shrinks && size.Value() < usage.Bytes/100*int64(usage.UsedPercent) {
+		// A member may round its percentage down to a multiple of 5.
+		mayUse := usage.Bytes / 100 * int64(usage.UsedPercent+5)
+		if shrinks := size.Cmp(observed.SizeOf(c.source.PVCs[i])) < 0; shrinks && size.Value() < mayUse {
 			return pvc
 		}
 	}

@@ -26,6 +26,8 @@ type Plan struct {
 
 	// FilesCurrent says that the live ConfigMap is the wanted one, so that a new Job or Pod would read today's files.
 	FilesCurrent bool
+	// FilesPaused says that spec.rollout.paused keeps earlier files, which a new Deployment may be unable to run on.
+	FilesPaused bool
 	// MembershipChanging says that a peer has yet to join or leave, so that no ready one may be stopped for a rollout.
 	MembershipChanging bool
 	// CannotRefill says that a member could not be given its data again, so that no PVC may be deleted to be replaced.

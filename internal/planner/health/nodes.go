@@ -24,6 +24,9 @@ func reportLostNodes(v *observed.View, p *draft.Plan) {
 			continue
 		}
 		rebuild := fmt.Sprintf("if its volumes are tied to that node, set spec.rebuild to member %d with a higher id, which copies its data again", m.Number)
+		if !v.Available() {
+			rebuild = "no primary serves, so keep its PVCs, which may hold the only copy of some writes"
+		}
 		switch {
 		case p.HasLasted(observed.SilentSince(m.Pod), nodePatience):
 			p.Block(plan.ReasonNodeLost, "", "node "+m.Pod.Spec.NodeName+" has not reported on Pod "+m.Name+" for five minutes: "+

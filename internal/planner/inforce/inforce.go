@@ -29,6 +29,8 @@ type Result struct {
 	Notes []plan.Note
 	// SettingsAwaitWindow says that changed settings are held back until spec.rollout.window opens.
 	SettingsAwaitWindow bool
+	// FilesPaused says that changed files are held back by spec.rollout.paused.
+	FilesPaused bool
 }
 
 // resolver edits its own copy of the spec, which the view reads.
@@ -122,7 +124,7 @@ func (r *resolver) resolveFiles() {
 //guard:return breaks TestCases/a paused rollout keeps
 func (r *resolver) holdFiles(live *corev1.ConfigMap) {
 	if build.KeepFiles(r.spec, live) {
-		r.podsDiffer = true
+		r.podsDiffer, r.FilesPaused = true, true
 		r.Notes = append(r.Notes, plan.Note{
 			Status: plan.Blocked, Reason: plan.ReasonRolloutPaused, Field: "spec.rollout.paused", Message: "settings or scripts have changed, and the rollout is paused",
 		})

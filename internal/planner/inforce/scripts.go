@@ -24,6 +24,10 @@ func (r *resolver) keepUnusedScripts(live *corev1.ConfigMap) {
 
 // mayRunEarlierSpec reports whether a Pod that today's spec does not describe runs, or may yet be made.
 func (r *resolver) mayRunEarlierSpec() bool {
+	if r.Window.Closed {
+		// A Deployment may be waiting for it, with the Pods of an earlier spec.
+		return true
+	}
 	for _, job := range r.Jobs {
 		if workload.PhaseOf(job) == workload.JobRunning {
 			return true

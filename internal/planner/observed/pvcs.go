@@ -40,10 +40,10 @@ func (v *View) NeedsRebuild(m *Member) bool {
 // IsAskedToRebuild reports whether spec.rebuild names a member, with an ID that is newer than its PVCs.
 // Without that, a request that stays in the file would delete every copy that is made for it.
 //
-//guard:return v.Cluster.Spec.Rebuild != nil && v.Cluster.Spec.Rebuild.Member == m.Number breaks TestCases/a rebuild runs once
+//guard:return v.Cluster.Spec.Rebuild != nil && *v.Cluster.Spec.Rebuild.Member == m.Number breaks TestCases/a rebuild runs once
 func (v *View) IsAskedToRebuild(m *Member) bool {
 	rebuild := v.Cluster.Spec.Rebuild
-	return rebuild != nil && rebuild.Member == m.Number && rebuild.ID > m.RebuildID
+	return rebuild != nil && ptr.Equal(rebuild.Member, &m.Number) && rebuild.ID > m.RebuildID
 }
 
 // LastRebuildID returns the highest ID that the spec or any PVC has.

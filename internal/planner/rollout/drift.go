@@ -82,7 +82,7 @@ func (r rollout) comparePod(m *observed.Member) (change, bool) {
 	}
 	switch {
 	case forPVCs && r.NeedsRebuild(m):
-		result.Kind, result.Fields = drift.Recreate, append(result.Fields, "its data is to be copied again")
+		result.Kind, result.Fields = drift.Recreate, append(result.Fields, "its data, which is to be copied again")
 	case forPVCs:
 		result.Kind, result.Fields = drift.Recreate, append(result.Fields, "the class or size of its PVCs")
 	case stalled && result.Kind != drift.Recreate && result.Kind != drift.Resize:

@@ -25,6 +25,7 @@ func (r rollout) maintainPVCs() {
 		case inUse && lost != nil && !observed.Deleting(lost):
 			r.plan.Block(plan.ReasonClaimLost, "", "PVC "+lost.Name+" has lost its volume: bring the volume back, or delete all the PVCs of "+m.Name+" and its Pod")
 		case r.plan.Held(m):
+			r.growReserved(m)
 		case inUse && m.Data == observed.Broken:
 			r.plan.Block(plan.ReasonIncompleteClaims, "spec.volumes", "the data PVCs of "+m.Name+" are not the set that the spec lists: "+
 				"put the volumes back as they were, or delete all its PVCs and its Pod to copy the data again")
@@ -39,6 +40,23 @@ func (r rollout) maintainPVCs() {
 			}
 		case r.mayStartAgain(m):
 			r.createPVCs(m)
+		}
+	}
+}
+
+// growReserved grows the PVCs that a Job is to fill, which may have failed for lack of space.
+//
+//guard:return breaks TestCases/a resume that ran out of space
+func (r rollout) growReserved(m *observed.Member) {
+	if !m.Wanted || m.Data != observed.Filling {
+		return
+	}
+	for i, live := range m.PVCs {
+		if live == nil || observed.Deleting(live) || live.Status.Phase != corev1.ClaimBound {
+			continue
+		}
+		if desired := r.DesiredPVC(m, i); desired != nil && desired.Spec.Resources.Requests.Storage().Cmp(*live.Spec.Resources.Requests.Storage()) > 0 {
+			r.resizePVC(live, desired, func() string { return fmt.Sprintf("spec.volumes[%d]", i) })
 		}
 	}
 }

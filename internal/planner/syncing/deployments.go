@@ -6,15 +6,31 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	"k8s.io/utils/ptr"
 
+	"github.com/podwright/podwright/internal/build"
 	"github.com/podwright/podwright/internal/converge"
 	"github.com/podwright/podwright/internal/kind"
 	"github.com/podwright/podwright/internal/planner/observed"
 	"github.com/podwright/podwright/plan"
 )
 
-// sparesDeployment reports whether a Deployment that works stays as it is for now.
+// keepRepositoryServers keeps the server of an earlier repository for as long as a member archives through it.
+//
+//guard:return breaks TestCases/backups go on to the old repository
+func (o *Objects) keepRepositoryServers() {
+	for _, m := range o.view.Members {
+		if name := build.RepositoryServerOf(m.Pod); name != "" {
+			o.keep(kind.Deployment, name)
+			o.keep(kind.Service, name)
+		}
+	}
+}
+
+// sparesDeployment reports whether a Deployment stays as it is for now, or is not made yet.
 func (o *Objects) sparesDeployment(desired plan.Object) bool {
 	found := o.find(kind.Deployment, desired.GetName())
+	if found == nil && o.plan.FilesPaused {
+		return true
+	}
 	if found == nil || !o.view.Ours(found) || observed.Deleting(found) {
 		return false
 	}

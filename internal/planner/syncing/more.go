@@ -60,6 +60,7 @@ func (o *Objects) SyncMore() {
 			o.await(o.find(k, desired.GetName()))
 		}
 	}
+	o.keepRepositoryServers()
 	for _, live := range o.live {
 		if o.madeByPlan(live) {
 			kinds = append(kinds, live.kind)

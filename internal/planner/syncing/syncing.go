@@ -8,6 +8,7 @@ import (
 
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/utils/ptr"
 
 	"github.com/podwright/podwright/internal/build"
 	"github.com/podwright/podwright/internal/converge"
@@ -140,8 +141,21 @@ func (o *Objects) Sync(desired plan.Object) bool {
 // SyncSchedules plans the CronJobs.
 func (o *Objects) SyncSchedules(schedules []*batchv1.CronJob) {
 	for _, schedule := range schedules {
-		o.sync(schedule, needsFiles)
+		if !ptr.Deref(schedule.Spec.Suspend, false) && o.primaryLacksRepository() {
+			o.keep(kind.CronJob, schedule.Name)
+		} else {
+			o.sync(schedule, needsFiles)
+		}
 	}
+}
+
+// primaryLacksRepository reports whether the primary still archives to an earlier repository, which can last until a window opens.
+// Only the CronJobs that were made for that repository can back it up.
+//
+//guard:return false breaks TestCases/backups go on to the old repository
+func (o *Objects) primaryLacksRepository() bool {
+	primary := cmp.Or(o.view.Primary, o.view.LastPrimary)
+	return primary != nil && primary.HasPod() && !o.view.HasWantedRepository(primary)
 }
 
 // dependency says where an object's actions go, so that a refusal holds up only what depends on it.

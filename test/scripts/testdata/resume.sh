@@ -103,4 +103,14 @@ scripts=$work/release start old-0
 refused 1 'refusing to write' on old-0 "$work/release/backup.sh"
 must on old-0 pg_ctl stop --mode=immediate
 finds '1 2 3' PODWRIGHT_SOURCE_ARCHIVE=old
+
+say "of two sites that bootstrap at once, one gets the archive; and the bootstrap does not run again after a disaster"
+bootstrap() { on "$1" env PODWRIGHT_SOURCE_ARCHIVE=old "$files/restore.sh"; }
+must bootstrap moved-0 && must bootstrap moved-1
+start moved-0 && back_up moved-0 && stop moved-0
+start moved-1
+refused 1 "$taken" on moved-1 "$files/backup.sh"
+must on moved-1 pg_ctl stop --mode=immediate
+refused 64 'put resume: true in place of the source' bootstrap moved-2
+has_no_data moved-2
 say passed

@@ -28,9 +28,9 @@ done
 
 if ! is_barman; then
   say "a mistyped option stops the writes"
-  sed -i s/KMS_KEY_ID/KMS_KEYID/ "$files/backup-options.sh"
-  refused 1 "invalid option 'repo1-s3-kms-keyid'" on shop-0 "$files/backup.sh"
+  mistyped=PODWRIGHT_REPOSITORY_TOOL_OPTIONS=PGBACKREST_REPO1_S3_KMS_KEYID=backups
+  refused 1 "invalid option 'repo1-s3-kms-keyid'" on shop-0 env "$mistyped" "$files/survey.sh" beat
   say "a restore from that repository gets the options too"
-  refused 1 "invalid option 'repo1-s3-kms-keyid'" on probe-1 env PODWRIGHT_SOURCE_ARCHIVE=shop "$files/restore.sh"
+  refused 1 "invalid option 'repo1-s3-kms-keyid'" on probe-1 env "$mistyped" PODWRIGHT_SOURCE_ARCHIVE=shop "$files/restore.sh"
 fi
 say passed

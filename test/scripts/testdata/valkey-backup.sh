@@ -59,12 +59,13 @@ ends 64 "has no backup $first" 2 "PODWRIGHT_BACKUP_ID=$first" "$files/check.sh"
 ends 0 'can be restored' 2 "$files/check.sh"
 
 echo "the newest, from the only archive, and one by its ID"
-ends 0 "$id" 2 PODWRIGHT_CLUSTER=other "$files/restore.sh"
+ends 64 'holds backups of an earlier cluster' 2 "$files/restore.sh"
+ends 0 "$id" 2 PODWRIGHT_CLUSTER=other PODWRIGHT_REPOSITORY_ARCHIVE=other "$files/restore.sh"
 promote 2
 holds 2 third
 ask 2 --raw get noise >"$work/restored"
 cmp --bytes=12000000 "$work/noise" "$work/restored" || die "the large value differs"
-ends 0 "the data goes up to $(date -u -d "${second:0:8} ${second:9:2}:${second:11:2}:${second:13:2}" +%FT%TZ), when backup $second" 3 PODWRIGHT_SOURCE_ARCHIVE=shop "PODWRIGHT_BACKUP_ID=$second" "$files/restore.sh"
+ends 0 "the data goes up to $(date -u -d "${second:0:8} ${second:9:2}:${second:11:2}:${second:13:2}" +%FT%TZ), when backup $second" 3 PODWRIGHT_REPLACE=true PODWRIGHT_SOURCE_ARCHIVE=shop "PODWRIGHT_BACKUP_ID=$second" "$files/restore.sh"
 promote 3
 holds 3 second
 

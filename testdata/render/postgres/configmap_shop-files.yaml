@@ -93,7 +93,7 @@ kind: ConfigMap
 metadata:
   annotations:
     kustomize.toolkit.fluxcd.io/substitute: disabled
-    podwright.dev/digest: v1-8617b92113a3232398db9040452caf34
+    podwright.dev/digest: v1-7e8f802b83a566349748e4756839a831
   labels:
     app.kubernetes.io/instance: shop
     app.kubernetes.io/managed-by: podwright

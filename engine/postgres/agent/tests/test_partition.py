@@ -7,6 +7,7 @@ import patroni
 from tests.fakes import SHARED, STATE, STORE, PodTest, Reply, state
 
 LOCK, RELEASE = "api GET configmaps/shop-ha-leader", "api PATCH configmaps/shop-ha-leader"
+RECORD = "api GET configmaps/shop-ha-sync"
 PRIMARY: patroni.Status = {
     "role": "primary",
     "state": "running",
@@ -27,12 +28,16 @@ class PartitionTest(PodTest):
         self.serve(STORE, Reply({}))
         self.serve(LOCK, state(leader="shop-1"))
         self.serve(RELEASE, Reply({}))
+        self.serve(RECORD, state(leader="shop-1"))
         self.config: patroni.Config = {"synchronous_mode": True}
         self.partition = partition.Partition(7)
         (member.DATA / "postmaster.pid").touch()
 
     def shutdowns(self) -> list[str]:
         return [word for command in self.commands for word in command.split() if word.startswith("--mode=")]
+
+    def terminations(self) -> list[str]:
+        return [statement for statement in self.statements if "pg_terminate_backend" in statement]
 
     def connect(self, address: tuple[str, int], _: int) -> None:
         raise TimeoutError if address[0] in self.cut_off else ConnectionRefusedError
@@ -62,7 +67,25 @@ class PartitionTest(PodTest):
 
     def test_a_standby_that_is_only_slow_is_kept_beside_a_silent_replica(self) -> None:
         self.cut("shop-2")
-        self.assertEqual((self.statements, self.writes(), self.kill.mock_calls), ([], [], []))
+        self.assertEqual((self.terminations(), self.writes(), self.kill.mock_calls), ([], [], []))
+
+    def test_a_standby_whose_kernel_alone_answers_is_dropped_once_it_has_confirmed_nothing_for_long(self) -> None:
+        self.outputs["flush_lsn"] = iter(["shop-0|0/1", "shop-0|0/2", "shop-0|0/2", "shop-0|0/2"]).__next__
+        for _ in range(3):
+            self.cut()
+            self.clock += 10
+        self.assertEqual(self.terminations(), [])
+        self.cut()
+        self.assertIn("IN (E'shop-0')", self.terminations()[0])
+
+    def test_a_primary_that_thaws_after_a_failover_stops_and_gives_the_lock_back(self) -> None:
+        self.serve(RECORD, state(leader="shop-1"), state(leader="shop-0"))
+        self.partition.update({**PRIMARY, "replication": []}, self.config, 30, 10)
+        self.assertEqual(self.shutdowns(), [])
+        self.partition.update({**PRIMARY, "replication": []}, self.config, 30, 10)
+        given = {"metadata": {"annotations": {"leader": "shop-0", "failsafe": None}, "resourceVersion": "1"}}
+        self.assertEqual((self.shutdowns(), self.sent(RELEASE)), (["--mode=immediate"], [given]))
+        self.assertEqual(self.kill.mock_calls, SUSPENDED)
 
     def test_the_minority_leaves_its_standby_time_once_and_then_goes_on_alone(self) -> None:
         self.cut("shop-0", "shop-2")
