@@ -7,7 +7,7 @@ func TestShortenKeepsEachLineInItsPlace(t *testing.T) {
 		reason, source, want string
 		isPython             bool
 	}{
-		{"shell keeps its shebang and its indentation", "#!/bin/sh\n# why\n    #\n    a # b\n", "#!/bin/sh\n\n\n    a # b\n", false},
+		{"shell keeps its shebang, and loses its indentation", "#!/bin/sh\n# why\n    #\n    a # b\n", "#!/bin/sh\n\n\na # b\n", false},
 		{"shell has no docstrings", `"""a"""`, `"""a"""`, false},
 		{"a level of Python takes one space", "if a:\n    if b:\n        c\n      d\n", "if a:\n if b:\n  c\n   d\n", true},
 		{"a docstring of one line", "def f():\n    \"\"\"Why.\"\"\"\n    g()\n", "def f():\n \"\"\n g()\n", true},

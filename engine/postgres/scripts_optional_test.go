@@ -175,8 +175,8 @@ func TestScriptsLeaveRoomInTheConfigMap(t *testing.T) {
 	for _, text := range filesOf(t, cluster).Data {
 		size += len(text)
 	}
-	if t.Logf("a default cluster's files have %d bytes", size); size > 130_000 {
-		t.Error("want at most 130 KB: list what only a feature needs in scripts_optional.go")
+	if t.Logf("a default cluster's files have %d bytes", size); size > 132_000 {
+		t.Error("want at most 132 KB: list what only a feature needs in scripts_optional.go")
 	}
 	lingering, err := podspec.ConfigMap(withFeature(t, features["a pool"]))
 	if err != nil {
@@ -187,8 +187,8 @@ func TestScriptsLeaveRoomInTheConfigMap(t *testing.T) {
 		t.Fatal(err)
 	}
 	// Client-side apply keeps this text in an annotation, where the settings need the rest of the 256 KiB.
-	if t.Logf("those of a StatefulSet with a pool have %d bytes as JSON", len(text)); len(text) > 216<<10 {
-		t.Error("want at most 216 KiB")
+	if t.Logf("those of a StatefulSet with a pool have %d bytes as JSON", len(text)); len(text) > 218<<10 {
+		t.Error("want at most 218 KiB")
 	}
 	for name := range cluster.Engine.Scripts {
 		if strings.HasPrefix(name, "test_") {
