@@ -62,7 +62,7 @@ type Engine struct {
 	GeneratedPasswords []SecretKey `json:"generatedPasswords,omitempty"`
 	// Reports lists the types of the conditions that members state in their annotation facts, such as Archiving.
 	Reports []string `json:"reports,omitempty"`
-	// Warnings are what a preset found in the cluster that is valid but cannot be meant. Each plan remarks on them.
+	// Warnings are what a preset found in the cluster that is valid but almost certainly a mistake. Each plan remarks on them.
 	Warnings []Warning `json:"warnings,omitempty"`
 	// Drops names what the declarations have the members delete, such as "database search". A rehearsal reports the new ones.
 	Drops []string `json:"drops,omitempty"`
@@ -81,8 +81,8 @@ type Engine struct {
 	RepositoryServer *RepositoryServer `json:"repositoryServer,omitempty"`
 	// SnapshotSafe says that a member can start from a crash-consistent copy of another's data volume.
 	SnapshotSafe bool `json:"snapshotSafe,omitempty"`
-	// ComparesData says that members which start together let the one with the latest data lead. After an
-	// outage in which another may have taken over unseen, those that were in step then start together.
+	// ComparesData says that members which start together let the one with the latest data lead. If a failover
+	// may have happened while no operator ran, the replicas that were in sync then start together.
 	ComparesData bool `json:"comparesData,omitempty"`
 	// TLSNeedsStop says that members with and without TLS cannot work together, so that it is turned on
 	// or off only in hibernation.
@@ -169,7 +169,7 @@ type Warning struct {
 type Primary struct {
 	// +kubebuilder:validation:XValidation:rule="self == oldSelf",message="the way the primary is found cannot change"
 
-	// By is the form.
+	// By says how Podwright learns which member is the primary.
 	By PrimaryForm `json:"by"`
 	// PrimaryRole is the role label's value on the primary. It defaults to primary.
 	PrimaryRole string `json:"primaryRole,omitempty"`

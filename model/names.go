@@ -6,8 +6,8 @@ import (
 	"github.com/podwright/podwright/naming"
 )
 
-// Names keeps the names and labels that clients and other controllers know already. They are the
-// operator author's. Apart from managedBy, they change only while no member runs.
+// Names keeps the names and labels that clients and other controllers know already. The operator's author
+// sets them, and not the user who writes the spec. Apart from managedBy, they change only while no member runs.
 type Names struct {
 	// +kubebuilder:validation:MaxLength=63
 

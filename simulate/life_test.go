@@ -185,3 +185,19 @@ func TestACallerCannotChangeTheSimulatedObjects(t *testing.T) {
 		}
 	}
 }
+
+// This follows the remedy of docs/blocked.md.
+func TestNamingAMemberEndsTheLossOfTheNewestData(t *testing.T) {
+	cluster := shop()
+	cluster.Spec.Members = ptr.To[int32](2)
+	s := story{simulate.New(t, cluster, presets["postgres"]), t}
+	s.comesTo(plan.Settled)
+	s.KillNode("shop-1")
+	s.Settle()
+	s.DeletePVCs("shop-0")
+	s.Mend()
+	if text := s.Settle().Text(); !strings.Contains(text, plan.ReasonNewestDataLost) || !strings.Contains(text, "shop-1, whose number is 1") {
+		t.Fatalf("got %s", text)
+	}
+	s.change("name it", plan.Settled, func(c *model.Cluster) { c.Spec.Primary = ptr.To[int32](1) })
+}

@@ -167,6 +167,12 @@ func (s *Simulation) KillNode(pod string) {
 	s.must(s.on("die", pod), "the node of "+pod+" is dead already")
 }
 
+// DeletePVCs deletes a member's Pod and the PVCs with its data.
+func (s *Simulation) DeletePVCs(pod string) {
+	s.t.Helper()
+	s.must(s.on("wipe", pod), pod+" has no PVCs")
+}
+
 // FailJobs makes every Job of a task fail, until [Simulation.Mend].
 func (s *Simulation) FailJobs(task model.TaskName) {
 	s.t.Helper()

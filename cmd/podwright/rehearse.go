@@ -41,7 +41,7 @@ Flags:
                           delete      a PVC is deleted or overwritten, something such as a
                                       database is dropped, or NEW lacks a cluster of OLD
                           blocked     the change is refused, or does not come to its end
-                          warning     a setting cannot be meant, an image may be another major
+                          warning     a setting looks mistaken, an image may be another major
                                       version, a paused or held rollout is resumed, or backups
                                       are stopped or kept for less long
   --primary PODS        the members that are primaries now, separated by commas; by default

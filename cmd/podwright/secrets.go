@@ -136,7 +136,7 @@ func secretScript(secrets []*secret) []byte {
 			out = fmt.Appendf(out, "each file in the directory becomes a key.\n%s --from-file=%s\n", create, shellWord(s.Name+"/"))
 		case s.Generated:
 			// On standard input, the passwords stay out of the list of processes. printf is part of the shell.
-			out = fmt.Appendf(out, "new passwords. Data from a backup or from kept PVCs needs its old ones.\nprintf '%%s=%%s\\n'")
+			out = fmt.Appendf(out, "new passwords. For data from a backup or from kept PVCs, clients know only the old ones.\nprintf '%%s=%%s\\n'")
 			for _, key := range s.Keys {
 				out = fmt.Appendf(out, " \\\n  %s \"%s\"", shellWord(key), randomPassword)
 			}

@@ -142,6 +142,9 @@ func (p *archivedPostgres) restoreTo(time, want string) {
 	if phase := p.loop.State.Restore.Phase; phase != model.RestoreComplete {
 		p.T.Fatalf("the restore is %s", phase)
 	}
+	if text := p.loop.Result.Text(); strings.Contains(text, plan.ReasonWritesLost) {
+		p.T.Errorf("what the restore gave up is reported as a failover's loss:\n%s", text)
+	}
 	p.requireRows(want)
 }
 

@@ -43,7 +43,7 @@ begin_filling() {
   touch "$unfinished"
   sync -f "$unfinished"
   undo_upgrade
-  rm -rf "$unused" "$whose" "$unanalysed" "$data_dir".{new,{gap,missed}{,.second},restored,slots,libraries} "$data_dir/postmaster.pid" "$data_dir"/pg_wal{,.moved} ${wal_dir:+"$wal_dir"}
+  rm -rf "$unused" "$whose" "$unanalysed" "$data_dir".{new,{gap,missed}{,.second},restored,slots,libraries,reached} "$data_dir/postmaster.pid" "$data_dir"/pg_wal{,.moved} ${wal_dir:+"$wal_dir"}
 }
 
 # fill BACKUP TIMELINE [OPTIONS...] copies a backup, without the state of the member that it was taken on.

@@ -113,7 +113,7 @@ func (r recorder) recordReplica(m *observed.Member) {
 		r.recordBehind(m)
 		r.touchPod(m)
 	default:
-		r.plan.RecordStanding(m, "the member is in step with the primary", observed.InSync)
+		r.plan.RecordStanding(m, "the member is in sync with the primary", observed.InSync)
 	}
 }
 

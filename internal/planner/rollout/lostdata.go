@@ -1,6 +1,8 @@
 package rollout
 
 import (
+	"strconv"
+
 	"fmt"
 
 	"github.com/podwright/podwright/internal/planner/observed"
@@ -37,9 +39,9 @@ func (r rollout) reportLostPrimary() {
 	case noneMayStart && r.CallerNamesPrimary():
 		block(plan.ReasonPrimaryHasNoData, "the member that is named as the primary has no current data, and "+r.whereTheNewestWas())
 	case noneMayStart && r.Cluster.SomeNeverPrimary():
-		block(plan.ReasonNewestDataLost, r.whereTheNewestWas()+", and no other member that may lead is recorded as having been in step")
+		block(plan.ReasonNewestDataLost, r.whereTheNewestWas()+", and no other member that may lead is recorded as having been in sync")
 	case noneMayStart:
-		block(plan.ReasonNewestDataLost, r.whereTheNewestWas()+", and no other member is recorded as having been in step")
+		block(plan.ReasonNewestDataLost, r.whereTheNewestWas()+", and no other member is recorded as having been in sync")
 	case r.agentPromotesNone() && safety.NamedPrimary(r.View) == nil:
 		block(plan.ReasonNewestDataLost, "every member with data runs, and the engine promotes none, so a primary that is gone may have had later writes")
 	}
@@ -93,7 +95,7 @@ func (r rollout) offerBestMember() string {
 		how = "raise spec.members, and " + how
 	}
 	return "To go on, " + r.offerRestore() + how + " a member in spec.primary, which gives up every write " +
-		"since it last followed the primary. The likeliest to have the most is " + best.Name
+		"since it last followed the primary. The likeliest to have the most is " + best.Name + ", whose number is " + strconv.Itoa(int(best.Number))
 }
 
 // likelyHasMore prefers a member that was in sync, and then one that was the primary later. Any member beats nil.

@@ -64,6 +64,7 @@ refused_replacement() {
   say "only a restore in place, or a discard, replaces a database"
   refused 64 'refusing to replace' on shop-1 env PODWRIGHT_SOURCE_ARCHIVE=shop "$files/restore.sh"
   refused 64 'refusing to replace' on shop-1 "$files/clone.sh"
+  touch "$work/shop-1/volume/data.reached"
   must on shop-1 "$files/discard.sh"
   expect "$(find "$work/shop-1/volume" "$work/shop-1/wal" -mindepth 1)" ''
 }
