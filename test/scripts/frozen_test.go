@@ -12,8 +12,6 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-
-	"github.com/podwright/podwright/model"
 )
 
 // freeze stops every process of a member until the test ends. Its kernel still answers.
@@ -84,13 +82,7 @@ func namedBeforeItsStart(t *testing.T, config *rest.Config) {
 	n.crash("shop-1")
 	n.query("shop-0", "INSERT INTO t VALUES (1)")
 	n.crash("shop-0")
-	preset := n.engine
-	n.engine = func(c *model.Cluster) (model.Engine, error) {
-		engine, err := preset(c)
-		engine.Scripts["named-primary"] = "shop-1 2"
-		return engine, err
-	}
-	n.sync("shop-1")
+	n.namePrimary("shop-1")
 	n.launch(n.pods["shop-1"])
 	n.await("the named member to lead", n.asSuperuser("shop-1", "SELECT pg_is_in_recovery(), 'now'"), "f|now")
 }

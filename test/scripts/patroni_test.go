@@ -122,15 +122,19 @@ func (n patroniNode) stopGracefully() {
 	n.stop("shop-0", syscall.SIGTERM)
 	n.start(1)
 	n.requireDefeat("shop-1")
+	n.namePrimary("shop-1")
+	n.await("the named member to lead", n.asSuperuser("shop-1", "SELECT pg_is_in_recovery(), 'now'"), "f|now")
+}
+
+// namePrimary does what the planner does when spec.primary is set during an outage.
+func (n patroniNode) namePrimary(name string) {
 	preset := n.engine
 	n.engine = func(c *model.Cluster) (model.Engine, error) {
-		// As the planner does when spec.primary answers an outage.
 		engine, err := preset(c)
-		engine.Scripts["named-primary"] = "shop-1 2"
+		engine.Scripts["named-primary"] = name + " 2"
 		return engine, err
 	}
-	n.sync("shop-1")
-	n.await("the named member to lead", n.asSuperuser("shop-1", "SELECT pg_is_in_recovery(), 'now'"), "f|now")
+	n.sync(name)
 }
 
 func staleReplica(t *testing.T, config *rest.Config) {

@@ -4,7 +4,6 @@ package scripts_test
 
 import (
 	"os"
-	"syscall"
 	"testing"
 
 	"k8s.io/client-go/rest"
@@ -62,5 +61,11 @@ func resumeAfterDisaster(t *testing.T, config *rest.Config) {
 	n.awaitRows("shop-0", 82)
 	n.succeed(n.task(model.TaskBackup, "shop-0"))
 	n.awaitCondition("Archiving", "True")
-	n.stop("shop-0", syscall.SIGTERM)
+
+	t.Log("a snapshot of another cluster's volume does not start beside that archive")
+	n.crash("shop-0")
+	n.resetAgent()
+	must(t, os.WriteFile(n.pods["shop-0"].dir+"/pgdata/data.member", []byte(n.cluster.Namespace+"/old-0\n"), 0o600))
+	start := n.inMember("shop-0", "/podwright/files/start.sh")
+	n.await("the member to end", func() (string, error) { return combined(start) }, "delete the members' PVCs and Pods")
 }

@@ -62,7 +62,7 @@ new_members() {
 
 refused_replacement() {
   say "only a restore in place, or a discard, replaces a database"
-  refused 64 'refusing to replace' on shop-1 env PODWRIGHT_SOURCE_ARCHIVE=shop "$files/restore.sh"
+  archive=unused refused 64 'refusing to replace' on shop-1 env PODWRIGHT_SOURCE_ARCHIVE=shop "$files/restore.sh"
   refused 64 'refusing to replace' on shop-1 "$files/clone.sh"
   touch "$work/shop-1/volume/data.reached"
   must on shop-1 "$files/discard.sh"
