@@ -3,7 +3,6 @@ package build
 import (
 	"cmp"
 	"net"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -57,19 +56,23 @@ func RepositoryServerOf(pod *corev1.Pod) string {
 	if pod == nil {
 		return ""
 	}
-	for _, container := range pod.Spec.Containers {
-		value := func(suffix string) string {
-			if i := slices.IndexFunc(container.Env, func(v corev1.EnvVar) bool { return v.Name == podedit.Repository.Prefix()+suffix }); i >= 0 {
-				return container.Env[i].Value
+	var served bool
+	var endpoint string
+	for i := range pod.Spec.Containers {
+		for _, variable := range pod.Spec.Containers[i].Env {
+			switch variable.Name {
+			case "PODWRIGHT_REPOSITORY_SERVED":
+				served = true
+			case "PODWRIGHT_REPOSITORY_ENDPOINT":
+				endpoint = variable.Value
 			}
-			return ""
-		}
-		if value("SERVED") != "" {
-			name, _, _ := strings.Cut(value("ENDPOINT"), ".")
-			return name
 		}
 	}
-	return ""
+	if !served {
+		return ""
+	}
+	name, _, _ := strings.Cut(endpoint, ".")
+	return name
 }
 
 func isRepositoryServer(c *resolve.Resolved, deployment *appsv1.Deployment) bool {

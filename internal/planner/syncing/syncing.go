@@ -155,7 +155,7 @@ func (o *Objects) SyncSchedules(schedules []*batchv1.CronJob) {
 //guard:return false breaks TestCases/backups go on to the old repository
 func (o *Objects) primaryLacksRepository() bool {
 	primary := cmp.Or(o.view.Primary, o.view.LastPrimary)
-	return primary != nil && primary.HasPod() && !o.view.HasWantedRepository(primary)
+	return primary != nil && primary.HasPod() && !o.view.UpToDate(primary) && !o.view.HasWantedRepository(primary)
 }
 
 // dependency says where an object's actions go, so that a refusal holds up only what depends on it.
