@@ -27,6 +27,14 @@ func (n patroniNode) checkRole(leader string, wanted *model.Standby) (string, in
 	n.cluster.Spec.Standby = wanted
 	request := build.RoleRequest(n.resolved())
 	n.cluster.Spec.Standby = was
+	// A plan ships the scripts of the wanted role before it runs this Job.
+	preset := n.engine
+	defer func() { n.engine = preset }()
+	n.engine = func(c *model.Cluster) (model.Engine, error) {
+		engine, err := preset(c)
+		engine.OptionalScripts = nil
+		return engine, err
+	}
 	return n.job(request, n.pods[leader].ip, "PODWRIGHT_ROLE_PATIENCE=25")
 }
 

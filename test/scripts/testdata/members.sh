@@ -16,7 +16,7 @@ on() {
   mkdir -p "$work/$1"/{run,volume,wal}
   PGDATA=$work/$1/volume/data PODWRIGHT_WAL_DIR=$work/$1/wal/wal PGHOST=$work/$1/run PGPASSFILE=$work/$1/run/pgpass \
     POD_NAME=${job:-$1} PODWRIGHT_MEMBER=$1 PODWRIGHT_CLUSTER=${1%-*} PODWRIGHT_PRIMARY_HOST=$work/$1/run \
-    PODWRIGHT_REPOSITORY_ARCHIVE=${archive:-${1%-*}} "${@:2}"
+    PODWRIGHT_REPOSITORY_ARCHIVE=${archive:-${1%-*}} PODWRIGHT_SECOND_ARCHIVE=${archive:-${1%-*}} "${@:2}"
 }
 ask() { on "$1" psql -XqAt --set=ON_ERROR_STOP=1 --command="$2"; }
 say() { echo "== $SECONDS s: $*"; }

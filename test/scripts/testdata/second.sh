@@ -4,11 +4,11 @@
 source "$1/members.sh"
 
 for name in "${!PODWRIGHT_REPOSITORY_@}"; do export "${name/REPOSITORY/SECOND}=${!name}"; done
-export PODWRIGHT_SECOND_PATH=/spare PODWRIGHT_SECOND_ARCHIVE=shop
+export PODWRIGHT_SECOND_PATH=/spare
 is_barman || export PODWRIGHT_SECOND_ENCRYPTION_KEY=only-the-second
 from_second=(PODWRIGHT_SOURCE_PATH=/spare ${PODWRIGHT_SECOND_ENCRYPTION_KEY:+PODWRIGHT_SOURCE_ENCRYPTION_KEY=only-the-second})
 # Reading another cluster's archive needs neither repository of the reader's.
-finds_in_second() { finds "$1" "${from_second[@]}"; }
+finds_in_second() { finds "$1" "${from_second[@]}" PODWRIGHT_REPOSITORY_TYPE= PODWRIGHT_SECOND_TYPE=; }
 catch_up() { on "$1" "$files/two-repositories.sh" catch-up "$2"; }
 has_missed() { [[ -n $(ls "$work/$1/volume/data.missed${2:-}" 2>/dev/null) ]]; }
 second_count() { on "$1" "$files/list-backups.sh" second 2>/dev/null | wc -l; }
