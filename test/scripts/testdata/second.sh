@@ -7,7 +7,7 @@ for name in "${!PODWRIGHT_REPOSITORY_@}"; do export "${name/REPOSITORY/SECOND}=$
 export PODWRIGHT_SECOND_PATH=/spare
 is_barman || export PODWRIGHT_SECOND_ENCRYPTION_KEY=only-the-second
 from_second=(PODWRIGHT_SOURCE_PATH=/spare ${PODWRIGHT_SECOND_ENCRYPTION_KEY:+PODWRIGHT_SOURCE_ENCRYPTION_KEY=only-the-second})
-# Reading another cluster's archive needs neither repository of the reader's.
+# A bootstrap waits for the reader's own repositories, so this reader has none.
 finds_in_second() { finds "$1" "${from_second[@]}" PODWRIGHT_REPOSITORY_TYPE= PODWRIGHT_SECOND_TYPE=; }
 catch_up() { on "$1" "$files/two-repositories.sh" catch-up "$2"; }
 has_missed() { [[ -n $(ls "$work/$1/volume/data.missed${2:-}" 2>/dev/null) ]]; }
@@ -47,12 +47,12 @@ noon=$(now) && insert shop-1 7 && archive_all shop-1
 say "the first returns as the second goes, so it has a gap, which no restore passes, until a backup covers it"
 echo 'refuse /spare' >"$STORE_FAULT"
 insert shop-1 8 && archive_all shop-1
-refused 64 'lacks WAL segment' on probe-0 env PODWRIGHT_SOURCE_ARCHIVE=shop "$files/restore.sh"
+refused 64 'lacks WAL segment' on probe-0 env PODWRIGHT_SECOND_TYPE= PODWRIGHT_SOURCE_ARCHIVE=shop "$files/restore.sh"
 expect "$(on shop-1 "$files/survey.sh" since)" ''
 must catch_up shop-1 REPOSITORY
 eventually grep -qs '^exit 0' "$work/shop-1/run/backups/gap"
 must test ! -e "$work/shop-1/volume/data.gap"
-finds '1 2 3 4 5 6 7 8'
+finds '1 2 3 4 5 6 7 8' PODWRIGHT_SECOND_TYPE=
 
 say "a backup that fails only in the second fails no Job, and leaves a note"
 back_up shop-1
