@@ -14,45 +14,34 @@ import (
 func unforeseen(change Change) []plan.Note {
 	was, now := &change.Old.Spec, &change.New.Spec
 	var notes []plan.Note
+	remark := func(reason, field, message string) {
+		notes = append(notes, plan.Note{Status: plan.Settled, Reason: reason, Field: field, Message: message})
+	}
 	asksForUpgrade := now.Upgrade != nil && (was.Upgrade == nil || now.Upgrade.ID > was.Upgrade.ID)
 	if !asksForUpgrade && mayBeAnotherMajor(was.Image, now.Image) {
-		notes = append(notes, plan.Note{
-			Status: plan.Settled, Reason: plan.ReasonMajorVersion, Field: "spec.image",
-			Message: fmt.Sprintf("%s may be another major version than %s, and unable to run the data. %s. Converting the data takes spec.upgrade, under an operator",
-				now.Image, was.Image, whoDecides(change)),
-		})
+		remark(plan.ReasonMajorVersion, "spec.image",
+			fmt.Sprintf("%s may be another major version than %s, and unable to run the data. %s. Converting the data takes spec.upgrade, under an operator",
+				now.Image, was.Image, whoDecides(change)))
 	}
 	if was.Rollout.Paused && !now.Rollout.Paused {
-		notes = append(notes, plan.Note{
-			Status: plan.Settled, Reason: plan.ReasonRolloutResumed, Field: "spec.rollout.paused",
-			Message: "whatever was changed during the pause is rolled out now, and may restart members: rehearse from the file as it was before the pause",
-		})
+		remark(plan.ReasonRolloutResumed, "spec.rollout.paused",
+			"whatever was changed during the pause is rolled out now, and may restart members: rehearse from the file as it was before the pause")
 	}
 	if was.Rollout.HoldPrimary && !now.Rollout.HoldPrimary {
-		notes = append(notes, plan.Note{
-			Status: plan.Settled, Reason: plan.ReasonRolloutResumed, Field: "spec.rollout.holdPrimary",
-			Message: "whatever was changed during the hold reaches the primary now, which may switch over and restart: rehearse from the file as it was before the hold",
-		})
+		remark(plan.ReasonRolloutResumed, "spec.rollout.holdPrimary",
+			"whatever was changed during the hold reaches the primary now, which may switch over and restart: rehearse from the file as it was before the hold")
 	}
 	if was.Rollout.Window != nil && now.Rollout.Window == nil {
-		notes = append(notes, plan.Note{
-			Status: plan.Settled, Reason: plan.ReasonRolloutResumed, Field: "spec.rollout.window",
-			Message: "whatever has been waiting for the window is rolled out now, and may restart members",
-		})
+		remark(plan.ReasonRolloutResumed, "spec.rollout.window",
+			"whatever has been waiting for the window is rolled out now, and may restart members")
 	}
 	if was.Rebuild != nil && now.Rebuild != nil && now.Rebuild.ID <= was.Rebuild.ID && *now.Rebuild.Member != *was.Rebuild.Member {
-		notes = append(notes, plan.Note{
-			Status: plan.Settled, Reason: plan.ReasonNoEffect, Field: "spec.rebuild.id",
-			Message: "this ID has been used, so no member is rebuilt: raise it",
-		})
+		remark(plan.ReasonNoEffect, "spec.rebuild.id", "this ID has been used, so no member is rebuilt: raise it")
 	}
 	// One file cannot tell this from a restore that was abandoned, which keeps its ID.
 	namesNewRestore := now.Restore != nil && (was.Restore == nil || now.Restore.ID > was.Restore.ID)
 	if namesNewRestore && !now.Restore.Enabled {
-		notes = append(notes, plan.Note{
-			Status: plan.Settled, Reason: plan.ReasonNoEffect, Field: "spec.restore.enabled",
-			Message: "nothing is restored until this is true",
-		})
+		remark(plan.ReasonNoEffect, "spec.restore.enabled", "nothing is restored until this is true")
 	}
 	return append(notes, fewerBackups(was.Backup, now.Backup)...)
 }

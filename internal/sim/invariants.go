@@ -46,9 +46,9 @@ func (s *Sim) checkAction(action plan.Action, live plan.Object, informed bool) {
 	case *corev1.ConfigMap:
 		if desired, ok := action.Object.(*corev1.ConfigMap); ok && informed {
 			s.checkScripts(desired, s.MemberPods()...)
-		}
-		if desired, ok := action.Object.(*corev1.ConfigMap); ok && s.Cluster.Spec.Rollout.Paused && informed && !s.unadopted() {
-			s.checkPause(live, desired)
+			if s.Cluster.Spec.Rollout.Paused && !s.unadopted() {
+				s.checkPause(live, desired)
+			}
 		}
 	case *batchv1.Job:
 		if action.Verb != plan.Delete {

@@ -19,6 +19,10 @@ import (
 
 const replaceInstead = "; spec.claims.whenChanged can have a member's data PVCs replaced"
 
+func asksForMore(desired, live *corev1.PersistentVolumeClaim) bool {
+	return desired.Spec.Resources.Requests.Storage().Cmp(*live.Spec.Resources.Requests.Storage()) > 0
+}
+
 // resizePVC brings a PVC to the desired size where a patch can, and reports on what it cannot change.
 func (r rollout) resizePVC(live, desired *corev1.PersistentVolumeClaim, path func() string) {
 	if observed.Deleting(live) {
@@ -29,7 +33,7 @@ func (r rollout) resizePVC(live, desired *corev1.PersistentVolumeClaim, path fun
 			ptr.Deref(live.Spec.StorageClassName, ""), *desired.Spec.StorageClassName)+replaceInstead)
 	}
 	want, asked, has := *desired.Spec.Resources.Requests.Storage(), *live.Spec.Resources.Requests.Storage(), observed.SizeOf(live)
-	grows, bound := want.Cmp(asked) > 0, live.Status.Phase == corev1.ClaimBound
+	grows, bound := asksForMore(desired, live), live.Status.Phase == corev1.ClaimBound
 	switch {
 	case grows && !bound && r.Hibernates():
 		r.plan.Remark(plan.ReasonClaimNotBound, "spec.hibernate", "PVC "+live.Name+" can grow once it is bound, which may take a Pod")

@@ -1,9 +1,8 @@
 package rollout
 
 import (
-	"strconv"
-
 	"fmt"
+	"strconv"
 
 	"github.com/podwright/podwright/internal/planner/observed"
 	"github.com/podwright/podwright/internal/planner/safety"

@@ -55,7 +55,7 @@ func (r rollout) growReserved(m *observed.Member) {
 		if live == nil || observed.Deleting(live) || live.Status.Phase != corev1.ClaimBound {
 			continue
 		}
-		if desired := r.DesiredPVC(m, i); desired != nil && desired.Spec.Resources.Requests.Storage().Cmp(*live.Spec.Resources.Requests.Storage()) > 0 {
+		if desired := r.DesiredPVC(m, i); desired != nil && asksForMore(desired, live) {
 			r.resizePVC(live, desired, func() string { return fmt.Sprintf("spec.volumes[%d]", i) })
 		}
 	}
@@ -86,7 +86,7 @@ func (r rollout) updatePVCs(m *observed.Member) {
 		}
 		r.relabel(live, desired)
 		// Its turn to be replaced may be long in coming, and it must not fill up meanwhile.
-		outgrown := r.Cluster.Volumes[i].MaxSize != nil && desired.Spec.Resources.Requests.Storage().Cmp(*live.Spec.Resources.Requests.Storage()) > 0
+		outgrown := r.Cluster.Volumes[i].MaxSize != nil && asksForMore(desired, live)
 		if outgrown || !r.NeedsReplacing(m, live) {
 			r.resizePVC(live, desired, func() string { return fmt.Sprintf("spec.volumes[%d]", i) })
 		}
