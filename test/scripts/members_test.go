@@ -18,6 +18,7 @@ func TestMembers(t *testing.T) {
 		"a generated password replaces none unasked":     generatedPasswords,
 		"the first SQL fails and is corrected":           failingFirstSQL,
 		"the pool holds its clients":                     pool,
+		"the pool lets go of a silent server":            silentServer,
 		"the exporter follows passwords and the primary": postgresMetrics,
 		"Valkey's exporter can only monitor":             valkeyMetrics,
 		"by default a failover loses no commit":          defaultLosesNoCommit,

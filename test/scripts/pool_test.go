@@ -9,10 +9,12 @@ import (
 	"os/exec"
 	"regexp"
 	"strings"
+	"sync"
 	"syscall"
 	"testing"
 	"time"
 
+	"golang.org/x/sys/unix"
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/client-go/rest"
@@ -24,14 +26,17 @@ import (
 )
 
 // serveRole stands in for a Service: each connection goes to a Pod that has the role's label just then.
-func (n *node) serveRole(ip, role string) {
-	listener, err := net.Listen("tcp", ip+":5432")
+// The returned function makes the connections so far drop every packet, as those to a dead node do.
+func (n *node) serveRole(ip, role string) (silence func()) {
+	listener, err := net.ListenTCP("tcp", &net.TCPAddr{IP: net.ParseIP(ip), Port: 5432})
 	must(n.T, err)
+	var open sync.Map
 	n.Cleanup(func() { must(n.T, listener.Close()) })
 	selector := client.MatchingLabels(naming.KeysFor("").RoleSelector(n.cluster.Name, role))
 	namespace := client.InNamespace(n.cluster.Namespace)
-	forward := func(from net.Conn) {
-		defer func() { _ = from.Close() }()
+	forward := func(from *net.TCPConn) {
+		open.Store(from, true)
+		defer func() { open.Delete(from); _ = from.Close() }()
 		var pods corev1.PodList
 		if n.kube.List(n.Context(), &pods, namespace, selector) != nil || len(pods.Items) == 0 {
 			return
@@ -46,10 +51,20 @@ func (n *node) serveRole(ip, role string) {
 		}
 	}
 	go func() {
-		for from, err := listener.Accept(); err == nil; from, err = listener.Accept() {
+		for from, err := listener.AcceptTCP(); err == nil; from, err = listener.AcceptTCP() {
 			go forward(from)
 		}
 	}()
+	return func() {
+		for key := range open.Range {
+			socket, err := key.(*net.TCPConn).SyscallConn()
+			must(n.T, err)
+			dropAll := &unix.SockFprog{Len: 1, Filter: &unix.SockFilter{Code: unix.BPF_RET}}
+			must(n.T, socket.Control(func(fd uintptr) {
+				must(n.T, unix.SetsockoptSockFprog(int(fd), unix.SOL_SOCKET, unix.SO_ATTACH_FILTER, dropAll))
+			}))
+		}
+	}
 }
 
 // startPool runs one Pod of a pool's Deployment at an address, in front of another.
@@ -176,4 +191,27 @@ func pool(t *testing.T, config *rest.Config) {
 	n.issue("tls")
 	n.start(1)
 	n.awaitLog("shop-1", "certificate verify failed")
+}
+
+// silentServer leaves the pool's only connection to a database hanging, with a query that the kernel cannot deliver.
+func silentServer(t *testing.T, config *rest.Config) {
+	need(t, "pgbouncer", "/usr/sbin/pgbouncer")
+	const database = `o "d"; é`
+	n := newPatroniNode(t, config, 1)
+	primary, pool := n.network+"100", n.network+"110"
+	n.options.Pooler = &postgres.Pooler{Size: 1}
+	silence := n.serveRole(primary, "master")
+	n.start(0)
+	n.startPool("shop-pool", pool, primary)
+	n.awaitPrimary("")
+	n.query("shop-0", `CREATE DATABASE "o ""d""; é"`)
+	ask := askAs(pool, "app", n.password("owner-password"), database, "SELECT 'in'||'side'")
+	n.await("a connection", ask, "inside")
+
+	silence()
+	hanging := clientOf(pool, "app", n.password("owner-password"), database, "timeout", "60", "psql", "-Xw", "--command=SELECT")
+	if output, _ := combined(hanging); hanging.ProcessState.ExitCode() != 2 {
+		t.Fatalf("the client has the status %d, and must lose its connection: %s", hanging.ProcessState.ExitCode(), output)
+	}
+	n.await("the next client to be served", ask, "inside")
 }

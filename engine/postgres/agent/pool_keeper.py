@@ -11,20 +11,21 @@ import json
 import os
 import subprocess
 import sys
+import threading
 import time
 from pathlib import Path
 
+import pool_console
+import pool_silence
 import program
 import psql
 from hold import HOLD_REQUEST, UNHELD_POOL
+from pool_console import CONSOLE, SOCKETS
 from program import log
 
 ROLES = Path("/podwright/roles/users")
 PASSWORD = Path("/podwright/login/password")
 SETTINGS = Path(sys.argv[0]).parent / "pool.ini"
-SOCKETS = "/tmp/postgresql"
-# PgBouncer admits its own user on its socket with no password.
-CONSOLE = {"host": SOCKETS, "user": "pgbouncer", "dbname": "pgbouncer", "options": ""}
 OF_REPLICAS = os.environ.get("POOL_OF_REPLICAS") == "true"
 # The application names of this session.
 HELD_POOL = "podwright-pool-held"
@@ -45,7 +46,7 @@ USERS = """SELECT to_json(coalesce(string_agg(format(E'"%s" "%s"\\n', replace(ro
 
 def tell(command: str) -> bool:
     try:
-        psql.query(command, psql.SILENCE, **CONSOLE)
+        pool_console.run(command)
     except OSError as error:
         return "not paused" in str(error)
     return True
@@ -141,6 +142,8 @@ class Keeper:
 
 if __name__ == "__main__":
     program.exit_on_signal(0)
+    # The keeper itself waits for a silent server.
+    threading.Thread(target=pool_silence.watch, daemon=True).start()
     keeper = Keeper()
     while True:
         keeper.reconcile()

@@ -4,16 +4,14 @@
 An exporter that ends while PgBouncer has yet to listen would keep the Pod unready. This one only says that it is down.
 """
 
-import csv
 import os
 import socket
 import sys
 from http.server import BaseHTTPRequestHandler
 from socketserver import TCPServer
 
+import pool_console
 import program
-import psql
-from pool_keeper import CONSOLE
 
 MICROSECONDS = 1e-6
 # By the console's command and column: the series' name, and the factor to its unit.
@@ -38,8 +36,7 @@ ESCAPES = {ord("\\"): "\\\\", ord('"'): '\\"', ord("\n"): "\\n"}
 
 
 def lines_of(command: str) -> list[str]:
-    table = psql.query(f"\\pset format csv\n\\pset tuples_only off\nSHOW {command}", psql.SILENCE, **CONSOLE)
-    rows = [row for row in csv.DictReader(table.splitlines(keepends=True)) if row["database"] != CONSOLE["dbname"]]
+    rows = pool_console.show(command)
     lines = []
     for column, (name, factor) in SERIES[command].items():
         lines.append(f"# TYPE pgbouncer_{name} {'counter' if name.endswith('_total') else 'gauge'}")

@@ -42,8 +42,8 @@ $float_digits
 client_login_timeout = 120
 server_login_retry = 1
 server_connect_timeout = 10
-tcp_keepidle = 10
-tcp_keepintvl = 5
+tcp_keepidle = 5
+tcp_keepintvl = 3
 tcp_keepcnt = 3
 log_connections = 0
 log_disconnections = 0
