@@ -154,7 +154,7 @@ func KeepSettings(c *resolve.Resolved, live *corev1.ConfigMap) bool {
 // Settings are among them, and [ConfigMap] writes the same text over those.
 func keepScripts(c *resolve.Resolved, live *corev1.ConfigMap) bool {
 	kept := maps.Clone(live.Data)
-	for _, name := range []string{PrimaryFile, NamedPrimaryFile, membersFile, foundersFile, neverPrimaryFile} {
+	for _, name := range []string{PrimaryFile, NamedPrimaryFile, FromSnapshotFile, membersFile, foundersFile, neverPrimaryFile} {
 		delete(kept, name)
 	}
 	for group, files := range c.Engine.GroupFiles {
@@ -176,6 +176,9 @@ func keepScripts(c *resolve.Resolved, live *corev1.ConfigMap) bool {
 
 // NamedPrimaryFile is the script in which a plan asks the agent to promote a member.
 const NamedPrimaryFile = "named-primary"
+
+// FromSnapshotFile is the script in which a plan says that a bootstrap has filled the first member from a snapshot.
+const FromSnapshotFile = "from-snapshot"
 
 // PrimaryFile is the file that names the primary, where the caller does.
 const PrimaryFile = "primary"

@@ -329,3 +329,22 @@ func TestTheConditionRecoversWhenAScaleOutIsWithdrawn(t *testing.T) {
 		t.Errorf("got %v, then %v and %v", blocked.Conditions, withdrawn.Conditions, err)
 	}
 }
+
+func TestTheEngineKnowsOfABootstrapsSnapshotUntilItHasBeenReady(t *testing.T) {
+	r := run(t, plain(model.ByLabel, func(c *model.Cluster) { c.Spec.Members = ptr.To[int32](1) }))
+	pvc := live[*corev1.PersistentVolumeClaim](r, "data-shop-0")
+	pvc.UID = "12-34"
+	metav1.SetMetaDataAnnotation(&pvc.ObjectMeta, privateKeys.Request, "bootstrap/snapshot")
+	var file, patch string
+	for _, action := range r.plan().Actions {
+		if files, is := action.Object.(*corev1.ConfigMap); is {
+			file = files.Data["from-snapshot"]
+		}
+		patch += string(action.Patch)
+	}
+	if file != "12-34" || !strings.Contains(patch, `/request":null`) {
+		t.Errorf("got the file %q and the patch %s, want the PVC's UID and the end of the stage", file, patch)
+	}
+	delete(pvc.Annotations, privateKeys.Request)
+	r.next(plan.Settled)
+}

@@ -127,14 +127,16 @@ func (n patroniNode) stopGracefully() {
 }
 
 // namePrimary does what the planner does when spec.primary is set during an outage.
-func (n patroniNode) namePrimary(name string) {
+func (n patroniNode) namePrimary(name string) { n.addPlannersFile(name, "named-primary", name+" 2") }
+
+func (n patroniNode) addPlannersFile(member, name, text string) {
 	preset := n.engine
 	n.engine = func(c *model.Cluster) (model.Engine, error) {
 		engine, err := preset(c)
-		engine.Scripts["named-primary"] = name + " 2"
+		engine.Scripts[name] = text
 		return engine, err
 	}
-	n.sync(name)
+	n.sync(member)
 }
 
 func staleReplica(t *testing.T, config *rest.Config) {

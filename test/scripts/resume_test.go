@@ -62,10 +62,18 @@ func resumeAfterDisaster(t *testing.T, config *rest.Config) {
 	n.succeed(n.task(model.TaskBackup, "shop-0"))
 	n.awaitCondition("Archiving", "True")
 
-	t.Log("a snapshot of another cluster's volume does not start beside that archive")
+	t.Log("a snapshot does not start beside that archive, whether it is of this cluster or of another")
 	n.crash("shop-0")
 	n.resetAgent()
+	requireRefusal := func() {
+		start := n.inMember("shop-0", "/podwright/files/start.sh")
+		n.await("the member to end", func() (string, error) { return combined(start) }, "delete the members' PVCs and Pods")
+	}
+	preset := n.engine
+	n.addPlannersFile("shop-0", "from-snapshot", "12-34")
+	requireRefusal()
+	n.engine = preset
+	n.sync("shop-0")
 	must(t, os.WriteFile(n.pods["shop-0"].dir+"/pgdata/data.member", []byte(n.cluster.Namespace+"/old-0\n"), 0o600))
-	start := n.inMember("shop-0", "/podwright/files/start.sh")
-	n.await("the member to end", func() (string, error) { return combined(start) }, "delete the members' PVCs and Pods")
+	requireRefusal()
 }

@@ -75,6 +75,8 @@ resolve() {
 load_history() {
   origin=none term=0 last_role=none
   [[ ! -s $data_dir/history ]] || read -r origin term last_role <"$data_dir/history"
+  # The data of a bootstrap is a new data set, whose backups must not push out those of the snapshot's source.
+  if [[ -e $files/from-snapshot ]]; then origin=$(tr -d - <"$files/from-snapshot"); fi
 }
 
 save_history() {

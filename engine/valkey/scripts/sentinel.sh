@@ -28,6 +28,7 @@ sentinel_runs() { [[ -n $sentinel_pid ]] && kill -0 "$sentinel_pid" 2>/dev/null;
 
 # start_sentinel PRIMARY EPOCH. Sentinels adopt the primary with the highest epoch that any of them announces.
 # The ID comes from the Pod's name, so that a replaced Pod does not count as one more voter.
+# After a split vote the Sentinels wait for twice failover-timeout, so that is short.
 start_sentinel() {
   local id password quorum=2
   stop_sentinel
@@ -46,7 +47,7 @@ sentinel monitor $group $1 $port $quorum
 sentinel auth-user $group $group
 sentinel auth-pass $group "$password"
 sentinel down-after-milliseconds $group ${VALKEY_DOWN_AFTER}000
-sentinel failover-timeout $group 30000
+sentinel failover-timeout $group 10000
 sentinel config-epoch $group $2
 sentinel current-epoch $2
 END

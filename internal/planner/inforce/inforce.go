@@ -52,6 +52,7 @@ func Resolve(requested *observed.View) Result {
 	r.resolveFiles()
 	r.holdSettings(requested)
 	r.askAgentToPromote()
+	r.announceSnapshot()
 	r.listMembers()
 	build.GrantLeaving(spec, r.Names(runsOnAfterScaleIn))
 	switch {
@@ -68,10 +69,22 @@ func Resolve(requested *observed.View) Result {
 // same. The file is a script, so it restarts nobody, and the term tells one request from the next.
 func (r *resolver) askAgentToPromote() {
 	if named := safety.NamedPrimary(r.View); named != nil && r.Primary == nil && r.AgentRemembers() {
-		scripts := map[string]string{build.NamedPrimaryFile: named.Name + " " + strconv.FormatInt(int64(r.NextTerm()), 10)}
-		maps.Copy(scripts, r.spec.Engine.Scripts)
-		r.spec.Engine.Scripts = scripts
+		r.addScript(build.NamedPrimaryFile, named.Name+" "+strconv.FormatInt(int64(r.NextTerm()), 10))
 	}
+}
+
+// announceSnapshot tells the members that their data comes from the snapshot of a bootstrap. That may be an old one of this very
+// cluster, which the engine would take for its current data, and back up over all that has been written since.
+func (r *resolver) announceSnapshot() {
+	if m := r.First(func(m *observed.Member) bool { return m.Request == observed.BootstrapBySnapshot }); m != nil {
+		r.addScript(build.FromSnapshotFile, string(m.DataPVCs[0].UID))
+	}
+}
+
+func (r *resolver) addScript(name, text string) {
+	scripts := map[string]string{name: text}
+	maps.Copy(scripts, r.spec.Engine.Scripts)
+	r.spec.Engine.Scripts = scripts
 }
 
 // listMembers gives the members' files the lists as they stand, which may not yet be as the spec has them.

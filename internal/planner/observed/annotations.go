@@ -69,8 +69,16 @@ var (
 	CloneReused       = Request{ForClone, "reused"}
 )
 
-// ResumeUntried stays on the PVCs of a resume until the member has been ready. If the archive was empty, they hold nothing until then.
-var ResumeUntried = Request{ForBootstrap, "untried"}
+// The stages of a bootstrap that stay on the PVCs until the member has been ready.
+var (
+	// ResumeUntried is that of a resume. If the archive was empty, the PVCs hold nothing until then.
+	ResumeUntried = Request{ForBootstrap, "untried"}
+	// BootstrapBySnapshot is that of data which no Job has looked at.
+	BootstrapBySnapshot = Request{ForBootstrap, "snapshot"}
+)
+
+// AwaitsFirstStart reports whether the request is one of those two stages.
+func (r Request) AwaitsFirstStart() bool { return r == ResumeUntried || r == BootstrapBySnapshot }
 
 // ParseRequest reads a stored request, or the ID of a Job that serves one.
 func ParseRequest(id string) Request {

@@ -109,7 +109,7 @@ func (m *Member) readRequest(keys *annotation.Keys) Request {
 	var stage Request
 	for _, pvc := range m.DataPVCs {
 		switch request := ParseRequest(pvc.Annotations[keys.Request]); {
-		case request.For == ForClone, request == ResumeUntried:
+		case request.For == ForClone, request.AwaitsFirstStart():
 			stage = request
 		case Data(pvc.Annotations[keys.Data]) == Filling:
 			// Another step has taken over whatever a clone began.

@@ -129,7 +129,7 @@ func (r recorder) recordData(m *observed.Member) {
 	if m.PartlyEmpty {
 		r.plan.Record(m, reason, observed.Filled)
 	}
-	if m.Request == observed.ResumeUntried {
+	if m.Request.AwaitsFirstStart() {
 		r.plan.Record(m, reason, observed.Request{})
 	}
 	if r.Tracked && m.Data != observed.Broken {

@@ -91,7 +91,9 @@ func (r restorer) release(m *observed.Member, purpose observed.Purpose, requestI
 		follows = r.Cluster.Standby
 	}
 	var stage observed.Request
-	if purpose == observed.ForBootstrap && r.resumes() {
+	if m.Request == observed.BootstrapBySnapshot {
+		stage = m.Request
+	} else if purpose == observed.ForBootstrap && r.resumes() {
 		stage = observed.ResumeUntried
 	}
 	var image observed.Image

@@ -200,7 +200,11 @@ func TestBootstrapFromASnapshot(t *testing.T) {
 
 	s.objects = append(s.objects, claim)
 	status["creationTime"] = "2030-03-04T05:06:07Z"
-	plain, _ := s.want("", "Create data-shop-1", "Patch data-shop-0").Actions[0].Object.(*corev1.PersistentVolumeClaim)
+	actions := s.want("", "Create data-shop-1", "Patch data-shop-0").Actions
+	if patch := string(actions[1].Patch); strings.Contains(patch, "/request") {
+		t.Errorf("the stage must stay until the member has been ready, and the patch is %s", patch)
+	}
+	plain, _ := actions[0].Object.(*corev1.PersistentVolumeClaim)
 	if size := plain.Spec.Resources.Requests.Storage().String(); size != "3Gi" || plain.Spec.DataSource != nil {
 		t.Errorf("the second member's PVC asks for %s of %v", size, plain.Spec.DataSource)
 	}

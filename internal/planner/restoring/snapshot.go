@@ -34,7 +34,7 @@ func (r restorer) fromSnapshots(m *observed.Member) {
 		case !volume.Data:
 		case live == nil:
 			source := r.readySnapshot(snapshots, name, path)
-			pvc := r.plan.NewPVC(m, i, observed.Filling, observed.Request{For: observed.ForBootstrap, Detail: "snapshot"})
+			pvc := r.plan.NewPVC(m, i, observed.Filling, observed.BootstrapBySnapshot)
 			if source == nil || pvc == nil {
 				usable = false
 				continue

@@ -75,6 +75,12 @@ back_up 3
 create 4 theirs
 ends 64 'backups of other data' 4 "$files/backup.sh"
 
+echo "nor does a bootstrap from a snapshot of this very cluster"
+printf 12-34 >"$files/from-snapshot"
+create 5 ours
+rm "$files/from-snapshot"
+ends 64 'backups of other data' 5 "$files/backup.sh"
+
 echo "a damaged backup, or a store that refuses or hangs, replaces nothing"
 if [[ $PODWRIGHT_REPOSITORY_TYPE == s3 ]]; then
   ends 1 SignatureDoesNotMatch 3 PODWRIGHT_REPLACE=true 'PODWRIGHT_SOURCE_SECRET_KEY=w"r\ong' "$files/restore.sh"
