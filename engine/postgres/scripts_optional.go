@@ -34,7 +34,9 @@ func (b *builder) addOptionalScripts() {
 		{Used: spec.Upgrade != nil, Names: []string{"upgrade.sh", "rehearsal.sh", "convert.sh", "old_image.py", "slot_upgrade.py"}},
 		{Used: b.servesRepository(), Names: []string{"repository_server.py", "s3_signature.py", "volume_bucket.py"}},
 		{Used: spec.Adopt != nil, Names: []string{"inspect.sh"}},
-		{Used: options.Pooler != nil, Names: []string{"pool.sh", "pool_keeper.py", "pool_console.py", "pool_silence.py"}},
+		{Used: options.Pooler != nil, Names: []string{"pool.sh", "pool_keeper.py", "pool_silence.py"}},
+		// A paused rollout keeps a set as it is, and must still get this one for an exporter that is added meanwhile.
+		{Used: options.Pooler != nil, Names: []string{"pool_console.py"}},
 		{Used: options.Pooler != nil && options.Pooler.Metrics != nil, Names: []string{"pool_metrics.py"}},
 	}
 }

@@ -177,7 +177,7 @@ func keepScripts(c *resolve.Resolved, live *corev1.ConfigMap) bool {
 // NamedPrimaryFile is the script in which a plan asks the agent to promote a member.
 const NamedPrimaryFile = "named-primary"
 
-// FromSnapshotFile is the script in which a plan says that a bootstrap has filled the first member from a snapshot.
+// FromSnapshotFile is the script in which a plan names the member that a bootstrap has filled from a snapshot.
 const FromSnapshotFile = "from-snapshot"
 
 // PrimaryFile is the file that names the primary, where the caller does.

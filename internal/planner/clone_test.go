@@ -342,8 +342,8 @@ func TestTheEngineKnowsOfABootstrapsSnapshotUntilItHasBeenReady(t *testing.T) {
 		}
 		patch += string(action.Patch)
 	}
-	if file != "12-34" || !strings.Contains(patch, `/request":null`) {
-		t.Errorf("got the file %q and the patch %s, want the PVC's UID and the end of the stage", file, patch)
+	if file != "shop-0 12-34\n" || !strings.Contains(patch, `/request":null`) {
+		t.Errorf("got the file %q and the patch %s, want the member with its PVC's UID, and the end of the stage", file, patch)
 	}
 	delete(pvc.Annotations, privateKeys.Request)
 	r.next(plan.Settled)

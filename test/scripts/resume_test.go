@@ -70,7 +70,7 @@ func resumeAfterDisaster(t *testing.T, config *rest.Config) {
 		n.await("the member to end", func() (string, error) { return combined(start) }, "delete the members' PVCs and Pods")
 	}
 	preset := n.engine
-	n.addPlannersFile("shop-0", "from-snapshot", "12-34")
+	n.addPlannersFile("shop-0", "from-snapshot", "shop-0 12-34\n")
 	requireRefusal()
 	n.engine = preset
 	n.sync("shop-0")

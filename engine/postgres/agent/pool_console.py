@@ -1,11 +1,17 @@
 """PgBouncer's console, which admits its own user on its socket with no password."""
 
 import csv
+import os
+from pathlib import Path
 
 import psql
 
 SOCKETS = "/tmp/postgresql"
 CONSOLE = {"host": SOCKETS, "user": "pgbouncer", "dbname": "pgbouncer", "options": ""}
+
+
+def is_listening() -> bool:
+    return Path(SOCKETS, ".s.PGSQL." + os.environ["PGPORT"]).exists()
 
 
 def run(commands: str) -> str:

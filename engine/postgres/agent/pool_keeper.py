@@ -20,7 +20,7 @@ import pool_silence
 import program
 import psql
 from hold import HOLD_REQUEST, UNHELD_POOL
-from pool_console import CONSOLE, SOCKETS
+from pool_console import CONSOLE
 from program import log
 
 ROLES = Path("/podwright/roles/users")
@@ -136,14 +136,14 @@ class Keeper:
             self.hang_up()
         if self.pause:
             self.unsent.discard("RESUME")
-        if Path(SOCKETS, ".s.PGSQL." + os.environ["PGPORT"]).exists():
+        if pool_console.is_listening():
             self.unsent = {command for command in sorted(self.unsent) if not tell(command)}
 
 
 if __name__ == "__main__":
     program.exit_on_signal(0)
     # The keeper itself waits for a silent server.
-    threading.Thread(target=pool_silence.watch, daemon=True).start()
+    threading.Thread(target=pool_silence.Sweeper().run, daemon=True).start()
     keeper = Keeper()
     while True:
         keeper.reconcile()

@@ -67,10 +67,17 @@ archive_file() {
 
 is_stopping() { ! grep -qsE '^(ready|standby|starting)' "$data_dir/postmaster.pid"; }
 
+# is_overdue succeeds once a stop has waited for 20 seconds, which all segments share. It sets the clock going.
+is_overdue() {
+  [[ -n $(find "$run_dir/stopping" -mmin -2 2>/dev/null) ]] || echo "$EPOCHSECONDS" >"$run_dir/stopping"
+  ((EPOCHSECONDS - $(<"$run_dir/stopping") >= 20))
+}
+
 # push PATH gives up on a store that holds a stop or a rewind up. The next primary archives what is left.
 push() {
   local worker watch status=0
-  is_stopping || rm -f "$run_dir/stopping"
+  # PostgreSQL tries a dozen more times, and a stop that takes a minute fails the liveness probe.
+  if ! is_stopping; then rm -f "$run_dir/stopping"; elif is_overdue; then exit 1; fi
   # Each of the two gets a process group, by which it is ended with all that it started.
   set -m
   if ((${#repositories[@]} > 1)); then "$files/two-repositories.sh" push "$1"; else visit REPOSITORY archive_file "$1"; fi &
@@ -80,9 +87,7 @@ push() {
       sleep 1
       kill -0 "$worker" || exit
     done
-    # All segments share the 20 seconds.
-    [[ -n $(find "$run_dir/stopping" -mmin -2 2>/dev/null) ]] || echo "$EPOCHSECONDS" >"$run_dir/stopping"
-    until ((EPOCHSECONDS - $(<"$run_dir/stopping") >= 20)); do sleep 1; done
+    until is_overdue; do sleep 1; done
     log "the repository does not answer, so $1 is not archived before the server stops"
     kill -- "-$worker"
   ) &

@@ -29,11 +29,11 @@ has_used_archive() {
   return 1
 }
 
-# refuse_used_archive [FIRST STEP] is for a bootstrap that has stayed in the file. After a disaster it would bring the data of
+# refuse_used_archive [NEXT STEP] is for a bootstrap that has stayed in the file. After a disaster it would bring the data of
 # the first day back, and that would be archived over all that has been written since.
 refuse_used_archive() {
   ! has_used_archive || refuse "archive $PODWRIGHT_REPOSITORY_ARCHIVE holds an earlier database of this cluster or another, which the bootstrap would write over:" \
-    "to go on from it, ${1:-}put resume: true in place of the source in spec.bootstrap; to begin from the source, set another spec.backup.archive or path"
+    "to go on from it, put resume: true in place of the source in spec.bootstrap${1:-}; to begin from the source, set another spec.backup.archive or path"
 }
 
 begin_filling() {

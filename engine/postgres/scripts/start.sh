@@ -48,7 +48,10 @@ initialise() {
 is_inherited() { has_data && [[ ! -s $whose && ! -e $unfinished && ! -e $unused && ! -e $data_dir/standby.signal ]]; }
 
 # is_from_snapshot succeeds on the snapshot of a bootstrap, and on any copy of another cluster's volume.
-is_from_snapshot() { has_data && [[ -e $files/from-snapshot || -s $whose && $(<"$whose") != "$POD_NAMESPACE/${POD_NAME%-*}"-+([0-9]) ]]; }
+is_from_snapshot() {
+  has_data || return 1
+  grep -qs "^$POD_NAME " "$files/from-snapshot" || [[ -s $whose && $(<"$whose") != "$POD_NAMESPACE/${POD_NAME%-*}"-+([0-9]) ]]
+}
 
 # add_roles comes before Patroni, which cannot hold an election without the replication role.
 add_roles() {
@@ -108,7 +111,7 @@ if grep -q '^podwright\.group ' "$files/restart.conf"; then
   agent settings.py "$files/restart.conf" "the config of this member's group"
 fi
 if is_inherited && ! agent_says has_database; then add_roles; fi
-if is_from_snapshot && ! agent_says has_database; then refuse_used_archive "delete the members' PVCs and Pods, and "; fi
+if is_from_snapshot && ! agent_says has_database; then refuse_used_archive ", and then delete the members' PVCs and Pods"; fi
 begin_using
 
 agent startup.py publish_config

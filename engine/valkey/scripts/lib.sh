@@ -73,10 +73,11 @@ resolve() {
 # each promotion, and the last word is the role that the member last had. A server has no place for such
 # facts outside its keys, so it shows them to its peers in its process title.
 load_history() {
+  local member pvc
   origin=none term=0 last_role=none
   [[ ! -s $data_dir/history ]] || read -r origin term last_role <"$data_dir/history"
   # The data of a bootstrap is a new data set, whose backups must not push out those of the snapshot's source.
-  if [[ -e $files/from-snapshot ]]; then origin=$(tr -d - <"$files/from-snapshot"); fi
+  if read -r member pvc 2>/dev/null <"$files/from-snapshot" && [[ $member == "$POD_NAME" ]]; then origin=${pvc//-/}; fi
 }
 
 save_history() {

@@ -73,11 +73,11 @@ func (r *resolver) askAgentToPromote() {
 	}
 }
 
-// announceSnapshot tells the members that their data comes from the snapshot of a bootstrap. That may be an old one of this very
+// announceSnapshot tells a member that its data comes from the snapshot of a bootstrap. That may be an old one of this very
 // cluster, which the engine would take for its current data, and back up over all that has been written since.
 func (r *resolver) announceSnapshot() {
 	if m := r.First(func(m *observed.Member) bool { return m.Request == observed.BootstrapBySnapshot }); m != nil {
-		r.addScript(build.FromSnapshotFile, string(m.DataPVCs[0].UID))
+		r.addScript(build.FromSnapshotFile, m.Name+" "+string(m.DataPVCs[0].UID)+"\n")
 	}
 }
 

@@ -145,6 +145,8 @@ type RestoreID int64
 type Untouched struct {
 	Is        bool
 	RestoreID int64
+	// FromSnapshot says that the data was at the stage [BootstrapBySnapshot].
+	FromSnapshot bool
 }
 
 // UsedWaivers lists the fields of spec.standby that have given up what they were set for, and give up nothing more.

@@ -94,8 +94,14 @@ func (u Untouched) entry(k *annotation.Keys) (string, string) {
 	if !u.Is {
 		return k.Untouched, ""
 	}
-	return k.Untouched, strconv.FormatInt(u.RestoreID, 10)
+	text := strconv.FormatInt(u.RestoreID, 10)
+	if u.FromSnapshot {
+		text += untouchedSnapshot
+	}
+	return k.Untouched, text
 }
+
+const untouchedSnapshot = "/snapshot"
 
 func (w UsedWaivers) entry(k *annotation.Keys) (string, string) {
 	var used []string

@@ -3,6 +3,7 @@ package observed
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 
@@ -97,7 +98,8 @@ func (r *Recorded) merge(annotations map[string]string, keys *annotation.Keys) {
 	r.staleLabel = cmp.Or(r.staleLabel, parseStaleLabel(annotations[keys.StaleLabel]))
 	r.UsedWaivers.add(annotations[keys.UsedWaivers])
 	if before, is := annotations[keys.Untouched]; is {
-		r.Untouched = Untouched{Is: true, RestoreID: parseNumber(before)}
+		id, fromSnapshot := strings.CutSuffix(before, untouchedSnapshot)
+		r.Untouched = Untouched{Is: true, RestoreID: parseNumber(id), FromSnapshot: fromSnapshot}
 	}
 	r.LastPod = cmp.Or(r.LastPod, LastPod(annotations[keys.LastPod]))
 	if JoinState(annotations[keys.JoinState]) != r.JoinState {

@@ -79,7 +79,7 @@ func (r restorer) stopAndReserve(target *observed.Member, request build.JobReque
 	jobsGone := r.plan.StopJobs(r.JobName(model.TaskRestore), reason)
 	annotations := []observed.Annotation{observed.RestoreID(r.asked)}
 	if r.HasCurrentData(target) && !r.Peers() {
-		annotations = append(annotations, observed.Untouched{Is: true, RestoreID: target.RestoreID})
+		annotations = append(annotations, observed.Untouched{Is: true, RestoreID: target.RestoreID, FromSnapshot: target.Request == observed.BootstrapBySnapshot})
 	}
 	return r.stopMembers(target, reason) && jobsGone && r.reserve(target, request, r.title()+" replaces its data", annotations...)
 }
@@ -91,7 +91,11 @@ func (r restorer) releaseUntouched() bool {
 	if m == nil {
 		return false
 	}
-	r.plan.Annotate(m, "the restore is over, and has not touched its data", observed.Filled, observed.Request{}, observed.Untouched{},
+	var stage observed.Request
+	if m.Untouched.FromSnapshot {
+		stage = observed.BootstrapBySnapshot
+	}
+	r.plan.Annotate(m, "the restore is over, and has not touched its data", observed.Filled, stage, observed.Untouched{},
 		observed.RestoreID(m.Untouched.RestoreID), observed.ClosedRestoreID(max(m.RestoreID, m.ClosedRestoreID)))
 	r.plan.HoldAll()
 	return true

@@ -218,6 +218,21 @@ func TestBootstrapFromASnapshot(t *testing.T) {
 	}
 }
 
+func TestARestoreThatIsTakenBackLeavesASnapshotUntried(t *testing.T) {
+	s := newScene(t)
+	s.cluster.Spec.Restore = &model.Restore{Enabled: true, ID: 1, SkipCheck: true}
+	*s.cluster.Spec.Members = 1
+	s.claim(0, "data", "filled", "request", "bootstrap/snapshot")
+	if patch := string(s.want(model.RestoreStopping, "Patch data-shop-0").Actions[0].Patch); !strings.Contains(patch, `untouched":"0/snapshot"`) {
+		t.Errorf("the PVC is reserved with %s", patch)
+	}
+	s.cluster.Spec.Restore, s.objects = nil, nil
+	s.claim(0, "data", "filling", "request", "restore/1/abc", "untouched", "0/snapshot")
+	if patch := string(s.want("", "Patch data-shop-0").Actions[0].Patch); !strings.Contains(patch, `request":"bootstrap/snapshot"`) {
+		t.Errorf("the PVC is given back with %s", patch)
+	}
+}
+
 func TestAReplicaKeepsItsOldDataUntilTheRestoredMemberServes(t *testing.T) {
 	s := newScene(t)
 	s.claim(0, "data", "filled", "restore-id", "1")

@@ -52,6 +52,7 @@ follow shop-2 shop-1
 await shop-2 'SELECT max(n) FROM t' 4
 stop shop-2
 must on shop-1 pg_ctl stop --timeout=50
+expect "$(grep -c 'not archived before the server stops' "$work/shop-1/log")" 1
 
 say "nothing is missing once it does"
 rm "$STORE_FAULT"

@@ -76,7 +76,7 @@ create 4 theirs
 ends 64 'backups of other data' 4 "$files/backup.sh"
 
 echo "nor does a bootstrap from a snapshot of this very cluster"
-printf 12-34 >"$files/from-snapshot"
+echo "$POD_NAME 12-34" >"$files/from-snapshot"
 create 5 ours
 rm "$files/from-snapshot"
 ends 64 'backups of other data' 5 "$files/backup.sh"

@@ -93,7 +93,7 @@ kind: ConfigMap
 metadata:
   annotations:
     kustomize.toolkit.fluxcd.io/substitute: disabled
-    podwright.dev/digest: v1-1b5a2933bc2d22c6a270b44314a9eab5
+    podwright.dev/digest: v1-39773182b2bdc19d78a1b4ee81b43719
   labels:
     app.kubernetes.io/instance: shop
     app.kubernetes.io/managed-by: podwright
