@@ -42,6 +42,11 @@ func TestNodesPostgres(t *testing.T) {
 	n.subtest("mix", func() { n.mix(*mixSeed, *mixTime) })
 }
 
+func TestNodesWithoutBackups(t *testing.T) {
+	p := newRenderedPostgres(t, harness.NewImage(t), 3)
+	p.onNodes(naming.PrimaryService(p.cluster.Name)).run(p.switchover(), cutOff, powerOff)
+}
+
 func TestNodesAsynchronous(t *testing.T) {
 	p := newRenderedPostgres(t, harness.NewImage(t), 3)
 	p.options.Asynchronous = true
