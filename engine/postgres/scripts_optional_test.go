@@ -187,8 +187,8 @@ func TestScriptsLeaveRoomInTheConfigMap(t *testing.T) {
 		t.Fatal(err)
 	}
 	// Client-side apply keeps this text in an annotation, where the settings need the rest of the 256 KiB.
-	if t.Logf("those of a StatefulSet with a pool have %d bytes as JSON", len(text)); len(text) > 219<<10 {
-		t.Error("want at most 219 KiB")
+	if t.Logf("those of a StatefulSet with a pool have %d bytes as JSON", len(text)); len(text) > 220<<10 {
+		t.Error("want at most 220 KiB")
 	}
 	for name := range cluster.Engine.Scripts {
 		if strings.HasPrefix(name, "test_") {

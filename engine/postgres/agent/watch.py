@@ -23,6 +23,7 @@ import standby_choice
 import takeover
 import tolerance
 from declared import Declared
+from demotion import Demotion
 from facts import Facts
 from losses import Losses
 from partition import Partition
@@ -121,7 +122,7 @@ class Watcher:
     def run(self) -> None:
         rotation = Rotation(self.facts, self.patroni_pid)
         declared, sweeper = Declared(self.facts), Sweeper()
-        witness = Witness(self.patroni_pid)
+        witness, demotion = Witness(self.patroni_pid), Demotion()
         duties: list[Callable[[], None]] = [
             self.follow_replication,
             rotation.follow_secrets,
@@ -130,6 +131,7 @@ class Watcher:
             lambda: self.slots.report(self.now, self.config),
             lambda: sweeper.update(self.now),
             lambda: witness.update(self.now, self.config, self.streaming, self.ttl, self.loop_wait),
+            lambda: demotion.update(self.streaming),
             lambda: self.losses.as_replica(self.now) if self.streaming else None,
             lambda: standby_choice.follow(self.now) if patroni.is_primary(self.now) else None,
             lambda: disks.measure(self.facts),
