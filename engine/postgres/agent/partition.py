@@ -91,7 +91,7 @@ def wait_until(is_over: Callable[[], bool], seconds: int) -> None:
 def asks_for_role(replica: patroni.Status, now: patroni.Status) -> bool:
     """The replica must be so close that a shutdown can hand it the rest."""
     lag = now.get("xlog", {}).get("location", 0) - replica.get("xlog", {}).get("received_location", 0)
-    return bool(replica.get("tags", {}).get(stranded.TAG)) and lag <= SEGMENT
+    return replica.get("tags", {}).get(stranded.TAG) == member.NAME and lag <= SEGMENT
 
 
 class Partition:

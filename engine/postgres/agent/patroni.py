@@ -36,6 +36,7 @@ class Tags(TypedDict, total=False):
     ready: bool
     nofailover: bool
     slots: str
+    primary_is_stranded: str
 
 
 class Status(TypedDict, total=False):

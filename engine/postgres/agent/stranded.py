@@ -71,9 +71,11 @@ class Witness:
         return None
 
     def ask_for_role(self, now: Status, evidence: Evidence | None) -> None:
-        if now.get("tags", {}).get(TAG, False) == bool(evidence):
+        """The tag names the primary, since it outlasts the failover by some turns, and must not unseat the next."""
+        primary = evidence.primary if evidence else ""
+        if now.get("tags", {}).get(TAG, "") == primary:
             return
-        if patroni.configure("stranded", {"tags": {TAG: True} if evidence else {}}) and evidence:
+        if patroni.configure("stranded", {"tags": {TAG: primary} if primary else {}}) and evidence:
             log(f"asking {evidence.primary} to step down, since {evidence.reason}")
         patroni.reload(self.patroni_pid)
 

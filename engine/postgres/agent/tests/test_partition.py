@@ -111,13 +111,18 @@ class PartitionTest(PodTest):
 
     def test_a_primary_whose_commits_do_not_wait_stops_before_it_gives_way(self) -> None:
         self.config = {}
-        self.serve("shop-0 GET /patroni", Reply({"tags": {"primary_is_stranded": True}}), Reply(PRIMARY))
+        self.serve("shop-0 GET /patroni", Reply({"tags": {"primary_is_stranded": "shop-1"}}), Reply(PRIMARY))
         self.cut()
         self.assertIn("pg_ctl stop --mode=fast", self.commands[0])
         self.assertEqual(self.sent(RELEASE), [{"metadata": {"annotations": {"leader": None}, "resourceVersion": "1"}}])
 
+    def test_but_not_on_a_request_that_was_meant_for_its_predecessor(self) -> None:
+        self.serve("shop-0 GET /patroni", Reply({"tags": {"primary_is_stranded": "shop-2"}}))
+        self.partition.update(PRIMARY, {}, 30, 10)
+        self.assertEqual((self.commands, self.kill.mock_calls), ([], []))
+
     def test_but_not_to_a_replica_that_lags(self) -> None:
-        self.serve("shop-0 GET /patroni", Reply({"tags": {"primary_is_stranded": True}}))
+        self.serve("shop-0 GET /patroni", Reply({"tags": {"primary_is_stranded": "shop-1"}}))
         self.partition.update({**PRIMARY, "xlog": {"location": 17 << 20}}, {}, 30, 10)
         self.assertEqual((self.commands, self.kill.mock_calls), ([], []))
 

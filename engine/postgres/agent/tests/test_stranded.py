@@ -39,6 +39,7 @@ class StrandedTest(PodTest):
         self.serve_pods(SILENT, READY)
         self.assertFalse(self.asks({}, 1))
         self.assertTrue(self.asks({}, 2))
+        self.assertEqual(self.configured("stranded"), {"tags": {"primary_is_stranded": "shop-0"}})
 
     def test_only_a_lock_that_is_seen_unchanged_for_long_counts(self) -> None:
         failsafe: patroni.Status = {"failsafe_mode_is_active": True}
