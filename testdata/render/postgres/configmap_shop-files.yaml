@@ -93,7 +93,7 @@ kind: ConfigMap
 metadata:
   annotations:
     kustomize.toolkit.fluxcd.io/substitute: disabled
-    podwright.dev/digest: v1-39773182b2bdc19d78a1b4ee81b43719
+    podwright.dev/digest: v1-c5f01174f32e60bf0a47d575e888eee7
   labels:
     app.kubernetes.io/instance: shop
     app.kubernetes.io/managed-by: podwright

@@ -43,7 +43,8 @@ class StrandedTest(PodTest):
 
     def test_only_a_lock_that_is_seen_unchanged_for_long_counts(self) -> None:
         failsafe: patroni.Status = {"failsafe_mode_is_active": True}
-        self.serve(LOCK, state(), *[TimeoutError()] * 12, state(), state(), state(version="2"))
+        held, renewed = state(leader="shop-0"), state(version="2", leader="shop-0")
+        self.serve(LOCK, held, *[TimeoutError()] * 12, held, held, renewed)
         self.assertFalse(self.asks(failsafe, 17))
         self.assertTrue(self.asks(failsafe, 3))
 
